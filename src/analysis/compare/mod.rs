@@ -1,0 +1,1 @@
+//! Decides whether two games are one under other names.

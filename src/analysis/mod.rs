@@ -1,0 +1,5 @@
+//! Questions about a game as a whole.
+
+pub(crate) mod check;
+pub(crate) mod compare;
+pub(crate) mod matches;

@@ -1,0 +1,94 @@
+//! A rule file compiled with one setting of its options: the way in for everything that plays.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::plain::{Context, Evaluator, Referee};
+use crate::position::{Duplicates, Layout, Machine, Position};
+use crate::resolve::{Program, Question, Setting};
+use crate::source::{self, Source};
+use crate::syntax::tree;
+use crate::typed::{Rules, Type};
+
+/// Cheap to clone, and to share between threads.
+#[derive(Clone)]
+pub(crate) struct Game {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) program: Arc<Program>,
+}
+
+impl Game {
+    /// Compiles the `GAME` of a command: a path, or the name of a shipped game.
+    pub(crate) fn open(game: &str, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        Self::compile(&source::open(game).map_err(|error| vec![*error])?, settings)
+    }
+
+    /// The errors are in file order, one for each faulty statement, those inside tests aside.
+    pub(crate) fn compile(_source: &Arc<Source>, _settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        todo!()
+    }
+
+    /// The same file with these settings in place of the present ones.
+    pub(crate) fn with_settings(&self, _settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        todo!()
+    }
+
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.program.files[0].0
+    }
+
+    /// The fast way to play. Call `start` or `load` first.
+    pub(crate) fn machine(&self) -> Box<dyn Machine> {
+        Box::new(self.referee())
+    }
+
+    /// A machine that lists a move once for each rule that offers it.
+    pub(crate) fn auditor(&self) -> Box<dyn Machine> {
+        Box::new(Referee::new(&self.rules, Duplicates::Keep))
+    }
+
+    /// The slow way to play, which also knows what a move says.
+    pub(crate) fn referee(&self) -> Referee {
+        Referee::new(&self.rules, Duplicates::Merge)
+    }
+
+    /// Works out terms of the rules in a position.
+    pub(crate) fn evaluator<'a>(&'a self, position: &'a Position, context: Context) -> Evaluator<'a> {
+        Evaluator::new(&self.rules, &self.rules.terms, &self.layout, position, context)
+    }
+
+    /// Checks an expression written in `source` as if it stood in a test of this file.
+    pub(crate) fn question(
+        &self,
+        _expr: &tree::Expr,
+        _source: &Arc<Source>,
+        _wanted: Option<Type>,
+    ) -> Result<Question, Box<Diagnostic>> {
+        todo!()
+    }
+
+    /// A warning for each `let`, `var`, `option` and `stage` of the file itself that nothing uses.
+    pub(crate) fn unused(&self) -> &[Diagnostic] {
+        todo!()
+    }
+}
+
+#[cfg(test)]
+impl Game {
+    /// Compiles a rule file that a test knows to be sound.
+    pub(crate) fn of_text(text: &str) -> Self {
+        Self::compile(&Source::new("sample.tat", None, text), &[]).unwrap_or_else(|errors| panic!("{errors:#?}"))
+    }
+
+    /// Compiles a shipped game with these numbers for its options.
+    pub(crate) fn shipped(name: &str, options: &[(&str, i64)]) -> Self {
+        let setting = |(name, value): &(&str, i64)| Setting {
+            name: name.to_string(),
+            value: tree::Literal::Number(*value),
+            place: None,
+        };
+        Self::open(name, &options.iter().map(setting).collect::<Vec<_>>())
+            .unwrap_or_else(|errors| panic!("{errors:#?}"))
+    }
+}

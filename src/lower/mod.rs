@@ -1,0 +1,1 @@
+//! Typed rules to a plan for the engine.

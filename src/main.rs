@@ -1,0 +1,5 @@
+//! The `tittat` command.
+
+fn main() -> std::process::ExitCode {
+    tittat::run_command_line()
+}

@@ -1,0 +1,1 @@
+//! Reads moves as people type them, and says why one is illegal.

@@ -1,0 +1,4 @@
+//! Draws boards and errors.
+
+pub(crate) mod board;
+pub(crate) mod report;

@@ -1,0 +1,1 @@
+//! Finds the value of a position under best play.

@@ -1,0 +1,1 @@
+//! Finds the symmetries of a game in its rules.

@@ -1,0 +1,13 @@
+//! Tests of the real binary, one module for each command or feature.
+
+mod check;
+mod commands;
+mod compare;
+mod conformance;
+mod docs;
+mod editor;
+mod errors;
+mod harness;
+mod player;
+mod repl;
+mod solve;
