@@ -1,0 +1,88 @@
+//! What the computer player is asked, and what it answers.
+
+use crate::position::Move;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Level {
+    Easy,
+    Medium,
+    #[default]
+    Hard,
+}
+
+impl Level {
+    pub(crate) const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        }
+    }
+
+    /// The level of that name, in any letter case.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Request<'a> {
+    pub(crate) level: Level,
+    /// Decides among equally good moves. One seed may serve a whole game.
+    pub(crate) seed: u64,
+    /// Stop once the search sees this many moves ahead.
+    pub(crate) depth: Option<u32>,
+    /// Judge every legal move as well as the budget allows, not only the best.
+    pub(crate) every_move: bool,
+    /// Called on the caller's thread, a few times a second at most, with the answer so far.
+    pub(crate) progress: Option<&'a dyn Fn(&Decision)>,
+}
+
+/// What a move leads to for the player who makes it. Distances count moves, that one included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Prospect {
+    /// Proven: a win in at most so many moves, if the number is known.
+    Win(Option<u32>),
+    /// Proven: nobody wins.
+    Draw,
+    /// Proven: another player wins, in at most so many moves if the number is known.
+    Loss(Option<u32>),
+    /// Proven, where chance has a say: the probabilities of a win and of a draw.
+    Odds { win: f64, draw: f64 },
+    /// Not proven: the expected score, from 0 for a loss to 1 for a win.
+    Estimate(f64),
+}
+
+impl Prospect {
+    pub(crate) fn is_proven(self) -> bool {
+        !matches!(self, Self::Estimate(_))
+    }
+
+    /// From 0 for a loss to 1 for a win, a draw being a half.
+    pub(crate) fn score(self) -> f64 {
+        match self {
+            Self::Win(_) => 1.0,
+            Self::Draw => 0.5,
+            Self::Loss(_) => 0.0,
+            Self::Odds { win, draw } => win + draw / 2.0,
+            Self::Estimate(score) => score,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    pub(crate) chosen: Move,
+    /// Where `chosen` leads.
+    pub(crate) prospect: Prospect,
+    /// Whether that is proven to be the result of best play from this position.
+    pub(crate) proven: bool,
+    /// The work done, in the unit of `Budget::nodes`.
+    pub(crate) nodes: u64,
+    /// How many moves ahead the search saw.
+    pub(crate) depth: u32,
+    /// Every legal move, the best first.
+    pub(crate) moves: Vec<(Move, Prospect)>,
+}
