@@ -1,0 +1,88 @@
+//! What the solver is asked, and what it answers.
+
+use crate::position::Move;
+use crate::typed::{MOST_PLAYERS, PlayerId};
+
+/// How much to find out. Each goal includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Goal {
+    /// Who wins, or the odds.
+    Winner,
+    /// The number of moves to the end, and a best move as the first of [`Solution::line`].
+    BestMove,
+    /// Whether each legal move wins, draws or loses, and a whole line of best play.
+    EveryMove,
+    /// The number of moves to the end after each legal move.
+    EveryDistance,
+}
+
+/// How likely each outcome is. Endless play counts as a draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Odds {
+    pub(crate) wins: [f64; MOST_PLAYERS],
+}
+
+impl Odds {
+    pub(crate) fn draw(&self) -> f64 {
+        (1.0 - self.wins.iter().sum::<f64>()).max(0.0)
+    }
+}
+
+/// What best play makes of a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Value {
+    /// This player wins, even against all the others together. `moves` is exact where it is given:
+    /// the winner hurries and the rest delay.
+    Win { player: PlayerId, moves: Option<u32> },
+    /// Nobody can force a win. With two players, that is a draw.
+    Draw,
+    /// Chance has a say, and each player makes their own odds as high as they can.
+    Odds(Odds),
+}
+
+impl Value {
+    pub(crate) fn winner(self) -> Option<PlayerId> {
+        match self {
+            Self::Win { player, .. } => Some(player),
+            Self::Draw | Self::Odds(_) => None,
+        }
+    }
+
+    pub(crate) fn moves_to_end(self) -> Option<u32> {
+        match self {
+            Self::Win { moves, .. } => moves,
+            Self::Draw | Self::Odds(_) => None,
+        }
+    }
+}
+
+/// Why a goal was not reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shortfall {
+    /// The budget's stop flag was set.
+    Interrupted,
+    Time,
+    /// The budget's nodes ran out.
+    Work,
+    Memory,
+    /// A repetition can bring something other than a draw, which positions alone cannot account for.
+    Repetition,
+    /// Under chance, the players' best choices chase each other in a circle.
+    Unsettled,
+}
+
+/// All of it is proved; what was not found out is `None` or empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Solution {
+    pub(crate) value: Option<Value>,
+    /// Every legal move, with the value of making it. A distance counts the move itself.
+    pub(crate) moves: Vec<(Move, Option<Value>)>,
+    /// Best play from here: to the end, to a position that it has passed before, or to chance's turn.
+    pub(crate) line: Vec<Move>,
+    /// Players who are proved unable to force a win. It says something even without a `value`.
+    pub(crate) cannot_win: Vec<PlayerId>,
+    /// The work done, in the units of `Budget::nodes`: about one for each move made.
+    pub(crate) nodes: u64,
+    /// `None` if the goal was reached.
+    pub(crate) shortfall: Option<Shortfall>,
+}
