@@ -1,1 +1,5 @@
 //! Playing at a prompt.
+
+mod analyse;
+mod review;
+pub(crate) mod terminal;

@@ -1,0 +1,11 @@
+//! `tittat fmt`.
+
+use super::args::{Common, GameArgs, PositionArgs};
+use super::{Exit, Failure, output};
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args, _common: &Common) -> Result<Exit, Failure> {
+    todo!()
+}

@@ -1,0 +1,18 @@
+//! `tittat play`.
+
+use super::args::{Common, GameArgs, PositionArgs};
+use super::{Exit, Failure, output};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+pub(super) fn run(_args: Args, _common: &Common) -> Result<Exit, Failure> {
+    todo!()
+}
+
+pub(super) fn prompt(_common: &Common) -> Result<Exit, Failure> {
+    todo!()
+}

@@ -1,0 +1,14 @@
+//! `tittat show`.
+
+use super::args::{Common, GameArgs, PositionArgs};
+use super::{Exit, Failure, output};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+pub(super) fn run(_args: Args, _common: &Common) -> Result<Exit, Failure> {
+    todo!()
+}

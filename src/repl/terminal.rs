@@ -1,0 +1,73 @@
+//! Standard output, standard error and Ctrl-C, for the REPL and for every command.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use anstream::{AutoStream, ColorChoice};
+
+/// Why standard output stopped taking text, once it has.
+static LOST_OUTPUT: OnceLock<std::io::Error> = OnceLock::new();
+
+/// Writes to standard output. Colours are dropped where they are not wanted, and a closed pipe is no error.
+pub(crate) fn print(text: impl Display) {
+    let mut out = anstream::stdout().lock();
+    if let Err(error) = out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()) {
+        LOST_OUTPUT.get_or_init(|| error);
+    }
+}
+
+/// [`print`], ending in exactly one line break.
+pub(crate) fn println(text: impl Display) {
+    print(as_line(text));
+}
+
+/// [`println`] to standard error.
+pub(crate) fn eprintln(text: impl Display) {
+    // There is nowhere left to report a failure to.
+    let _ = anstream::stderr().write_all(as_line(text).as_bytes());
+}
+
+fn as_line(text: impl Display) -> String {
+    let text = text.to_string();
+    if text.ends_with('\n') { text } else { text + "\n" }
+}
+
+/// Whether standard output is a terminal that wants colour.
+pub(crate) fn has_colour() -> bool {
+    AutoStream::choice(&std::io::stdout()) != ColorChoice::Never
+}
+
+pub(crate) fn errors_have_colour() -> bool {
+    AutoStream::choice(&std::io::stderr()) != ColorChoice::Never
+}
+
+/// Whether nothing that is printed can be seen any more.
+pub(crate) fn is_closed() -> bool {
+    LOST_OUTPUT.get().is_some()
+}
+
+/// What kept output from being written, unless its reader simply left.
+pub(crate) fn write_error() -> Option<&'static std::io::Error> {
+    LOST_OUTPUT.get().filter(|error| error.kind() != ErrorKind::BrokenPipe)
+}
+
+/// A cleared flag that Ctrl-C sets. A second Ctrl-C before it is cleared again ends the process.
+pub(crate) fn stop_flag() -> Arc<AtomicBool> {
+    const KILLED_BY_CTRL_C: i32 = 130;
+    static STOP: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+    let stop = STOP.get_or_init(|| {
+        let stop = Arc::new(AtomicBool::new(false));
+        let handle = Arc::clone(&stop);
+        // Without a handler Ctrl-C just ends the process, which is the next best thing.
+        let _ = ctrlc::set_handler(move || {
+            if handle.swap(true, Ordering::Relaxed) {
+                std::process::exit(KILLED_BY_CTRL_C);
+            }
+        });
+        stop
+    });
+    stop.store(false, Ordering::Relaxed);
+    Arc::clone(stop)
+}
