@@ -2,5 +2,5 @@
 
 /// Runs the `tittat` command with the arguments of this process.
 pub fn run_command_line() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    crate::cli::run()
 }
