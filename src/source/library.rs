@@ -1,30 +1,123 @@
 //! Finds a game by its path or its name.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Source;
-use crate::diagnostic::{Code, Diagnostic};
+use super::{Source, is_dash, read_text};
+use crate::diagnostic::{Code, Diagnostic, abridged, nearest};
 pub(crate) use crate::shipped::SHIPPED;
 
-/// Opens the `GAME` of a command: a path, or the name of a shipped game.
+/// Opens the `GAME` of a command: a file, a shipped game, a file without its `.tat`, or a shipped game spelt loosely.
 pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
-    match std::fs::read_to_string(game) {
-        Ok(text) => Ok(Source::new(game, Some(game.into()), &text)),
-        Err(_) => shipped(game),
+    let path = Path::new(game);
+    let completed = PathBuf::from(format!("{game}.tat"));
+    let is_name = !game.contains(std::path::is_separator) && !has_extension(game);
+    let named = |fits: &dyn Fn(&str) -> bool| shipped(fits).filter(|_| is_name);
+    if path.exists() && !path.is_dir() {
+        open_file(path)
+    } else if let Some(source) = named(&|name| name == game) {
+        Ok(source)
+    } else if completed.is_file() {
+        open_file(&completed)
+    } else if let Some(source) = named(&|name| loosely(name) == loosely(game)) {
+        Ok(source)
+    } else if path.is_dir()
+        || path.try_exists().is_err_and(|error| error.kind() == std::io::ErrorKind::PermissionDenied)
+    {
+        open_file(path)
+    } else {
+        Err(not_found(game, is_name).into())
     }
+}
+
+/// Opens a rule file by its path alone.
+pub(crate) fn open_file(path: &Path) -> Result<Arc<Source>, Box<Diagnostic>> {
+    Ok(Source::new(path.to_string_lossy(), Some(path.to_owned()), &read_text(path)?))
 }
 
 /// Opens the base that `variant` extends. The caller gives an error without a place its place.
 pub(crate) fn open_base(name: &str, variant: &Source) -> Result<Arc<Source>, Box<Diagnostic>> {
-    let beside = variant.path.as_ref().map(|path| path.with_file_name(format!("{name}.tat")));
-    match beside.filter(|path| path.is_file() && Some(path) != variant.path.as_ref()) {
-        Some(path) => open(&path.to_string_lossy()),
-        None => shipped(name),
+    let name: String = name.chars().map(|character| if is_dash(character) { '-' } else { character }).collect();
+    let is_path = name.contains(['/', '\\', ':']);
+    let is_other = |path: &PathBuf| variant.path.as_ref().is_some_and(|own| !same_file(own, path));
+    let beside = variant.path.as_ref().filter(|_| !is_path).map(|path| path.with_file_name(format!("{name}.tat")));
+    if let Some(path) = beside.filter(|path| path.is_file() && is_other(path)) {
+        return open_file(&path);
     }
+    shipped(&|shipped| shipped == name).ok_or_else(|| {
+        let mut known = variant.path.as_deref().map(files_beside).unwrap_or_default();
+        known.retain(is_other);
+        let message = if is_path || has_extension(&name) {
+            format!("`extends` takes the name of a game, and `{}` is that of a file", abridged(&name))
+        } else {
+            format!("there is no game `{}` to extend", abridged(&name))
+        };
+        let help = match likeliest(&name, &known) {
+            Some(Likely::File(path)) => format!("did you mean `{}`?", stem(path)),
+            Some(Likely::Shipped(name)) => format!("did you mean `{name}`?"),
+            None => "a base is another `.tat` file in the same folder, or one of the games that `tittat list` shows"
+                .to_owned(),
+        };
+        Diagnostic::new(Code::UnknownName, message).help(help).into()
+    })
 }
 
-fn shipped(name: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
-    let found = SHIPPED.iter().find(|(shipped, _)| *shipped == name);
-    let missing = || Diagnostic::new(Code::UnknownName, format!("there is no game `{name}`")).into();
-    found.map(|(_, text)| Source::new(format!("{name}.tat"), None, text)).ok_or_else(missing)
+fn shipped(fits: &dyn Fn(&str) -> bool) -> Option<Arc<Source>> {
+    SHIPPED.iter().find(|(name, _)| fits(name)).map(|(name, text)| Source::new(format!("{name}.tat"), None, text))
+}
+
+fn not_found(game: &str, is_name: bool) -> Diagnostic {
+    let shown = if game.len() > 300 { abridged(game) } else { game.to_owned() };
+    let message = format!("there is no {} `{shown}`", if is_name { "game or file" } else { "file" });
+    let help = match likeliest(game, &files_beside(Path::new(game))) {
+        Some(Likely::File(path)) => format!("did you mean `{}`?", path.display()),
+        Some(Likely::Shipped(name)) => format!("did you mean `{name}`?"),
+        None => "give the path of a `.tat` file, or one of the names that `tittat list` shows".to_owned(),
+    };
+    Diagnostic::new(Code::File, message).help(help)
+}
+
+enum Likely<'a> {
+    File(&'a Path),
+    Shipped(&'static str),
+}
+
+/// The game whose name is nearest to what was asked for, or else holds it.
+fn likeliest<'a>(asked: &str, files: &'a [PathBuf]) -> Option<Likely<'a>> {
+    let last = asked.rsplit(['/', '\\']).next().unwrap_or_default();
+    let asked = loosely(if has_extension(last) { &last[..last.len() - ".tat".len()] } else { last });
+    let names: Vec<String> =
+        files.iter().map(|path| loosely(&stem(path))).chain(SHIPPED.iter().map(|(name, _)| loosely(name))).collect();
+    let index = match nearest(&asked, names.iter().map(String::as_str)) {
+        Some(near) => names.iter().position(|name| name == near),
+        None => names.iter().position(|name| asked.len() >= 4 && name.contains(&asked)),
+    }?;
+    Some(files.get(index).map_or_else(|| Likely::Shipped(SHIPPED[index - files.len()].0), |path| Likely::File(path)))
+}
+
+/// A name without its letter case, punctuation and commonest accents.
+fn loosely(name: &str) -> String {
+    let plain = |letter| if "èéêë".contains(letter) { 'e' } else { letter };
+    name.to_lowercase().chars().filter(|character| character.is_alphanumeric()).map(plain).collect()
+}
+
+fn has_extension(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".tat")
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn files_beside(path: &Path) -> Vec<PathBuf> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let names = entries.map(|entry| entry.file_name()).filter(|name| has_extension(&name.to_string_lossy()));
+    let mut files: Vec<PathBuf> = names.map(|name| folder.join(name)).collect();
+    files.sort();
+    files
+}
+
+fn same_file(one: &Path, other: &Path) -> bool {
+    one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

@@ -1,7 +1,9 @@
 //! A text, and ranges within it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use super::decode::with_plain_line_ends;
 
 /// A decoded text with `\n` line ends.
 #[derive(Debug)]
@@ -11,11 +13,31 @@ pub(crate) struct Source {
     /// `None` for shipped games and for text that was typed.
     pub(crate) path: Option<PathBuf>,
     pub(crate) text: String,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub(crate) fn new(name: impl Into<String>, path: Option<PathBuf>, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), path, text: text.to_owned() })
+        Arc::new(Self { name: name.into(), path, text: with_plain_line_ends(text), line_starts: OnceLock::new() })
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_line_ends = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_line_ends()).collect())
+    }
+
+    /// The line that an offset lies on, counted from 0.
+    pub(crate) fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset) - 1
+    }
+
+    /// A line without its end, counted from 0. Past the last, it is the end of the text.
+    pub(crate) fn line(&self, line: usize) -> Span {
+        let (starts, length) = (self.line_starts(), self.text.len());
+        Span {
+            start: starts.get(line).map_or(length, |&start| start),
+            end: starts.get(line + 1).map_or(length, |next| next - 1),
+        }
     }
 }
 
@@ -51,8 +73,7 @@ impl Place {
 
     /// Where it starts, both counted from 1, the column in characters.
     pub(crate) fn line_and_column(&self) -> (usize, usize) {
-        let before = &self.source.text[..self.span.start];
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
+        let line = self.source.line_of(self.span.start);
+        (line + 1, self.source.text[self.source.line(line).start..self.span.start].chars().count() + 1)
     }
 }
