@@ -12,7 +12,7 @@ pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
     let path = Path::new(game);
     let completed = PathBuf::from(format!("{game}.tat"));
     let is_name = !game.contains(std::path::is_separator) && !has_extension(game);
-    let named = |fits: &dyn Fn(&str) -> bool| shipped(fits).filter(|_| is_name);
+    let named = |fits: &dyn Fn(&str) -> bool| find_shipped(fits).filter(|_| is_name);
     if path.exists() && !path.is_dir() {
         open_file(path)
     } else if let Some(source) = named(&|name| name == game) {
@@ -44,7 +44,7 @@ pub(crate) fn open_base(name: &str, variant: &Source) -> Result<Arc<Source>, Box
     if let Some(path) = beside.filter(|path| path.is_file() && is_other(path)) {
         return open_file(&path);
     }
-    shipped(&|shipped| shipped == name).ok_or_else(|| {
+    shipped(&name).ok_or_else(|| {
         let mut known = variant.path.as_deref().map(files_beside).unwrap_or_default();
         known.retain(is_other);
         let message = if is_path || has_extension(&name) {
@@ -62,7 +62,12 @@ pub(crate) fn open_base(name: &str, variant: &Source) -> Result<Arc<Source>, Box
     })
 }
 
-fn shipped(fits: &dyn Fn(&str) -> bool) -> Option<Arc<Source>> {
+/// The shipped game of exactly this name, whatever files there are.
+pub(crate) fn shipped(name: &str) -> Option<Arc<Source>> {
+    find_shipped(&|shipped| shipped == name)
+}
+
+fn find_shipped(fits: &dyn Fn(&str) -> bool) -> Option<Arc<Source>> {
     SHIPPED.iter().find(|(name, _)| fits(name)).map(|(name, text)| Source::new(format!("{name}.tat"), None, text))
 }
 
