@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::plain::{Context, Evaluator, Referee};
 use crate::position::{Duplicates, Layout, Machine, Position};
-use crate::resolve::{Program, Question, Setting};
+use crate::resolve::{self, Program, Question, Setting};
 use crate::source::{self, Source};
 use crate::syntax::tree;
 use crate::typed::{Rules, Type};
@@ -25,13 +25,18 @@ impl Game {
     }
 
     /// The errors are in file order, one for each faulty statement, those inside tests aside.
-    pub(crate) fn compile(_source: &Arc<Source>, _settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
-        todo!()
+    pub(crate) fn compile(source: &Arc<Source>, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        Self::of_program(Arc::new(Program::load(source)), settings)
     }
 
     /// The same file with these settings in place of the present ones.
-    pub(crate) fn with_settings(&self, _settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
-        todo!()
+    pub(crate) fn with_settings(&self, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        Self::of_program(Arc::clone(&self.program), settings)
+    }
+
+    fn of_program(program: Arc<Program>, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        let rules = resolve::resolve(&program, settings)?;
+        Ok(Self { layout: Arc::new(Layout::new(&rules)), rules: Arc::new(rules), program })
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -61,16 +66,16 @@ impl Game {
     /// Checks an expression written in `source` as if it stood in a test of this file.
     pub(crate) fn question(
         &self,
-        _expr: &tree::Expr,
-        _source: &Arc<Source>,
-        _wanted: Option<Type>,
+        expr: &tree::Expr,
+        source: &Arc<Source>,
+        wanted: Option<Type>,
     ) -> Result<Question, Box<Diagnostic>> {
-        todo!()
+        resolve::question(&self.program, &self.rules, expr, source, wanted)
     }
 
     /// A warning for each `let`, `var`, `option` and `stage` of the file itself that nothing uses.
-    pub(crate) fn unused(&self) -> &[Diagnostic] {
-        todo!()
+    pub(crate) fn unused(&self) -> Vec<Diagnostic> {
+        resolve::unused(&self.program)
     }
 }
 

@@ -1,13 +1,33 @@
 //! Tree to typed rules: `extends`, names and types.
 
+mod board;
 pub(crate) mod builtins;
+mod calls;
+mod checker;
+mod coerce;
+mod effects;
+mod lets;
+mod lookup;
+mod mentions;
+mod operators;
+mod outline;
+mod program;
+mod rules;
+mod setup;
+mod usage;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
+use checker::{Checker, Stand};
+use lets::VarTable;
+pub(crate) use program::Program;
+pub(crate) use usage::unused;
+
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Place, Source};
-use crate::syntax::tree;
-use crate::typed::{Literal, Rules, TermId, Terms};
+use crate::syntax::tree::Expr;
+use crate::typed::{Literal, Rules, TermId, Terms, Type};
 
 /// A value given to an option: by `--set`, or at a place in a test.
 #[derive(Clone, Debug)]
@@ -23,14 +43,68 @@ pub(crate) struct Question {
     pub(crate) term: TermId,
 }
 
-/// A rule file and its bases, parsed and merged.
-pub(crate) struct Program {
-    /// The file and its tree, then each base in turn.
-    pub(crate) files: Vec<(Arc<Source>, tree::File)>,
+/// Why a statement was given up: an error, or nothing if it only follows from one already reported.
+struct Failed(Option<Box<Diagnostic>>);
+
+impl From<Diagnostic> for Failed {
+    fn from(error: Diagnostic) -> Self {
+        Self(Some(Box::new(error)))
+    }
 }
 
-pub(crate) struct Resolved {
-    pub(crate) rules: Arc<Rules>,
-    /// A warning for each `let`, `var`, `option` and `stage` of the file itself that nothing uses.
-    pub(crate) unused: Vec<Diagnostic>,
+type Checked<T> = Result<T, Failed>;
+
+/// Collects errors, each once however many statements run into it.
+#[derive(Default)]
+struct Errors {
+    list: Vec<Diagnostic>,
+    seen: HashSet<(String, usize, Code)>,
+}
+
+impl Errors {
+    fn push(&mut self, error: Diagnostic) {
+        let key = error.place.as_ref().map(|place| (place.source.name.clone(), place.span.start, error.code));
+        if key.is_none_or(|key| self.seen.insert(key)) {
+            self.list.push(error);
+        }
+    }
+
+    fn keep<T>(&mut self, result: Checked<T>) -> Option<T> {
+        result.map_err(|Failed(error)| error.into_iter().for_each(|error| self.push(*error))).ok()
+    }
+}
+
+/// Works out the rules for these settings, or gives an error for each faulty statement.
+pub(crate) fn resolve(program: &Program, settings: &[Setting]) -> Result<Rules, Vec<Diagnostic>> {
+    let mut errors = Errors::default();
+    program.errors.iter().cloned().for_each(|error| errors.push(error));
+    if program.is_whole {
+        let set_up = setup::set_up(program, settings, &mut errors);
+        let rules = rules::complete(program, set_up, &mut errors);
+        if errors.list.is_empty() {
+            return Ok(rules);
+        }
+    }
+    Err(program.in_file_order(errors.list))
+}
+
+/// Checks an expression written in `source` as if it stood in a test of the program's own file.
+pub(crate) fn question(
+    program: &Program,
+    rules: &Rules,
+    expr: &Expr,
+    source: &Arc<Source>,
+    wanted: Option<Type>,
+) -> Result<Question, Box<Diagnostic>> {
+    let mut checker = Checker::new(program, rules, VarTable::closed());
+    checker.begin(0, Stand::BETWEEN_MOVES);
+    checker.scope.source = Arc::clone(source);
+    let checked = match wanted {
+        Some(ty) => checker.expect(expr, ty),
+        None => checker.expr(expr),
+    };
+    let unexplained =
+        || Box::new(Diagnostic::new(Code::WrongType, "this has no value").at(Place::new(source, expr.span)));
+    let term = checked.map_err(|Failed(error)| error.unwrap_or_else(unexplained))?;
+    Ok(Question { terms: checker.terms, term })
 }

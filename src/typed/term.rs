@@ -180,6 +180,7 @@ pub(crate) struct Term {
     pub(crate) uses: Uses,
     /// One bit for each slot that it reads and does not bind itself.
     pub(crate) locals: u128,
+    pub(crate) depth: usize,
 }
 
 impl Term {
@@ -207,10 +208,15 @@ impl Terms {
             }
             _ => args.iter().fold(0, |locals, arg| locals | self[*arg].locals),
         };
+        let depth = args.iter().map(|arg| self[*arg].depth + 1).max().unwrap_or(0);
         *self.ids.entry((op.clone(), args.into(), ty)).or_insert_with(|| {
-            self.terms.push(Term { op, args: args.into(), ty, uses, locals });
+            self.terms.push(Term { op, args: args.into(), ty, uses, locals, depth });
             TermId(self.terms.len() as u32 - 1)
         })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.terms.len()
     }
 
     pub(crate) fn constant(&mut self, value: Value) -> TermId {
