@@ -10,6 +10,7 @@ const BUCKETS: usize = 1024;
 pub(crate) struct History {
     needed: bool,
     active: bool,
+    pretended: Option<i64>,
     /// The words that are compared: all but `moves`.
     compared: Vec<usize>,
     words: Vec<u64>,
@@ -27,7 +28,13 @@ impl History {
     /// Forgets every position, and makes `repeated` count from now on.
     pub(crate) fn begin(&mut self) {
         self.truncate(0);
-        self.active = self.needed;
+        (self.active, self.pretended) = (self.needed, None);
+    }
+
+    /// Until the next `begin`, keeps nothing and takes every position to stand for the `times`th time.
+    pub(crate) fn pretend(&mut self, times: i64) {
+        self.truncate(0);
+        (self.active, self.pretended) = (false, Some(times));
     }
 
     #[inline(always)]
@@ -62,7 +69,7 @@ impl History {
     /// Whether `position`, which is not pushed yet, now stands for at least the `times`th time.
     pub(crate) fn repeats(&self, position: &Position, times: i64) -> bool {
         if !self.active {
-            return false;
+            return self.pretended.is_some_and(|stood| stood >= times);
         }
         let hash = self.hash(position);
         let (mut count, mut link) = (1, self.newest[hash as usize % BUCKETS]);

@@ -178,7 +178,7 @@ impl Outline {
             }
             match &statement.kind {
                 StatementKind::Broken { keyword, .. } => {
-                    drop(self.broken.insert(keyword.as_ref().map(|word| word.to_lowercase())))
+                    self.broken.insert(keyword.clone());
                 }
                 StatementKind::Drop(name) => self.drop_from_base(name, merging),
                 _ => {}
