@@ -1,9 +1,27 @@
 //! Draws a position, as text for a terminal and as SVG.
 
+mod canvas;
+mod face;
+mod lattice;
+mod notable;
+mod palette;
+mod panel;
+mod picture;
+mod strips;
+mod svg;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod tracks;
+
 use crate::bits::{Cell, CellSet};
+use crate::board::Shape;
 use crate::game::Game;
-use crate::position::{Choice, Move, Position};
+use crate::position::{Choice, Position};
 use crate::typed::PlayerId;
+use canvas::Ink;
+use face::Scene;
+pub(crate) use notable::{deciding_cells, playable_cells};
 
 /// What to point out in a position.
 #[derive(Clone, Debug, Default)]
@@ -47,38 +65,33 @@ impl Screen {
     pub(crate) const PLAIN: Self = Self { colour: false, width: 80 };
 }
 
-/// The board. Every line ends in a newline.
-pub(crate) fn text(_game: &Game, _position: &Position, _marks: &Marks, _screen: Screen) -> String {
-    String::new()
+/// The board. Every line ends in a newline. Empty for a game that makes no use of its board.
+pub(crate) fn text(game: &Game, position: &Position, marks: &Marks, screen: Screen) -> String {
+    let scene = Scene::new(game, position, marks);
+    let board = scene.board();
+    let canvas = match (&game.rules.picture, board.shape) {
+        (Some(picture), _) => picture::draw(&scene, picture, screen.width),
+        _ if scene.is_idle() => return String::new(),
+        (None, Shape::Grid | Shape::Stack | Shape::Torus) => lattice::squares(&scene, screen.width),
+        (None, Shape::Hexagons) => lattice::hexagons(&scene, screen.width),
+        (None, Shape::Tracks) if board.width > 0 => tracks::draw(&scene, screen.width),
+        (None, Shape::Tracks) => strips::tracks(&scene, screen.width),
+        (None, Shape::Loose) => strips::loose(&scene, board.all, screen.width),
+    };
+    canvas.text(screen.colour)
 }
 
 /// What the symbols stand for, with hands, scores and vars. Empty if there is nothing to tell.
-pub(crate) fn panel(_game: &Game, _position: &Position, _marks: &Marks, _screen: Screen) -> String {
-    String::new()
+pub(crate) fn panel(game: &Game, position: &Position, marks: &Marks, screen: Screen) -> String {
+    panel::Panel::of(&Scene::new(game, position, marks)).draw(screen.width).text(screen.colour)
 }
 
 /// A whole SVG document.
-pub(crate) fn svg(_game: &Game, _position: &Position, _marks: &Marks) -> String {
-    String::new()
+pub(crate) fn svg(game: &Game, position: &Position, marks: &Marks) -> String {
+    svg::draw(&Scene::new(game, position, marks))
 }
 
 /// The colour of a player's pieces, for their name in other text.
-pub(crate) fn player_style(_game: &Game, _player: PlayerId) -> anstyle::Style {
-    anstyle::Style::new()
-}
-
-/// The cells worth marking as playable: none if any empty cell will do.
-pub(crate) fn playable_cells(_game: &Game, _position: &Position, _legal: &[Move]) -> CellSet {
-    CellSet::EMPTY
-}
-
-/// The line or chain that made an ending (an index into `Rules::endings`) hold after `mover` played `last`.
-pub(crate) fn deciding_cells(
-    _game: &Game,
-    _position: &Position,
-    _ending: usize,
-    _mover: PlayerId,
-    _last: Choice,
-) -> CellSet {
-    CellSet::EMPTY
+pub(crate) fn player_style(game: &Game, player: PlayerId) -> anstyle::Style {
+    Ink::Strong(palette::assign(&game.rules)[player]).style()
 }

@@ -1,0 +1,145 @@
+//! All that a position holds besides its board: hands, scores, vars and who is out.
+
+use super::canvas::{Canvas, Ink, width};
+use super::face::Scene;
+use super::palette::Hue;
+use super::symbols::strikes_out;
+use crate::board::Shape;
+use crate::plain::Context;
+use crate::position::Status;
+use crate::typed::{Op, PlayerId, Uses, Verdict};
+
+const GAP: usize = 3;
+
+pub(super) struct Panel {
+    /// Empty if the board says all that there is to say about the players.
+    pub(super) players: Vec<(String, &'static Hue)>,
+    /// A heading, and an entry for each player.
+    rows: Vec<(String, Vec<String>)>,
+    /// What the kinds' symbols mean, and the vars that belong to nobody.
+    pub(super) notes: Vec<String>,
+}
+
+impl Panel {
+    pub(super) fn of(scene: &Scene) -> Self {
+        let rules = &scene.game.rules;
+        let has_symbols = !scene.is_idle() && rules.kinds.iter().any(|kind| !kind.shared && !strikes_out(kind));
+        let rows = rows(scene);
+        let mut needs_key = false;
+        let mut heading = |player: PlayerId| {
+            let name = scene.marks.names.get(player).unwrap_or(&rules.players[player].name);
+            let symbol = scene.symbols.player(player);
+            let differs = has_symbols && symbol != name;
+            needs_key |= differs;
+            (if differs { format!("{name} ({symbol})") } else { name.clone() }, scene.symbols.player_hue(player))
+        };
+        let mut players: Vec<_> = (0..rules.seats).map(&mut heading).collect();
+        if rows.is_empty() && !needs_key {
+            players.clear();
+        }
+        Self { players, rows, notes: notes(scene) }
+    }
+
+    /// A player's column as one line.
+    pub(super) fn summary(&self, player: PlayerId) -> String {
+        let entries = self.rows.iter().filter(|(_, entries)| !entries[player].is_empty());
+        let each = entries.map(|(heading, entries)| format!("{heading} {}", entries[player]).trim().to_owned());
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn draw(&self, columns: usize) -> Canvas {
+        let mut canvas = self.table();
+        if canvas.width() > columns {
+            canvas = Canvas::default();
+            let indent = self.players.iter().map(|(name, _)| width(name) + GAP).max().unwrap_or(0);
+            for (player, (name, hue)) in self.players.iter().enumerate() {
+                let mut y = canvas.height();
+                canvas.write(0, y, name, Ink::Strong(hue));
+                let mut x = indent;
+                for word in self.summary(player).split(' ') {
+                    if x > indent && x + width(word) > columns {
+                        (x, y) = (indent, y + 1);
+                    }
+                    x = canvas.write(x, y, word, Ink::Plain) + 1;
+                }
+            }
+        }
+        canvas.flow(&self.notes, Ink::Plain, columns);
+        canvas
+    }
+
+    fn table(&self) -> Canvas {
+        let mut canvas = Canvas::default();
+        for (y, (heading, _)) in self.rows.iter().enumerate() {
+            canvas.write(0, y + 1, heading, Ink::Faint);
+        }
+        for (player, (name, hue)) in self.players.iter().enumerate() {
+            let x = if canvas.width() == 0 { 0 } else { canvas.width() + GAP };
+            canvas.write(x, 0, name, Ink::Strong(hue));
+            for (y, (_, entries)) in self.rows.iter().enumerate() {
+                canvas.write(x, y + 1, &entries[player], Ink::Plain);
+            }
+        }
+        canvas
+    }
+}
+
+fn rows(scene: &Scene) -> Vec<(String, Vec<String>)> {
+    let Scene { game, position, .. } = *scene;
+    let (rules, layout) = (&game.rules, &game.layout);
+    let mut rows = Vec::new();
+    let mut add = |heading: &str, entry: &dyn Fn(PlayerId) -> String| {
+        let entries: Vec<String> = (0..rules.seats).map(entry).collect();
+        if entries.iter().any(|entry| !entry.is_empty()) {
+            rows.push((heading.to_owned(), entries));
+        }
+    };
+    for (index, var) in rules.vars.iter().enumerate().filter(|(_, var)| var.each) {
+        add(&var.name, &|player| layout.var(position, index, player).written(rules));
+    }
+    for ending in &rules.endings {
+        let (Verdict::Highest(number) | Verdict::Lowest(number)) = ending.verdict else { continue };
+        let term = &rules.terms[number];
+        let needs_a_move = term.uses.intersects(Uses::FROM | Uses::TO | Uses::LAST | Uses::MOVES);
+        if !matches!(term.op, Op::Var(_)) && !needs_a_move {
+            let total = |player| game.evaluator(position, Context::of(player)).number(number);
+            add("total", &|player| total(player).map_or(String::new(), |total| total.to_string()));
+        }
+    }
+    add("in hand", &|player| hand(scene, player));
+    let hides_names = rules.board.shape == Shape::Loose && rules.picture.is_some();
+    if hides_names || rules.kinds.iter().any(strikes_out) {
+        let cells = |player| layout.set(position, layout.player_at(player)).iter();
+        add("holds", &|player| cells(player).map(|cell| rules.board.name(cell)).collect::<Vec<_>>().join(" "));
+    }
+    add("", &|player| if Status::of(position).is_out(player) { "out" } else { "" }.to_owned());
+    rows
+}
+
+fn hand(scene: &Scene, player: PlayerId) -> String {
+    let kinds = &scene.game.rules.kinds;
+    let count = |kind| Some((kind, scene.position[scene.game.layout.hand_at(player, kind)?]));
+    let limited: Vec<(usize, u64)> = (0..kinds.len()).filter_map(count).collect();
+    let entry = |&(kind, count): &(usize, u64)| match count {
+        0 => None,
+        _ if kinds.len() == 1 => Some(count.to_string()),
+        1 => Some(kinds[kind].name.clone()),
+        _ => Some(format!("{}×{count}", kinds[kind].name)),
+    };
+    limited.iter().filter_map(entry).collect::<Vec<_>>().join(" ")
+}
+
+fn notes(scene: &Scene) -> Vec<String> {
+    let rules = &scene.game.rules;
+    let meaning = |(index, kind): (usize, &crate::typed::Kind)| {
+        let symbol = scene.symbols.kind(index);
+        let is_obvious = symbol.is_empty() || symbol == kind.name || strikes_out(kind) || rules.kinds.len() == 1;
+        let dots = if kind.shared { "" } else { "…" };
+        (!is_obvious).then(|| format!("{dots}{symbol} is {}", kind.name))
+    };
+    let vars = rules.vars.iter().enumerate().filter(|(_, var)| !var.each);
+    let values = vars.map(|(index, var)| {
+        format!("{} = {}", var.name, scene.game.layout.var(scene.position, index, 0).written(rules))
+    });
+    rules.kinds.iter().enumerate().filter_map(meaning).chain(values).collect()
+}

@@ -1,0 +1,46 @@
+//! A file's own `picture`, set in type just as it is written.
+
+use super::super::canvas::{Canvas, Ink, Spot};
+use super::super::face::STROKE;
+use super::sheet::{ADVANCE, Anchor, Sheet, Xy};
+use super::{FAINT, INK, WINNING, legible};
+
+const SIZE: f64 = 0.4;
+const COLUMN: f64 = SIZE * ADVANCE;
+const ROW: f64 = SIZE * 1.2;
+
+pub(super) fn draw(sheet: &mut Sheet, canvas: &Canvas) {
+    for (y, row) in canvas.rows.iter().enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(belong_together) {
+            write_run(sheet, Xy(x as f64 * COLUMN, y as f64 * ROW), run);
+            x += run.len();
+        }
+    }
+}
+
+/// Only ASCII is sure to be as wide as its columns in whichever font is found, so anything else is placed alone.
+fn belong_together(a: &Spot, b: &Spot) -> bool {
+    let is_letter = |spot: &Spot| !spot.text.is_empty() && spot.text.is_ascii() && spot.text != " ";
+    b.text.is_empty() || a.ink == b.ink && is_letter(a) && is_letter(b)
+}
+
+fn write_run(sheet: &mut Sheet, at: Xy, run: &[Spot]) {
+    let text: String = run.iter().map(|spot| spot.text.as_str()).collect();
+    let end = at + Xy(run.len() as f64 * COLUMN, 0.0);
+    let colour = match run[0].ink {
+        Ink::Plain => INK,
+        Ink::Faint => FAINT,
+        Ink::Tinted(hue) | Ink::Strong(hue) | Ink::Inverse(hue) => legible(hue),
+    };
+    if let Ink::Inverse(_) = run[0].ink {
+        let half = Xy(0.0, ROW / 2.0);
+        sheet.polygon(&[at - half, end - half, end + half, at + half], WINNING, None);
+    }
+    if text != " " {
+        sheet.text(at, &text.replace(STROKE, ""), SIZE, colour, Anchor::Typed);
+    }
+    if text.contains(STROKE) {
+        sheet.line(&[at + Xy(0.0, 0.03), end + Xy(0.0, 0.03)], colour, 0.04);
+    }
+}
