@@ -6,6 +6,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::Hue;
+use crate::render::report::safe;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Ink {
@@ -147,11 +148,10 @@ pub(super) fn width(text: &str) -> usize {
 
 /// Splits text into what a terminal shows as one character, and makes harmless those that would act on it.
 pub(super) fn clusters(text: &str) -> Vec<String> {
-    let acts = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
+    // A line end would break the rows, and XML has no place for the last two.
+    let text = safe(text).replace(['\n', '\t'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let mut clusters: Vec<String> = Vec::new();
-    for c in text.chars().map(|c| if acts(c) { char::REPLACEMENT_CHARACTER } else { c }) {
+    for c in text.chars() {
         let alone = c.to_string();
         let joins = |before: &str| {
             let narrows = || !c.is_ascii() && format!("{before}{c}").width() < before.width() + alone.width();

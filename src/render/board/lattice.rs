@@ -103,7 +103,7 @@ fn side_by_side(scene: &Scene, spacing: Spacing, levels: &[usize]) -> Canvas {
                 canvas.centre(column_at(x), spacing.room, y, &letter(x), Ink::Faint);
             }
             for (y, cell) in (0..board.height).filter_map(|y| Some((y, board.at(x as i64, y as i64, z as i64)?))) {
-                // A hole amid boxes has four walls too, so there an empty cell needs its dot.
+                // Where there are holes, a dot tells an empty cell from the space beside it.
                 let vacancy = if spacing.is_boxed() && board.holes.is_empty() { Vacancy::Blank } else { Vacancy::Dot };
                 scene.face(cell, vacancy).draw(&mut canvas, column_at(x), spacing.room, row_at(y));
             }
@@ -115,11 +115,16 @@ fn side_by_side(scene: &Scene, spacing: Spacing, levels: &[usize]) -> Canvas {
 fn rule_tiles(canvas: &mut Canvas, board: &Board, spacing: Spacing, (left, top): (usize, usize), z: usize) {
     for x in (0..board.width).step_by(spacing.tile.0) {
         for row in (0..board.height).step_by(spacing.tile.1) {
-            if spacing.is_boxed() && board.at(x as i64, (board.height - 1 - row) as i64, z as i64).is_none() {
-                continue;
-            }
             let [x0, x1] = [x, x + spacing.tile.0].map(|x| left + spacing.left_of(x));
             let [y0, y1] = [row, row + spacing.tile.1].map(|row| top + spacing.top_of(row));
+            let has_cell = |(dx, dy)| board.at(x as i64 + dx, (board.height - 1 - row) as i64 + dy, z as i64).is_some();
+            if spacing.is_boxed() && !has_cell((0, 0)) {
+                // Its neighbours' walls would make it look like a cell.
+                if [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().all(has_cell) {
+                    canvas.write(x0 + 1, y0 + 1, &"░".repeat(spacing.room), Ink::Faint);
+                }
+                continue;
+            }
             for (from, to) in [((x0, y0), (x1, y0)), ((x0, y1), (x1, y1)), ((x0, y0), (x0, y1)), ((x1, y0), (x1, y1))] {
                 canvas.rule(from, to);
             }
@@ -160,6 +165,10 @@ pub(super) fn hexagons(scene: &Scene, columns: usize) -> Canvas {
     for (x, y, name) in &coordinates {
         let end = halves(*x, *y) * half + room.div_ceil(2);
         canvas.write_before(end, (top - y) as usize, name, Ink::Faint);
+        // A stroke beside each letter shows the way that its column leans.
+        if half > 1 && name.starts_with(char::is_alphabetic) {
+            canvas.write(if *y < 0 { end } else { end - 2 }, (top - y) as usize, "╱", Ink::Faint);
+        }
     }
     for (cell, point) in cells() {
         let (x, y) = (point.x as i64, point.y as i64);

@@ -7,7 +7,7 @@ use super::symbols::strikes_out;
 use crate::board::Shape;
 use crate::plain::Context;
 use crate::position::Status;
-use crate::typed::{Op, PlayerId, Uses, Verdict};
+use crate::typed::{Kind, Op, PlayerId, Uses, Verdict};
 
 const GAP: usize = 3;
 
@@ -49,7 +49,10 @@ impl Panel {
 
     pub(super) fn draw(&self, columns: usize) -> Canvas {
         let mut canvas = self.table();
-        if canvas.width() > columns {
+        if canvas.width() > columns && self.rows.is_empty() {
+            canvas = Canvas::default();
+            canvas.flow(&self.players.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(), Ink::Plain, columns);
+        } else if canvas.width() > columns {
             canvas = Canvas::default();
             let indent = self.players.iter().map(|(name, _)| width(name) + GAP).max().unwrap_or(0);
             for (player, (name, hue)) in self.players.iter().enumerate() {
@@ -131,11 +134,16 @@ fn hand(scene: &Scene, player: PlayerId) -> String {
 
 fn notes(scene: &Scene) -> Vec<String> {
     let rules = &scene.game.rules;
-    let meaning = |(index, kind): (usize, &crate::typed::Kind)| {
-        let symbol = scene.symbols.kind(index);
-        let is_obvious = symbol.is_empty() || symbol == kind.name || strikes_out(kind) || rules.kinds.len() == 1;
-        let dots = if kind.shared { "" } else { "…" };
-        (!is_obvious).then(|| format!("{dots}{symbol} is {}", kind.name))
+    let owned_kinds = rules.kinds.iter().filter(|kind| !kind.shared).count();
+    let meaning = |(index, kind): (usize, &Kind)| {
+        let symbol = |player| scene.symbols.piece(scene.game.layout.new_piece(player, index));
+        let symbols = match (kind.shared, rules.seats) {
+            (true, _) => symbol(0).to_owned(),
+            (false, 2) => format!("{} {}", symbol(0), symbol(1)),
+            (false, _) => format!("{} {} …", symbol(0), symbol(1)),
+        };
+        let is_obvious = rules.kinds.len() == 1 || scene.symbols.kind(index) == kind.name || strikes_out(kind);
+        (!is_obvious && (kind.shared || owned_kinds > 1)).then(|| format!("{symbols}: {}", kind.name))
     };
     let vars = rules.vars.iter().enumerate().filter(|(_, var)| !var.each);
     let values = vars.map(|(index, var)| {

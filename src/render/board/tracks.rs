@@ -18,8 +18,8 @@ pub(super) fn passes_a_point(board: &Board, a: Cell, b: Cell) -> bool {
     let Some((a, b)) = board.point(a).zip(board.point(b)) else { return false };
     let (dx, dy) = (b.x as i64 - a.x as i64, b.y as i64 - a.y as i64);
     let steps = dx.abs().max(dy.abs());
-    let exact = (1..steps).filter(|step| dx * step % steps == 0 && dy * step % steps == 0);
-    exact.into_iter().any(|step| board.at(a.x as i64 + dx * step / steps, a.y as i64 + dy * step / steps, 0).is_some())
+    let mut exact = (1..steps).filter(|step| dx * step % steps == 0 && dy * step % steps == 0);
+    exact.any(|step| board.at(a.x as i64 + dx * step / steps, a.y as i64 + dy * step / steps, 0).is_some())
 }
 
 pub(super) fn draw(scene: &Scene, columns: usize) -> Canvas {
@@ -38,12 +38,14 @@ pub(super) fn draw(scene: &Scene, columns: usize) -> Canvas {
     for (a, b) in board.tracks.iter().flat_map(|track| stretches(board, track)) {
         let (from, to) = (place(a), place(b));
         let (across, down) = (from.0.abs_diff(to.0) / pitch, from.1.abs_diff(to.1) / 2);
-        if passes_a_point(board, a, b) || across != down && across.min(down) > 0 {
+        let (is_hidden, is_slanted) = (passes_a_point(board, a, b), across > 0 && down > 0);
+        if is_hidden || is_slanted && across != down {
             unclear.push(format!("{}-{}", board.name(a), board.name(b)));
-        } else if across == down {
-            slant(&mut canvas, from, to);
-        } else {
-            canvas.rule(from, to);
+        }
+        match (is_hidden, is_slanted) {
+            (true, _) => {}
+            (false, true) => slant(&mut canvas, from, to),
+            (false, false) => canvas.rule(from, to),
         }
     }
     for cell in board.all.iter() {
@@ -57,7 +59,7 @@ pub(super) fn draw(scene: &Scene, columns: usize) -> Canvas {
         canvas.centre(margin(board) + x * pitch, room, board.height * 2 - 1, &letter(x), Ink::Faint);
     }
     if !unclear.is_empty() {
-        unclear.insert(0, "Also joined:".to_owned());
+        unclear.insert(0, "Joined directly:".to_owned());
         canvas.flow(&unclear, Ink::Faint, columns);
     }
     canvas
@@ -68,7 +70,10 @@ fn slant(canvas: &mut Canvas, from: (usize, usize), to: (usize, usize)) {
     let stroke = if x0 < x1 { "╲" } else { "╱" };
     for y in y0 + 1..y1 {
         let x = (x0 * (y1 - y) + x1 * (y - y0)) / (y1 - y0);
-        let crosses = ![" ", stroke].contains(&canvas.spot(x, y).text.as_str());
-        canvas.write(x, y, if crosses { "╳" } else { stroke }, Ink::Faint);
+        match canvas.spot(x, y).text.as_str() {
+            " " => canvas.write(x, y, stroke, Ink::Faint),
+            other @ ("╲" | "╱") if other != stroke => canvas.write(x, y, "╳", Ink::Faint),
+            _ => continue,
+        };
     }
 }
