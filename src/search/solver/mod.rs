@@ -1,6 +1,7 @@
 //! Finds the value of a position under best play.
 
 mod answer;
+pub(crate) mod reading;
 
 pub(crate) use answer::{Goal, Odds, Shortfall, Solution, Value};
 

@@ -1,1 +1,150 @@
-//! Finds the symmetries of a game in its rules.
+//! Renamings of the cells that the rules cannot tell from no renaming at all.
+//!
+//! They come from what the move rules and endings mention: sets, families, directions, values and
+//! coordinates. The board's shape counts only through those. Players and kinds stay as they are.
+
+mod structure;
+mod survey;
+
+pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
+
+use crate::bits::Cell;
+use crate::game::Game;
+use crate::position::{Position, Status};
+use survey::Survey;
+
+/// Steps allowed for finding renamings: some tens of milliseconds.
+const MOST_WORK: usize = 5_000_000;
+/// Bounds the tables of a board of one word at 4 MB.
+const MOST_TABLES: usize = 2048;
+/// A wider board is turned cell by cell, which is too slow for a large group.
+const MOST_ON_WIDE_BOARDS: usize = 16;
+
+/// A group of symmetries of one game.
+pub(crate) struct Symmetries {
+    /// Where each symmetry sends each cell. The first leaves all in place.
+    maps: Vec<Vec<Cell>>,
+    width: usize,
+    sets: usize,
+    /// For each byte of a one-word set and each value of it, its image under each symmetry.
+    images: Vec<u64>,
+}
+
+/// Room for [`Symmetries::least`] to work in.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    images: Vec<u64>,
+    tied: Vec<usize>,
+}
+
+impl Symmetries {
+    pub(crate) fn none(game: &Game) -> Self {
+        let identity = (0..game.rules.board.span()).map(Cell::new).collect();
+        Self { maps: vec![identity], width: game.layout.width, sets: game.layout.sets, images: Vec::new() }
+    }
+
+    pub(crate) fn of(game: &Game) -> Self {
+        let mut found = Self::none(game);
+        let Some(mut survey) = Survey::of(&game.rules) else {
+            return found;
+        };
+        let bytes = game.rules.board.span().div_ceil(8).max(1);
+        let most = if found.width == 1 { MOST_TABLES / bytes } else { MOST_ON_WIDE_BOARDS };
+        for renaming in survey.structure().group(most, MOST_WORK).iter().skip(1) {
+            let mut map = found.maps[0].clone();
+            survey.cells.iter().zip(renaming).for_each(|(cell, to)| map[cell.index()] = survey.cells[usize::from(*to)]);
+            found.maps.push(map);
+        }
+        if found.width == 1 && found.count() > 1 {
+            found.tabulate(bytes);
+        }
+        found
+    }
+
+    fn tabulate(&mut self, bytes: usize) {
+        let count = self.count();
+        self.images = vec![0; bytes * 256 * count];
+        for (byte, value) in (0..bytes).flat_map(|byte| (1..256_usize).map(move |value| (byte, value))) {
+            let lowest = byte * 8 + value.trailing_zeros() as usize;
+            for (at, map) in self.maps.iter().enumerate() {
+                let rest = self.images[(byte * 256 + (value & (value - 1))) * count + at];
+                self.images[(byte * 256 + value) * count + at] = rest | map.get(lowest).map_or(0, |to| 1 << to.index());
+            }
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.maps.len()
+    }
+
+    pub(crate) fn maps(&self) -> &[Vec<Cell>] {
+        &self.maps
+    }
+
+    /// Turns a position into the least of its images, which stands for them all.
+    pub(crate) fn least(&self, position: &mut Position, scratch: &mut Scratch) {
+        if self.count() == 1 {
+            return;
+        }
+        let Scratch { images, tied } = scratch;
+        tied.clear();
+        tied.extend(0..self.count());
+        for set in position[..self.sets * self.width].chunks_exact_mut(self.width) {
+            if self.width == 1 {
+                self.turn_word(set[0], tied, images);
+                set[0] = images.iter().copied().min().unwrap_or_default();
+                let mut each = images.iter();
+                tied.retain(|_| each.next() == Some(&set[0]));
+            } else {
+                self.turn_words(set, tied, images);
+                set.copy_from_slice(images.chunks_exact(self.width).min().unwrap_or_default());
+                let mut each = images.chunks_exact(self.width);
+                tied.retain(|_| each.next() == Some(set));
+            }
+        }
+        let status = Status::of(position);
+        if let Some(last) = status.last() {
+            status.with_last(tied.iter().map(|at| self.maps[*at][last.index()]).min()).store(position);
+        }
+    }
+
+    fn turn_word(&self, set: u64, by: &[usize], images: &mut Vec<u64>) {
+        let count = self.count();
+        images.clear();
+        images.resize(by.len(), 0);
+        for byte in 0..(64 - set.leading_zeros() as usize).div_ceil(8) {
+            let row = &self.images[(byte * 256 + (set >> (8 * byte) & 255) as usize) * count..][..count];
+            if by.len() == count {
+                images.iter_mut().zip(row).for_each(|(image, part)| *image |= part);
+            } else {
+                images.iter_mut().zip(by).for_each(|(image, at)| *image |= row[*at]);
+            }
+        }
+    }
+
+    fn turn_words(&self, set: &[u64], by: &[usize], images: &mut Vec<u64>) {
+        images.clear();
+        images.resize(by.len() * self.width, 0);
+        for cell in crate::bits::CellSet::from_words(set).iter() {
+            for (image, at) in images.chunks_exact_mut(self.width).zip(by) {
+                let to = self.maps[*at][cell.index()].index();
+                image[to / 64] |= 1 << (to % 64);
+            }
+        }
+    }
+}
+
+/// A map of cells under which two games have the very same rules and these same positions. It
+/// proves the games the same without playing them; `None` proves nothing.
+pub(crate) fn same_rules(games: [(&Game, &Position); 2]) -> Option<Vec<(Cell, Cell)>> {
+    let [first, second] = games.map(|(game, position)| {
+        let (mut survey, layout) = (Survey::of(&game.rules)?, &game.layout);
+        (0..layout.sets).try_for_each(|set| survey.keep(&layout.set(position, set * layout.width)))?;
+        survey.outline.push(format!("{:?}", &position[layout.sets * layout.width..]));
+        Some(survey)
+    });
+    let (mut first, mut second) = (first?, second?);
+    let renaming =
+        (first.outline == second.outline).then(|| first.structure().renaming_to(&second.structure(), MOST_WORK))??;
+    Some(first.cells.iter().zip(renaming).map(|(cell, to)| (*cell, second.cells[usize::from(to)])).collect())
+}

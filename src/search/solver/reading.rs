@@ -1,0 +1,213 @@
+//! Reads what a condition means, whatever its wording, where that is a matter of filling lines.
+
+use crate::bits::{CellSet, Family};
+use crate::position::Piece;
+use crate::typed::{Op, PlayerId, Rules, TermId, Type, Value};
+
+/// A `let` may double a term at each level, so a reading gives up after this many terms.
+const MOST_TERMS: usize = 2000;
+
+/// A set whose cells each belong to it or not by what stands on them alone.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Holding {
+    /// Everything that can stand on a cell, each with the cells on which it counts.
+    counts: Vec<(Option<Piece>, CellSet)>,
+}
+
+impl Holding {
+    fn new(rules: &Rules, counts: impl Fn(Option<Piece>) -> CellSet) -> Self {
+        let pieces = rules.kinds.iter().enumerate().flat_map(|(kind, about)| {
+            let owners = (0..if about.shared { 1 } else { rules.seats }).map(|owner| (!about.shared).then_some(owner));
+            owners.map(move |owner| Some(Piece { owner, kind }))
+        });
+        Self { counts: pieces.chain([None]).map(|content| (content, counts(content))).collect() }
+    }
+
+    fn combined(mut self, other: &Self, combine: fn(CellSet, CellSet) -> CellSet) -> Self {
+        self.counts.iter_mut().zip(&other.counts).for_each(|((_, a), (_, b))| *a = combine(*a, *b));
+        self
+    }
+
+    /// The cells that are in the set while this stands on them.
+    pub(crate) fn counting(&self, content: Option<Piece>) -> CellSet {
+        self.counts.iter().find(|(listed, _)| *listed == content).map_or(CellSet::EMPTY, |(_, cells)| *cells)
+    }
+
+    /// The cells on which exactly the pieces of `player` count, if nothing else counts anywhere.
+    pub(crate) fn only_pieces_of(&self, player: PlayerId) -> Option<CellSet> {
+        let is_theirs = |content: &Option<Piece>| content.is_some_and(|piece| piece.owner == Some(player));
+        let (_, area) = *self.counts.iter().find(|(content, _)| is_theirs(content))?;
+        let fits = |(content, cells): &(_, CellSet)| if is_theirs(content) { *cells == area } else { cells.is_empty() };
+        self.counts.iter().all(fits).then_some(area)
+    }
+}
+
+/// A condition that holds when a member of `family` lies wholly in `holder`.
+#[derive(Clone, Debug)]
+pub(crate) struct Lines {
+    pub(crate) holder: Holding,
+    pub(crate) family: Family,
+    /// Whether only the members that pass through `to` count.
+    pub(crate) through_to: bool,
+}
+
+/// The ways in which a condition can hold for `me`, if each of them is a set that has a line.
+pub(crate) fn lines(rules: &Rules, condition: TermId, me: PlayerId) -> Option<Vec<Lines>> {
+    Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.condition(condition)
+}
+
+/// The player that a term names while `me` moves, if the position has no say in that.
+pub(crate) fn player(rules: &Rules, term: TermId, me: PlayerId) -> Option<PlayerId> {
+    Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.player(term)
+}
+
+struct Reader<'a> {
+    rules: &'a Rules,
+    me: PlayerId,
+    terms_left: usize,
+    /// The arguments of the `let`s that the reader is inside.
+    bound: Vec<(u8, TermId)>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads a term with `read`, looking through `let` arguments and choices that `me` decides.
+    fn open<T>(&mut self, id: TermId, read: impl FnOnce(&mut Self, &'a Op, &'a [TermId]) -> Option<T>) -> Option<T> {
+        self.terms_left = self.terms_left.checked_sub(1)?;
+        let term = &self.rules.terms[id];
+        crate::deep(|| match term.op {
+            Op::ByPlayer => self.open(term.args[self.me], read),
+            Op::Local(slot) => match self.bound.iter().rfind(|(bound, _)| *bound == slot) {
+                Some(&(_, value)) => self.open(value, read),
+                None => read(self, &term.op, &term.args),
+            },
+            Op::Bind(slot) => {
+                self.bound.push((slot, term.args[0]));
+                let meaning = self.open(term.args[1], read);
+                self.bound.pop();
+                meaning
+            }
+            Op::If => {
+                let holds = self.truth(term.args[0])?;
+                self.open(term.args[if holds { 1 } else { 2 }], read)
+            }
+            _ => read(self, &term.op, &term.args),
+        })
+    }
+
+    fn constant(&mut self, id: TermId) -> Option<&'a Value> {
+        self.open(id, |_, op, _| if let Op::Constant(value) = op { Some(&**value) } else { None })
+    }
+
+    fn truth(&mut self, id: TermId) -> Option<bool> {
+        self.open(id, |reader, op, args| match op {
+            Op::Constant(value) => Some(**value == Value::Truth(true)),
+            Op::Not => Some(!reader.truth(args[0])?),
+            Op::Equal => Some(reader.player(args[0])? == reader.player(args[1])?),
+            _ => None,
+        })
+    }
+
+    fn player(&mut self, id: TermId) -> Option<PlayerId> {
+        self.open(id, |reader, op, _| match op {
+            Op::Constant(value) if let Value::Player(player) = **value => Some(player),
+            Op::Me => Some(reader.me),
+            Op::Next | Op::Previous if reader.rules.seats == 2 => Some(1 - reader.me),
+            _ => None,
+        })
+    }
+
+    fn condition(&mut self, id: TermId) -> Option<Vec<Lines>> {
+        if let Some(holds) = self.truth(id) {
+            return (!holds).then(Vec::new);
+        }
+        self.open(id, |reader, op, args| match op {
+            Op::Or => Some([reader.condition(args[0])?, reader.condition(args[1])?].concat()),
+            Op::And => {
+                let (fixed, other) =
+                    [(0, 1), (1, 0)].into_iter().find_map(|(a, b)| Some((reader.truth(args[a])?, b)))?;
+                if fixed { reader.condition(args[other]) } else { Some(Vec::new()) }
+            }
+            Op::Has => reader.members(args[1], |reader| reader.holding(args[0])),
+            Op::In if let Some(Value::Cells(line)) = reader.constant(args[0]) => {
+                let family = [*line].into_iter().collect();
+                Some(vec![Lines { holder: reader.holding(args[1])?, family, through_to: false }])
+            }
+            Op::Some => reader.any_member(args[0]),
+            Op::Less if reader.constant(args[0]) == Some(&Value::Number(0)) => reader.counted(args[1]),
+            Op::Not => reader.open(args[0], |reader, op, args| match (op, reader.constant(*args.get(1)?)?) {
+                (Op::Less, Value::Number(1)) | (Op::Equal, Value::Number(0)) => reader.counted(args[0]),
+                _ => None,
+            }),
+            _ => None,
+        })
+    }
+
+    fn counted(&mut self, number: TermId) -> Option<Vec<Lines>> {
+        self.open(number, |reader, op, args| (*op == Op::Count).then(|| reader.any_member(args[0]))?)
+    }
+
+    fn any_member(&mut self, family: TermId) -> Option<Vec<Lines>> {
+        let everywhere = |reader: &mut Self| Some(Holding::new(reader.rules, |_| reader.rules.board.all));
+        (self.rules.terms[family].ty == Type::Family).then(|| self.members(family, everywhere))?
+    }
+
+    /// The members of a family that lie in a set.
+    fn members(&mut self, family: TermId, set: impl FnOnce(&mut Self) -> Option<Holding>) -> Option<Vec<Lines>> {
+        let holder = set(self)?;
+        self.members_within(family, holder, false)
+    }
+
+    fn members_within(&mut self, family: TermId, holder: Holding, through_to: bool) -> Option<Vec<Lines>> {
+        self.open(family, |reader, op, args| {
+            let narrowed = match op {
+                Op::Constant(value) if let Value::Family(family) = &**value => {
+                    return Some(vec![Lines { holder, family: family.clone(), through_to }]);
+                }
+                Op::Union => {
+                    let first = reader.members_within(args[0], holder.clone(), through_to)?;
+                    return Some([first, reader.members_within(args[1], holder, through_to)?].concat());
+                }
+                Op::Through if reader.rules.terms[args[1]].op == Op::To => {
+                    return reader.members_within(args[0], holder, true);
+                }
+                Op::Within => reader.holding(args[1])?,
+                Op::Where(slot) => reader.open(args[1], |reader, op, args| {
+                    let is_member = *op == Op::In && reader.rules.terms[args[0]].op == Op::Local(*slot);
+                    is_member.then(|| reader.holding(args[1]))?
+                })?,
+                _ => return None,
+            };
+            reader.members_within(args[0], holder.combined(&narrowed, |a, b| a & b), through_to)
+        })
+    }
+
+    fn holding(&mut self, id: TermId) -> Option<Holding> {
+        let (rules, me) = (self.rules, self.me);
+        let wherever = |counts: &dyn Fn(Option<Piece>) -> bool| {
+            Some(Holding::new(rules, |content| if counts(content) { rules.board.all } else { CellSet::EMPTY }))
+        };
+        let owner = |content: Option<Piece>| content?.owner;
+        self.open(id, |reader, op, args| {
+            let combine: fn(CellSet, CellSet) -> CellSet = match op {
+                Op::Constant(value) if let Value::Cells(cells) = **value => {
+                    return Some(Holding::new(rules, |_| cells));
+                }
+                Op::Empty => return wherever(&|content| content.is_none()),
+                Op::Filled => return wherever(&|content| content.is_some()),
+                Op::Theirs => return wherever(&|content| owner(content).is_some_and(|owner| owner != me)),
+                Op::Pieces if let Some(Value::Kind(kind)) = reader.constant(args[0]) => {
+                    return wherever(&|content| content.is_some_and(|piece| piece.kind == *kind));
+                }
+                Op::Pieces => {
+                    let player = reader.player(args[0])?;
+                    return wherever(&|content| owner(content) == Some(player));
+                }
+                Op::Union => |a, b| a | b,
+                Op::Intersection => |a, b| a & b,
+                Op::Difference => |a, b| a - b,
+                _ => return None,
+            };
+            Some(reader.holding(args[0])?.combined(&reader.holding(args[1])?, combine))
+        })
+    }
+}
