@@ -9,7 +9,9 @@ use crate::game::Game;
 use crate::repl::terminal;
 use crate::resolve::Setting;
 use crate::search::Budget;
-use crate::session::{self, Session};
+pub(super) use crate::session::read_seconds as seconds;
+use crate::session::{self, Seating, Session};
+use crate::source;
 
 const MOST_THREADS: usize = 256;
 
@@ -82,19 +84,15 @@ pub(super) struct PositionArgs {
 impl PositionArgs {
     /// The game with the moves made.
     pub(super) fn open(&self) -> Result<Session, Failure> {
-        let mut session = Session::new(self.game.open()?)?;
-        session.play_text(&self.moves.join("\n")).map_err(|mistake| mistake.diagnostic)?;
-        Ok(session)
+        Ok(self.open_with(&self.game.set.settings)?.0)
     }
-}
 
-/// Reads a time in seconds: `#[arg(value_parser = seconds)]`.
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    /// Long enough to mean no limit, and short enough to add to any instant.
-    const LONGEST: f64 = 1e9;
-    let number = text.trim().trim_end_matches('s').parse::<f64>().ok().filter(|number| *number >= 0.0);
-    let time = number.and_then(|number| Duration::try_from_secs_f64(number.min(LONGEST)).ok());
-    time.ok_or_else(|| "give a number of seconds, such as 10 or 0.5".to_owned())
+    /// Also gives who plays, which a saved game remembers.
+    pub(super) fn open_with(&self, settings: &[Setting]) -> Result<(Session, Seating), Failure> {
+        let (mut session, seating) = session::open(&source::open(&self.game.game)?, settings)?;
+        session.play_text(&self.moves.join("\n")).map_err(|mistake| mistake.diagnostic)?;
+        Ok((session, seating))
+    }
 }
 
 /// Reads a whole number of at least 1: `#[arg(value_parser = count)]`.

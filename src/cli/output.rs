@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Failure;
-pub(super) use crate::repl::terminal::{eprintln, errors_have_colour, has_colour, print, println};
+use crate::render::report;
+pub(super) use crate::repl::terminal::{eprintln, errors_have_colour, has_colour, is_closed, print, println};
 
 /// Prints the one value that `--json` asks for.
 pub(super) fn print_json(value: &Value) {
@@ -19,11 +20,10 @@ pub(super) fn print_json(value: &Value) {
 }
 
 pub(super) fn report(failure: &Failure, as_json: bool) {
-    for diagnostic in &failure.0 {
-        if as_json {
-            print_json(&json!({ "diagnostics": [diagnostic.message] }));
-        } else {
-            eprintln(&diagnostic.message);
-        }
+    if as_json {
+        let diagnostics: Vec<Value> = failure.0.iter().map(|diagnostic| report::json(diagnostic, None)).collect();
+        print_json(&json!({ "diagnostics": diagnostics }));
+    } else {
+        eprintln(report::draw_all(&failure.0, errors_have_colour()));
     }
 }

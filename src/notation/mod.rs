@@ -1,10 +1,25 @@
 //! Reads moves as people type them, and says why one is not legal.
 
-use crate::diagnostic::Diagnostic;
+mod meaning;
+mod obstacle;
+mod reader;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub(crate) use obstacle::quoted_rule;
+pub(crate) use reader::Reader;
+
+use crate::diagnostic::{Diagnostic, abridged};
 use crate::game::Game;
 use crate::plain::Context;
-use crate::position::{Move, Position};
+use crate::position::{Choice, Move, Position};
 use crate::source::Span;
+use crate::typed::Rules;
+
+/// How many moves a message lists.
+const MOST_LISTED: usize = 24;
 
 /// A position in which a move is to be read.
 pub(crate) struct Situation<'a> {
@@ -25,28 +40,36 @@ pub(crate) struct Mistake {
     pub(crate) is_well_formed: bool,
 }
 
-/// Takes one move after another from a text.
-pub(crate) struct Reader<'a> {
-    text: &'a str,
+/// Moves as they are written, in the order of the board.
+pub(crate) fn in_order(rules: &Rules, moves: &[Move]) -> Vec<String> {
+    let mut choices: Vec<Choice> = moves.iter().map(|legal| legal.choice()).collect();
+    choices.sort_unstable();
+    choices.into_iter().map(|choice| choice.written(rules)).collect()
 }
 
-impl<'a> Reader<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        Self { text }
-    }
+/// Written moves with spaces between them, and commas too if they have spaces of their own.
+pub(crate) fn joined(moves: &[String]) -> String {
+    moves.join(if moves.iter().any(|written| written.contains(' ')) { ", " } else { " " })
+}
 
-    /// A reader for which the beginning of a move will not do.
-    pub(crate) fn of_whole_moves(text: &'a str) -> Self {
-        Self { text }
+/// Some moves, cut to a length that suits a message.
+pub(crate) fn listed(rules: &Rules, moves: &[Move]) -> String {
+    let written = in_order(rules, moves);
+    let shown: Vec<String> = written.iter().take(MOST_LISTED).map(|written| abridged(written)).collect();
+    let list = joined(&shown);
+    match written.len() - shown.len() {
+        0 => list,
+        more => format!("{list} and {more} more"),
     }
+}
 
-    /// The next move, or `None` at the end of the text. Reading can go on after a mistake.
-    pub(crate) fn next(&mut self, _situation: &Situation) -> Option<Result<Move, Mistake>> {
-        todo!()
+/// A move written so that it is read back the same, whatever stands before and after it.
+pub(crate) fn unmistakable(rules: &Rules, made: Move) -> String {
+    let written = made.written(rules);
+    let is_plain = |word: &String| !word.is_empty() && word.chars().all(char::is_alphanumeric);
+    if rules.words.iter().all(is_plain) {
+        return written;
     }
-
-    /// The bytes of the move that was read last.
-    pub(crate) fn span(&self) -> Span {
-        todo!()
-    }
+    let blank_out = |character: char| character.is_control() || words::fold(&character.to_string()) == "\"";
+    format!("\"{}\"", written.replace(blank_out, " "))
 }

@@ -1,5 +1,196 @@
 //! Playing at a prompt.
 
 mod analyse;
+mod commands;
+mod complete;
+mod files;
+mod help;
+mod input;
+mod inspect;
 mod review;
+pub(crate) mod shelf;
 pub(crate) mod terminal;
+mod turns;
+pub(crate) mod view;
+
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::{Code, Diagnostic, abridged};
+use crate::render::report::{self, safe};
+use crate::resolve::Setting;
+use crate::rng::Rng;
+use crate::search::Budget;
+use crate::search::player::Level;
+use crate::session::{self, Seating, Session};
+use input::Input;
+use terminal::println;
+use view::{BOLD, View, styled};
+
+/// How the computer plays.
+pub(crate) struct Computer {
+    pub(crate) level: Level,
+    pub(crate) time: Duration,
+    /// A limit on work, in place of the one on time.
+    pub(crate) nodes: Option<u64>,
+    pub(crate) threads: usize,
+}
+
+impl Computer {
+    pub(crate) const USUAL_TIME: Duration = Duration::from_secs(1);
+
+    /// The budget for so many moves' worth of thought, from now.
+    fn budget(&self, moves: u32) -> Budget {
+        let deadline = Instant::now().checked_add(self.time.saturating_mul(moves)).filter(|_| self.nodes.is_none());
+        let nodes = self.nodes.map(|nodes| nodes.saturating_mul(moves.into()));
+        Budget { deadline, nodes, threads: self.threads, stop: terminal::stop_flag(), ..Budget::default() }
+    }
+}
+
+/// The game that is being played, and by whom.
+pub(crate) struct Table {
+    session: Session,
+    seating: Seating,
+    /// The options that were set by hand, which outlast a change to the file.
+    settings: Vec<Setting>,
+}
+
+impl Table {
+    pub(crate) fn new(session: Session, seating: Seating, settings: &[Setting]) -> Self {
+        // A saved game brings settings of its own.
+        let settings = session::overridden(&session::changed_settings(session.rules()), settings);
+        Self { session, seating, settings }
+    }
+
+    fn view(&self) -> View<'_> {
+        View::new(&self.session, &self.seating)
+    }
+}
+
+struct Repl {
+    table: Option<Table>,
+    computer: Computer,
+    rng: Rng,
+    is_leaving: bool,
+}
+
+/// Why a line did nothing.
+struct Complaint(Vec<Diagnostic>);
+
+type Reply = Result<(), Complaint>;
+
+/// Talks until the input ends.
+pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
+    let mut input = Input::new();
+    let mut repl = Repl { table: None, computer, rng: Rng::new(seed), is_leaving: false };
+    let mut reply = match table {
+        Some(table) => repl.sit_down(table),
+        None => help::welcome(),
+    };
+    loop {
+        if let Err(complaint) = reply {
+            complaint.print();
+        }
+        if repl.is_leaving || terminal::is_closed() {
+            return;
+        }
+        match input.line(&repl.prompt(), repl.table.as_ref()) {
+            Some(line) => reply = commands::obey(&mut repl, line.trim()),
+            None => return,
+        }
+    }
+}
+
+impl Repl {
+    fn prompt(&self) -> String {
+        let mover = self
+            .table
+            .as_ref()
+            .and_then(|table| Some(table.seating.name(table.session.to_move()?, table.session.rules())));
+        format!("{}> ", safe(&abridged(mover.unwrap_or("tittat"))))
+    }
+
+    fn table(&self) -> Result<&Table, Complaint> {
+        self.table.as_ref().ok_or_else(Complaint::no_game)
+    }
+
+    fn table_mut(&mut self) -> Result<&mut Table, Complaint> {
+        self.table.as_mut().ok_or_else(Complaint::no_game)
+    }
+
+    /// Introduces a game, and plays on to the first turn of a person.
+    fn sit_down(&mut self, table: Table) -> Reply {
+        let (view, rules) = (table.view(), table.session.rules());
+        println(view.title());
+        if let Some(about) = &rules.about {
+            println(terminal::wrapped(&safe(about)));
+        }
+        println(format!("\n{}", view.who_plays()));
+        if self.table.is_none() && table.seating.has_person(rules) {
+            let example =
+                table.session.legal().get(table.session.legal().len() / 2).filter(|_| !table.session.is_chance());
+            let example = example.map(|example| format!(" such as {}", view.written(*example))).unwrap_or_default();
+            println(format!("Type a move{example}, or {} for the commands.", styled(BOLD, "help")));
+        }
+        self.table = Some(table);
+        self.play_on()
+    }
+}
+
+impl Complaint {
+    fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Diagnostic::new(Code::Usage, message).help(help).into()
+    }
+
+    fn plain(message: &str) -> Self {
+        Diagnostic::new(Code::Usage, message).into()
+    }
+
+    fn game_over() -> Self {
+        Self::new("the game is over", "type `new` to play again, or `undo` to go back")
+    }
+
+    fn no_game() -> Self {
+        Self::new("no game is being played", "start one with `play tic-tac-toe`; `games` lists the others")
+    }
+
+    /// A slip at the prompt gets a sentence or two; a fault in a file gets the full report.
+    fn print(&self) {
+        const WARNING: anstyle::Style = anstyle::AnsiColor::Yellow.on_default();
+        match &self.0[..] {
+            [] => {}
+            [slip] if slip.place.is_none() => {
+                println(format!("{WARNING}{}{WARNING:#}", sentence(&slip.message)));
+                slip.help.iter().for_each(|help| println(sentence(help)));
+            }
+            errors => println(report::draw_all(errors, terminal::has_colour())),
+        }
+    }
+}
+
+/// A diagnostic's words with a capital and a full stop.
+fn sentence(words: &str) -> String {
+    let parts = words.split_inclusive("? ").map(|part| {
+        let mut characters = part.chars();
+        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect::<String>()
+    });
+    let stop = if words.ends_with(['?', '.']) { "" } else { "." };
+    terminal::wrapped(&safe(&(parts.collect::<String>() + stop)))
+}
+
+impl From<Vec<Diagnostic>> for Complaint {
+    fn from(errors: Vec<Diagnostic>) -> Self {
+        Self(errors)
+    }
+}
+
+impl From<Diagnostic> for Complaint {
+    fn from(error: Diagnostic) -> Self {
+        Self(vec![error])
+    }
+}
+
+impl From<Box<Diagnostic>> for Complaint {
+    fn from(error: Box<Diagnostic>) -> Self {
+        Self(vec![*error])
+    }
+}

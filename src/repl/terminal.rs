@@ -1,11 +1,14 @@
 //! Standard output, standard error and Ctrl-C, for the REPL and for every command.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use anstream::{AutoStream, ColorChoice};
+use unicode_width::UnicodeWidthStr;
+
+use crate::render::board::Screen;
 
 /// Why standard output stopped taking text, once it has.
 static LOST_OUTPUT: OnceLock<std::io::Error> = OnceLock::new();
@@ -41,6 +44,45 @@ pub(crate) fn has_colour() -> bool {
 
 pub(crate) fn errors_have_colour() -> bool {
     AutoStream::choice(&std::io::stderr()) != ColorChoice::Never
+}
+
+pub(crate) fn screen() -> Screen {
+    const NARROWEST: usize = 20;
+    let size = terminal_size::terminal_size_of(std::io::stdout());
+    let width = size.map_or(Screen::PLAIN.width, |(width, _)| usize::from(width.0).max(NARROWEST));
+    Screen { colour: has_colour(), width }
+}
+
+/// Text without styles, its lines broken at spaces to fit the screen. Each keeps its indentation.
+pub(crate) fn wrapped(text: &str) -> String {
+    const WIDEST_TO_READ: usize = 100;
+    let width = screen().width.min(WIDEST_TO_READ);
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        let indentation = &line[..line.len() - line.trim_start().len()];
+        let mut current = indentation.to_owned();
+        for word in line.trim_start().split(' ') {
+            if current.len() > indentation.len() && current.width() + word.width() > width {
+                lines.push(current.trim_end().to_owned());
+                current = indentation.to_owned();
+            }
+            current = current + word + " ";
+        }
+        lines.push(current.trim_end().to_owned());
+    }
+    lines.join("\n")
+}
+
+/// Shows a note while some work is done, on a terminal that can take it away again.
+pub(crate) fn while_showing<T>(note: &str, work: impl FnOnce() -> T) -> T {
+    if !std::io::stdout().is_terminal() {
+        return work();
+    }
+    print(note);
+    let done = work();
+    // The terminal itself may have added `^C`.
+    print(format!("\r{}\r", " ".repeat(note.width() + "^C".len())));
+    done
 }
 
 /// Whether nothing that is printed can be seen any more.

@@ -1,19 +1,34 @@
 //! A game in progress: its moves, how it ended, undo, and saved games.
 
 mod decision;
+pub(crate) mod saved;
+mod seating;
 mod settings;
 
-pub(crate) use settings::read_setting;
+use std::sync::Arc;
 
-use crate::bits::CellSet;
-use crate::diagnostic::{Code, Diagnostic};
+pub(crate) use seating::Seating;
+pub(crate) use settings::{changed_settings, overridden, read_seconds, read_setting, setting_words, written_options};
+
+use crate::diagnostic::Diagnostic;
 use crate::game::Game;
-use crate::notation::{Mistake, Reader, Situation};
+use crate::notation::{self, Mistake, Reader, Situation};
 use crate::plain::{Context, Referee};
-use crate::position::{Fault, Machine, Move, Outcome, Position, Status};
+use crate::position::{Machine, Move, Outcome, Position, Status};
+use crate::resolve::Setting;
 use crate::rng::Rng;
 use crate::search::{Faulted, Root};
+use crate::source::Source;
 use crate::typed::{PlayerId, Rules};
+
+/// Starts the game of a rule file, or takes up a saved game.
+pub(crate) fn open(source: &Arc<Source>, settings: &[Setting]) -> Result<(Session, Seating), Vec<Diagnostic>> {
+    if saved::is_saved_game(source) {
+        return saved::load(source, settings);
+    }
+    let session = Session::new(Game::compile(source, settings)?).map_err(|error| vec![*error])?;
+    Ok((session, Seating::default()))
+}
 
 /// What is known of a move that was made.
 #[derive(Clone, Debug)]
@@ -110,18 +125,29 @@ impl Session {
         self.moves.iter().map(|made| made.written(self.rules())).collect()
     }
 
+    /// A line for each round of play: `1. b2 a1`.
+    pub(crate) fn numbered_moves(&self) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        let mut previous = usize::MAX;
+        for (made, turn) in self.moves.iter().zip(&self.turns) {
+            let written = notation::unmistakable(self.rules(), *made);
+            match lines.last_mut().filter(|_| turn.player >= previous) {
+                Some(line) => *line += &format!(" {written}"),
+                None => lines.push(format!("{}. {written}", lines.len() + 1)),
+            }
+            previous = turn.player;
+        }
+        lines
+    }
+
     pub(crate) fn root(&self) -> Root<'_> {
         Root { game: &self.game, moves: &self.moves }
     }
 
     /// What a question about this position sees: `me` is the player to move.
     pub(crate) fn context(&self) -> Context {
-        self.context_after(self.moves.len())
-    }
-
-    fn context_after(&self, moves: usize) -> Context {
-        let last = self.moves[..moves].last().and_then(|made| made.choice().to());
-        Context { last, moves: moves as i64, ..Context::of(Status::of(&self.moments[moves].position).to_move()) }
+        let last = self.moves.last().and_then(|made| made.choice().to());
+        Context { last, moves: self.moves.len() as i64, ..Context::of(self.status().to_move()) }
     }
 
     /// What a [`Reader`] needs.
@@ -160,6 +186,17 @@ impl Session {
             })?;
         }
         Ok(())
+    }
+
+    /// The moves of a text, if all of them can be made. The game stays as it is.
+    pub(crate) fn try_text(&mut self, text: &str) -> Result<Vec<Move>, Mistake> {
+        let (made, undone) = (self.moves.len(), self.undone.clone());
+        let tried = self.play_text(text).map(|()| self.moves[made..].to_vec());
+        while self.moves.len() > made {
+            self.undo();
+        }
+        self.undone = undone;
+        tried
     }
 
     /// Takes back the last move, if there is one.

@@ -1,8 +1,10 @@
-//! Options as people set them: `size=4`.
+//! Options and times as people type them: `size=4`, `0.5`.
+
+use std::time::Duration;
 
 use crate::diagnostic::abridged;
 use crate::resolve::Setting;
-use crate::typed::Literal;
+use crate::typed::{Literal, Rules};
 
 pub(crate) fn read_setting(text: &str) -> Result<Setting, String> {
     let parts = text.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
@@ -19,4 +21,36 @@ pub(crate) fn read_setting(text: &str) -> Result<Setting, String> {
         ),
     };
     Ok(Setting { name: name.to_owned(), value, place: None })
+}
+
+/// The words of a text, with any spaces round an `=` taken out, so that each setting is one word.
+pub(crate) fn setting_words(text: &str) -> Vec<String> {
+    let closed_up = text.split('=').map(str::trim).collect::<Vec<_>>().join("=");
+    let words = closed_up.split(|character: char| character.is_whitespace() || [',', ';'].contains(&character));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The settings that give this game from its file: those of the options that are not at their default.
+pub(crate) fn changed_settings(rules: &Rules) -> Vec<Setting> {
+    let changed = rules.options.iter().filter(|option| option.value != option.default);
+    changed.map(|option| Setting { name: option.name.clone(), value: option.value, place: None }).collect()
+}
+
+/// The later settings, and the earlier ones of other options.
+pub(crate) fn overridden(earlier: &[Setting], later: &[Setting]) -> Vec<Setting> {
+    let kept = earlier.iter().filter(|setting| later.iter().all(|other| other.name != setting.name));
+    kept.chain(later).cloned().collect()
+}
+
+/// Every option with its value: `width=7 height=6`.
+pub(crate) fn written_options(rules: &Rules) -> String {
+    rules.options.iter().map(|option| format!("{}={}", option.name, option.value)).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn read_seconds(text: &str) -> Result<Duration, String> {
+    /// Long enough to mean no limit, and short enough to add to any instant.
+    const LONGEST: f64 = 1e9;
+    let number = text.trim().trim_end_matches('s').parse::<f64>().ok().filter(|number| *number >= 0.0);
+    let time = number.and_then(|number| Duration::try_from_secs_f64(number.min(LONGEST)).ok());
+    time.ok_or_else(|| "give a number of seconds, such as 10 or 0.5".to_owned())
 }
