@@ -86,3 +86,18 @@ pub(crate) struct Decision {
     /// Every legal move, the best first.
     pub(crate) moves: Vec<(Move, Prospect)>,
 }
+
+/// As in `win in 3`, `draw` or `about 54%`.
+impl std::fmt::Display for Prospect {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Win(Some(moves)) => write!(out, "win in {moves}"),
+            Self::Win(None) => write!(out, "win"),
+            Self::Draw => write!(out, "draw"),
+            Self::Loss(Some(moves)) => write!(out, "loss in {moves}"),
+            Self::Loss(None) => write!(out, "loss"),
+            Self::Odds { win, .. } => write!(out, "{:.1}% chance of a win", win * 100.0),
+            Self::Estimate(score) => write!(out, "about {:.0}%", (score * 100.0).clamp(1.0, 99.0)),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The legal moves, and what the searches have found out about each.
+
+use std::cmp::Ordering;
+
+use super::Prospect;
+use crate::position::Move;
+use crate::rng::Rng;
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub(super) choice: Move,
+    pub(super) prospect: Prospect,
+    /// Orders the moves that neither win nor lose for certain. It is the score, less any doubt about it.
+    merit: f64,
+    /// Whether making it runs into a fault in the rules.
+    pub(super) is_faulty: bool,
+}
+
+impl Candidate {
+    /// Whether a search could still learn something about it.
+    pub(super) fn is_open(&self) -> bool {
+        !self.prospect.is_proven() && !self.is_faulty
+    }
+
+    /// Of two proofs of one result, the shorter counts.
+    pub(super) fn prove(&mut self, proof: Prospect) {
+        let shorter = |a: Option<u32>, b: Option<u32>| a.into_iter().chain(b).min();
+        self.prospect = match (self.prospect, proof) {
+            (Prospect::Win(old), Prospect::Win(new)) => Prospect::Win(shorter(old, new)),
+            (Prospect::Loss(old), Prospect::Loss(new)) => Prospect::Loss(shorter(old, new)),
+            _ => proof,
+        };
+        self.merit = match proof {
+            Prospect::Odds { win, draw } => win + draw * DRAW_AMONG_ODDS,
+            _ => proof.score(),
+        };
+    }
+
+    /// Changes nothing about a move that is proven.
+    pub(super) fn estimate(&mut self, score: f64, merit: f64) {
+        if !self.prospect.is_proven() {
+            (self.prospect, self.merit) = (Prospect::Estimate(score), merit);
+        }
+    }
+
+    /// Greater is better.
+    fn compare(&self, other: &Self) -> Ordering {
+        let rank = |candidate: &Self| match candidate.prospect {
+            _ if candidate.is_faulty => (0, 0),
+            Prospect::Loss(moves) => (1, i64::from(moves.unwrap_or(u32::MAX))),
+            Prospect::Win(moves) => (3, -i64::from(moves.unwrap_or(u32::MAX))),
+            // Rounded, so that equal odds that were summed in another order stay equal.
+            _ => (2, (candidate.merit * 1e10).round() as i64 * 2 + i64::from(candidate.prospect.is_proven())),
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+/// Under chance a player makes a win as likely as can be; a draw only breaks ties.
+const DRAW_AMONG_ODDS: f64 = 1e-7;
+
+/// In an order that the seed decides, in which the first of equals is chosen.
+#[derive(Clone)]
+pub(super) struct Candidates {
+    pub(super) all: Vec<Candidate>,
+    /// Whether the best proven move is known to be as good as any, though some are still open.
+    pub(super) is_settled: bool,
+    /// How many moves ahead the search has seen.
+    pub(super) depth: u32,
+}
+
+impl Candidates {
+    pub(super) fn new(mut moves: Vec<Move>, rng: &mut Rng) -> Self {
+        moves.sort_unstable();
+        for last in (1..moves.len()).rev() {
+            moves.swap(last, rng.below(last + 1));
+        }
+        let unknown = |choice| Candidate { choice, prospect: Prospect::Estimate(0.5), merit: 0.5, is_faulty: false };
+        Self { all: moves.into_iter().map(unknown).collect(), is_settled: false, depth: 1 }
+    }
+
+    /// Indexes into `all`, the best first.
+    pub(super) fn ranking(&self) -> Vec<usize> {
+        let mut ranking: Vec<usize> = (0..self.all.len()).collect();
+        ranking.sort_by(|a, b| self.all[*b].compare(&self.all[*a]));
+        ranking
+    }
+
+    pub(super) fn best(&self) -> &Candidate {
+        let better = |best, next| if Candidate::compare(next, best).is_gt() { next } else { best };
+        self.all.iter().fold(&self.all[0], better)
+    }
+
+    /// Whether the result of best play is known.
+    pub(super) fn is_proven(&self) -> bool {
+        match self.best().prospect {
+            Prospect::Win(_) => true,
+            Prospect::Estimate(_) => false,
+            _ => self.is_settled || self.all.iter().all(|candidate| candidate.prospect.is_proven()),
+        }
+    }
+
+    /// Whether there is no more to find out, distances aside.
+    pub(super) fn is_done(&self, every_move: bool) -> bool {
+        !every_move && self.is_proven() || !self.all.iter().any(Candidate::is_open)
+    }
+
+    /// The indexes of the moves that a search should look at.
+    pub(super) fn open(&self) -> Vec<usize> {
+        (0..self.all.len()).filter(|index| self.all[*index].is_open()).collect()
+    }
+}

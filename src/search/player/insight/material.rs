@@ -1,0 +1,193 @@
+//! Learns from random games what pieces, points, progress and freedom of movement are worth.
+
+use super::CLEAR_LEAD;
+use super::goals::Goals;
+use crate::bits::CellSet;
+use crate::game::Game;
+use crate::position::{Choice, Machine, Move, Outcome, Position, Status};
+use crate::rng::Rng;
+use crate::search::Budget;
+use crate::search::player::allowance::Watch;
+use crate::typed::{Action, Effect, MAIN_STAGE, PlayerId, Type};
+
+/// The random games have this many moves in all, and each at most a tenth of them.
+const TRAINING_MOVES: usize = 24_000;
+/// A position is sampled about once in this many moves.
+const SAMPLE_EVERY: usize = 12;
+/// The share of the results' variance that the features must explain to be of use.
+const LEAST_EXPLAINED: f64 = 0.04;
+const MOST_FEATURES: usize = 24;
+
+/// A number that each player has.
+enum Feature {
+    /// The pieces on the board: all, or those in the set at this word.
+    Pieces(Option<usize>),
+    /// A hand or a var, at this word for each player.
+    Number([usize; 2]),
+    /// The sum over the pieces of a number for each cell, which rises towards the cells that win.
+    Progress([Vec<f32>; 2]),
+    /// The square root of the number of moves, since the last few matter most.
+    Freedom,
+}
+
+pub(in crate::search::player) struct Material {
+    terms: Vec<(Feature, f32)>,
+    pieces_at: [usize; 2],
+    width: usize,
+    /// For each move rule, whether it always removes something.
+    removes: Vec<bool>,
+    pub(super) has_captures: bool,
+}
+
+impl Material {
+    /// The same games are played every time, so the result depends on the rules alone.
+    pub(super) fn learn(game: &Game, budget: &Budget) -> Option<Self> {
+        let rules = &game.rules;
+        if !rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. })) {
+            return None;
+        }
+        let removes = rules.moves.iter().map(|rule| {
+            matches!(rule.action, Action::Take(_))
+                || rule.effects.iter().any(|effect| matches!(effect, Effect::Remove(_)))
+        });
+        let mut material = Self {
+            terms: features(game).into_iter().map(|feature| (feature, 0.0)).collect(),
+            pieces_at: [0, 1].map(|player| game.layout.player_at(player)),
+            width: game.layout.width,
+            removes: removes.collect(),
+            has_captures: false,
+        };
+        let samples = material.sample(game, budget);
+        // Freedom, which is last, doubles the cost of judging a position, so it has to earn its place.
+        let count = material.terms.len();
+        let (without, with) = (fit(&samples, count - 1), fit(&samples, count));
+        let (weights, explained) = if with.1 > without.1 * 1.5 { with } else { without };
+        let weighted = material.terms.into_iter().zip(weights).filter(|(_, weight)| *weight != 0.0);
+        material.terms =
+            weighted.map(|((feature, _), weight)| (feature, weight as f32 * (4 * CLEAR_LEAD) as f32)).collect();
+        material.has_captures = material.terms.iter().any(|(feature, _)| matches!(feature, Feature::Pieces(_)));
+        (explained >= LEAST_EXPLAINED).then_some(material)
+    }
+
+    /// Positions of random games: the mover's lead in each feature, and the result from -1 to 1.
+    fn sample(&self, game: &Game, budget: &Budget) -> Vec<(Vec<f64>, f64)> {
+        let (mut machine, mut spare) = (game.machine(), game.machine());
+        let (mut rng, mut watch) = (Rng::new(0), Watch::new(budget));
+        let (mut samples, mut moves) = (Vec::new(), 0);
+        while moves < TRAINING_MOVES && !watch.is_over() && machine.start().is_ok() {
+            let (mut seen, last_move) = (Vec::new(), moves + TRAINING_MOVES / 10);
+            moves += 1;
+            while machine.move_count() > 0 && moves < last_move && !watch.is_over() {
+                let limit = 1 + rng.below(2 * SAMPLE_EVERY);
+                (moves, _) = (moves + limit, watch.count(limit));
+                if machine.playout(&mut rng, limit, None).is_err() {
+                    return samples;
+                }
+                if machine.move_count() > 0 && machine.status().stage() == MAIN_STAGE {
+                    let lead = |(feature, _): &(Feature, f32)| f64::from(self.lead(feature, &*machine, &mut *spare));
+                    seen.push((self.terms.iter().map(lead).collect(), machine.status().to_move()));
+                }
+            }
+            let winner = machine.status().outcome().and_then(Outcome::winner);
+            let result = |mover| winner.map_or(0.0, |winner| if winner == mover { 1.0 } else { -1.0 });
+            samples.extend(seen.into_iter().map(|(leads, mover)| (leads, result(mover))));
+        }
+        samples
+    }
+
+    /// How far the player to move is ahead in one feature.
+    fn lead(&self, feature: &Feature, machine: &dyn Machine, spare: &mut dyn Machine) -> f32 {
+        let position = machine.position();
+        let status = Status::of(position);
+        let pieces = |player: PlayerId| &position[self.pieces_at[player]..][..self.width];
+        let mut amount = |player: PlayerId| match feature {
+            Feature::Pieces(kind_at) => {
+                let of_kind = |word: usize| kind_at.map_or(u64::MAX, |at| position[at + word]);
+                pieces(player).iter().enumerate().map(|(word, cells)| (cells & of_kind(word)).count_ones()).sum::<u32>()
+                    as f32
+            }
+            Feature::Number(at) => position[at[player]] as i64 as f32,
+            Feature::Progress(by_cell) => {
+                let mut sum = 0.0;
+                for (word, mut cells) in pieces(player).iter().copied().enumerate() {
+                    while cells != 0 {
+                        sum += by_cell[player][word * 64 + cells.trailing_zeros() as usize];
+                        cells &= cells - 1;
+                    }
+                }
+                sum
+            }
+            Feature::Freedom if player == status.to_move() => (machine.move_count() as f32).sqrt(),
+            Feature::Freedom => {
+                let mut turned = position.to_vec();
+                status.with_turn(player, MAIN_STAGE).store(&mut turned);
+                spare.load(&turned).map_or(0.0, |()| (spare.move_count() as f32).sqrt())
+            }
+        };
+        amount(status.to_move()) - amount(1 - status.to_move())
+    }
+
+    /// The advantage of the player to move. `spare` is left anywhere.
+    pub(super) fn advantage(&self, machine: &dyn Machine, spare: &mut dyn Machine) -> i32 {
+        self.terms.iter().map(|(feature, weight)| weight * self.lead(feature, machine, spare)).sum::<f32>() as i32
+    }
+
+    #[inline]
+    pub(super) fn is_capture(&self, position: &Position, mover: PlayerId, chosen: Move) -> bool {
+        let is_theirs = |cell: usize| position[self.pieces_at[1 - mover] + cell / 64] >> (cell % 64) & 1 == 1;
+        chosen.rule().is_some_and(|rule| self.removes[rule])
+            || matches!(chosen.choice(), Choice::Move { to, .. } if is_theirs(to.index()))
+    }
+}
+
+fn features(game: &Game) -> Vec<Feature> {
+    let (rules, layout) = (&game.rules, &game.layout);
+    let owned = (0..rules.kinds.len()).filter(|kind| !rules.kinds[*kind].shared);
+    let mut features: Vec<_> = owned.map(|kind| Feature::Pieces(layout.kind_at(kind))).collect();
+    let hands = (0..rules.kinds.len()).filter_map(|kind| Some([layout.hand_at(0, kind)?, layout.hand_at(1, kind)?]));
+    let vars = (0..rules.vars.len()).filter(|var| rules.vars[*var].each && rules.vars[*var].ty == Type::Number);
+    features.extend(vars.map(|var| [0, 1].map(|player| layout.var_at(var, player))).chain(hands).map(Feature::Number));
+    features.truncate(MOST_FEATURES);
+    let targets = [0, 1].map(|player| Goals::of(rules, player).targets);
+    if targets.iter().any(|cells| !cells.is_empty()) {
+        features.push(Feature::Progress(targets.map(|cells| nearness(game, cells))));
+    }
+    features.push(Feature::Freedom);
+    features
+}
+
+/// For each cell, from 0 at the farthest to 1 on the targets.
+fn nearness(game: &Game, targets: CellSet) -> Vec<f32> {
+    let (board, around) = (&game.rules.board, game.rules.board.around());
+    let (mut rings, mut reached, mut ring) = (Vec::new(), targets, targets);
+    while !ring.is_empty() {
+        rings.push(ring);
+        ring = board.step(&ring, &around) - reached;
+        reached |= ring;
+    }
+    let mut nearness = vec![0.0; game.layout.width * 64];
+    for (steps, ring) in rings.iter().enumerate() {
+        ring.iter().for_each(|cell| nearness[cell.index()] = 1.0 - steps as f32 / rings.len() as f32);
+    }
+    nearness
+}
+
+/// Least-squares weights for the first `count` features, and the share of the variance that they explain.
+fn fit(samples: &[(Vec<f64>, f64)], count: usize) -> (Vec<f64>, f64) {
+    const SWEEPS: usize = 200;
+    /// Keeps a feature that seldom varies from getting a wild weight.
+    const DAMPING: f64 = 4.0;
+    let sum =
+        |term: &dyn Fn(&[f64], f64) -> f64| samples.iter().map(|(leads, result)| term(leads, *result)).sum::<f64>();
+    let products: Vec<Vec<f64>> =
+        (0..count).map(|a| (0..count).map(|b| sum(&|leads, _| leads[a] * leads[b])).collect()).collect();
+    let with_result: Vec<f64> = (0..count).map(|a| sum(&|leads, result| leads[a] * result)).collect();
+    let mut weights = vec![0.0; count];
+    for feature in (0..SWEEPS).flat_map(|_| 0..count) {
+        weights[feature] = 0.0;
+        let by_others: f64 = products[feature].iter().zip(&weights).map(|(product, weight)| product * weight).sum();
+        weights[feature] = (with_result[feature] - by_others) / (products[feature][feature] + DAMPING);
+    }
+    let explained: f64 = weights.iter().zip(&with_result).map(|(weight, product)| weight * product).sum();
+    (weights, explained / (samples.len() as f64 + DAMPING))
+}

@@ -1,0 +1,206 @@
+//! Alpha-beta search, one move deeper at a time. Unlike the solver it obeys `repeated`.
+
+mod order;
+mod score;
+mod searcher;
+mod table;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::allowance::expected_moves;
+use super::candidates::Candidates;
+use super::insight::{Guide, Insight};
+use super::start::Start;
+use super::{Prospect, Report};
+use crate::position::Move;
+use crate::search::Budget;
+use score::{INFINITE, LARGEST_GUESS, MOST_PLIES, Score};
+use searcher::{Breadth, Searcher, Stopped, Window};
+use table::Table;
+
+/// How many first moves are searched deeply where the guide can rank them.
+const FIRST_MOVES: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// Only certain wins and losses, the quickest first.
+    Proofs,
+    /// Estimates as well, for which it needs an insight.
+    Play,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub(super) aim: Aim,
+    pub(super) insight: Option<&'a Insight>,
+    pub(super) every_move: bool,
+    pub(super) depth: Option<u32>,
+    pub(super) seed: u64,
+}
+
+/// Judges the candidates, and gives the work done, in moves.
+pub(super) fn search(start: &Start, plan: Plan, budget: &Budget, candidates: &mut Candidates, report: Report) -> u64 {
+    let table = Table::new(expected_moves(budget), budget.memory_bytes);
+    let is_called_off = AtomicBool::new(false);
+    let run = |helper: usize, candidates: &mut Candidates, report: Report| {
+        let guide = || plan.insight.map(|insight| Guide::new(insight, start));
+        let mut searcher = Searcher::new(start, guide(), (&table, &is_called_off), budget, plan.seed);
+        searcher.breadth = if plan.aim == Aim::Play { Breadth::Selective } else { Breadth::Full };
+        let mut deepening = Deepening::new(start, plan, guide(), searcher, candidates);
+        // Helpers only fill the table. They are of most use where the first thread has yet to come.
+        let rest = deepening.moves.get_mut(1..).unwrap_or_default();
+        rest.rotate_left(helper % rest.len().max(1));
+        let _ = deepening.run(1 + helper as u32 % 2, candidates, report);
+        deepening.searcher.moves
+    };
+    std::thread::scope(|scope| {
+        let spawn = |helper| {
+            let mut copy = candidates.clone();
+            std::thread::Builder::new().spawn_scoped(scope, move || run(helper, &mut copy, &|_, _| {})).ok()
+        };
+        let helpers: Vec<_> = (1..budget.threads).filter_map(spawn).collect();
+        let moves = run(0, candidates, report);
+        is_called_off.store(true, Ordering::Relaxed);
+        let join = |helper: std::thread::ScopedJoinHandle<u64>| {
+            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        moves + helpers.into_iter().map(join).sum::<u64>()
+    })
+}
+
+struct FirstMove {
+    /// An index into the candidates.
+    index: usize,
+    choice: Move,
+    /// At most this, and exactly this for the best move or if every move is wanted.
+    score: Option<Score>,
+}
+
+struct Deepening<'a> {
+    start: &'a Start<'a>,
+    plan: Plan<'a>,
+    searcher: Searcher<'a>,
+    /// The best so far is first.
+    moves: Vec<FirstMove>,
+    width: usize,
+}
+
+impl<'a> Deepening<'a> {
+    fn new(
+        start: &'a Start,
+        plan: Plan<'a>,
+        guide: Option<Guide>,
+        searcher: Searcher<'a>,
+        candidates: &Candidates,
+    ) -> Self {
+        // A proof of a win or a loss may yet be shortened.
+        let is_wanted = |index: &usize| match candidates.all[*index].prospect {
+            Prospect::Win(moves) | Prospect::Loss(moves) => {
+                plan.aim == Aim::Proofs && moves.is_none_or(|moves| moves > 2)
+            }
+            _ => candidates.all[*index].is_open(),
+        };
+        let first_move = |index: usize| FirstMove { index, choice: candidates.all[index].choice, score: None };
+        let mut moves: Vec<_> = candidates.ranking().into_iter().filter(is_wanted).map(first_move).collect();
+        let mut width = usize::MAX;
+        if let Some(mut guide) = guide {
+            guide.look_at(&start.position);
+            moves.sort_by_cached_key(|first| std::cmp::Reverse(guide.rate(&start.position, start.me, first.choice)));
+            if guide.can_rank() && plan.aim == Aim::Play && !plan.every_move {
+                width = FIRST_MOVES;
+            }
+        }
+        Self { start, plan, searcher, moves, width }
+    }
+
+    fn run(&mut self, mut depth: u32, candidates: &mut Candidates, report: Report) -> Result<(), Stopped> {
+        let deepest = self.plan.depth.unwrap_or(u32::MAX).clamp(1, MOST_PLIES as u32 - 20);
+        while depth <= deepest && !self.moves.is_empty() {
+            let guesses = self.searcher.guesses;
+            let finished = self.iterate(depth as i32);
+            let is_exhausted = finished.is_ok() && self.searcher.guesses == guesses;
+            self.record(is_exhausted, candidates);
+            finished?;
+            candidates.depth = candidates.depth.max(depth);
+            report(candidates, self.searcher.moves);
+            if is_exhausted || self.is_finished(depth, candidates) {
+                break;
+            }
+            let is_doubtful = |score: Score| score::is_decided(score) && !score::is_proven(score);
+            if self.searcher.breadth == Breadth::Selective && self.moves[0].score.is_some_and(is_doubtful) {
+                self.searcher.breadth = Breadth::Thorough;
+            } else {
+                depth += 1;
+            }
+            let is_closed = |first: &FirstMove| match candidates.all[first.index].prospect {
+                Prospect::Win(Some(moves)) | Prospect::Loss(Some(moves)) => {
+                    self.plan.aim == Aim::Play || moves <= depth
+                }
+                _ => false,
+            };
+            self.moves.retain(|first| !is_closed(first));
+        }
+        Ok(())
+    }
+
+    fn is_finished(&self, depth: u32, candidates: &Candidates) -> bool {
+        let has_no_choice = candidates.all.iter().filter(|it| !matches!(it.prospect, Prospect::Loss(_))).count() == 1;
+        match candidates.best().prospect {
+            _ if self.plan.every_move => false,
+            Prospect::Win(moves) => self.plan.aim == Aim::Play || moves.is_some_and(|moves| moves <= depth + 1),
+            _ => has_no_choice && self.plan.aim == Aim::Play && depth >= 8,
+        }
+    }
+
+    /// Searches the first moves to one depth. Whatever it finds before it is stopped holds.
+    fn iterate(&mut self, depth: i32) -> Result<(), Stopped> {
+        let mut best = -INFINITE;
+        for tried in 0..self.moves.len() {
+            if tried >= self.width && depth > 2 && best >= -LARGEST_GUESS {
+                self.searcher.guesses += 1;
+                break;
+            }
+            let choice = self.moves[tried].choice;
+            let low = if self.plan.every_move { -INFINITE } else { best };
+            let mut score = INFINITE;
+            if low > -INFINITE && depth > 1 {
+                let is_late = self.plan.aim == Aim::Play && tried >= 4 && depth >= 4 && low >= -LARGEST_GUESS;
+                score = self.searcher.first_move(choice, depth - i32::from(is_late), Window { low, high: low + 1 })?;
+            }
+            if score > low {
+                score = self.searcher.first_move(choice, depth, Window { low, high: INFINITE })?;
+            }
+            // That a move wins no sooner than the best does not mean that it wins.
+            self.moves[tried].score = Some(if score <= low { score.min(LARGEST_GUESS) } else { score });
+            if score > best {
+                best = score;
+                self.moves[..=tried].rotate_right(1);
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&self, is_exhausted: bool, candidates: &mut Candidates) {
+        let mut ceiling = None;
+        for (rank, first) in self.moves.iter().enumerate() {
+            let candidate = &mut candidates.all[first.index];
+            let is_exact = rank == 0 || self.plan.every_move;
+            match first.score.map(score::prospect) {
+                // Among three, it may take two together to bring about the loss.
+                Some(Prospect::Loss(_)) if !self.start.is_duel => {}
+                Some(Prospect::Estimate(_)) if is_exhausted && is_exact && self.start.is_duel => {
+                    candidate.prove(Prospect::Draw);
+                    candidates.is_settled = true;
+                }
+                Some(proof) if proof.is_proven() => candidate.prove(proof),
+                estimate if self.plan.aim == Aim::Play && (estimate.is_some() || ceiling.is_some()) => {
+                    // Only the first score is exact, and the others may date from a shallower search.
+                    let score = estimate.map_or(0.0, Prospect::score);
+                    let merit = score.min(*ceiling.get_or_insert(score)) - rank as f64 * 1e-8;
+                    candidate.estimate(if is_exact { score } else { merit.max(0.0) }, merit);
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! One thread's alpha-beta search. The player at the root is one side, and all the others are the other.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::order::Order;
+use super::score::{self, LARGEST_GUESS, LIKELY, MOST_PLIES, PROVEN, Score};
+use super::table::{Entry, Table};
+use crate::position::{Machine, Move, Outcome};
+use crate::search::Budget;
+use crate::search::player::allowance::Watch;
+use crate::search::player::insight::{Guide, Urgency};
+use crate::search::player::start::{Repetition, Start};
+use crate::typed::{PlayerId, Priority};
+
+/// How far past its depth the search follows captures, threats and unfinished turns.
+const MOST_OVERRUN: i32 = 8;
+/// How many moves are tried where the guide can rank them, and how many if one has to be a block.
+const WIDTH: usize = 12;
+const WIDTH_UNDER_THREAT: usize = 2;
+
+/// The budget ran out.
+pub(super) struct Stopped;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Breadth {
+    /// Every move to the same depth, and no guessing: the first win found is the quickest.
+    Full,
+    /// Only promising moves.
+    Selective,
+    /// Selective, but a side that is losing tries every move, so that the loss is proven.
+    Thorough,
+}
+
+/// The scores between which the exact one matters.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub(super) low: Score,
+    pub(super) high: Score,
+}
+
+pub(super) struct Searcher<'a> {
+    start: &'a Start<'a>,
+    table: &'a Table,
+    is_called_off: &'a AtomicBool,
+    most_moves: u64,
+    watch: Watch<'a>,
+    machine: Box<dyn Machine>,
+    guide: Option<Guide<'a>>,
+    order: Order,
+    /// The position at each ply of the present line.
+    line: Vec<u64>,
+    /// Varies the guesses a little, and with them the play.
+    seed: u64,
+    pub(super) breadth: Breadth,
+    pub(super) moves: u64,
+    /// How often a score has rested on anything but the end of the game.
+    pub(super) guesses: u64,
+}
+
+impl<'a> Searcher<'a> {
+    pub(super) fn new(
+        start: &'a Start,
+        guide: Option<Guide<'a>>,
+        (table, is_called_off): (&'a Table, &'a AtomicBool),
+        budget: &'a Budget,
+        seed: u64,
+    ) -> Self {
+        Self {
+            start,
+            table,
+            is_called_off,
+            most_moves: budget.nodes.unwrap_or(u64::MAX),
+            watch: Watch::new(budget),
+            machine: start.machine(),
+            guide,
+            order: Order::new(&start.game.rules),
+            line: vec![0; start.position.len() * MOST_PLIES],
+            seed,
+            breadth: Breadth::Full,
+            moves: 0,
+            guesses: 0,
+        }
+    }
+
+    /// The score of a move from the root, looking `depth` moves ahead in all.
+    pub(super) fn first_move(&mut self, chosen: Move, depth: i32, window: Window) -> Result<Score, Stopped> {
+        self.count_move()?;
+        self.order.stack.clear();
+        match self.start.play(&mut *self.machine, chosen) {
+            Ok(()) => self.after_move(self.start.me, depth - 1, 1, window),
+            Err(_) => Ok(self.unknown()),
+        }
+    }
+
+    fn count_move(&mut self) -> Result<(), Stopped> {
+        self.watch.count(1);
+        if self.watch.is_over() || self.moves >= self.most_moves || self.is_called_off.load(Ordering::Relaxed) {
+            return Err(Stopped);
+        }
+        self.moves += 1;
+        Ok(())
+    }
+
+    fn unknown(&mut self) -> Score {
+        self.guesses += 1;
+        0
+    }
+
+    /// The score for the side of `mover`, who has just moved.
+    fn after_move(&mut self, mover: PlayerId, depth: i32, ply: usize, window: Window) -> Result<Score, Stopped> {
+        let (status, me) = (self.machine.status(), self.start.me);
+        let win = if mover == me { PROVEN - ply as Score } else { ply as Score - PROVEN };
+        match status.outcome() {
+            _ if self.start.is_lost(status) => Ok(-win),
+            Some(Outcome::Win(_)) => Ok(win),
+            // The draw may be owed to the way here, which the table does not know.
+            Some(_) if self.start.repetition != Repetition::Nothing => Ok(self.unknown()),
+            Some(_) => Ok(0),
+            None if !self.machine.weights().is_empty() || ply == MOST_PLIES => Ok(self.unknown()),
+            None if (status.to_move() == me) == (mover == me) => {
+                self.visit(depth, ply, window, status.to_move() == mover)
+            }
+            None => Ok(-self.visit(depth, ply, Window { low: -window.high, high: -window.low }, false)?),
+        }
+    }
+
+    /// The score of the machine's position for the side to move.
+    fn visit(&mut self, depth: i32, ply: usize, mut window: Window, is_mid_turn: bool) -> Result<Score, Stopped> {
+        let quickest_win = PROVEN - 1 - ply as Score;
+        if window.low >= quickest_win {
+            return Ok(quickest_win);
+        } else if window.high <= -quickest_win {
+            return Ok(-quickest_win);
+        }
+        let overrun = if self.breadth == Breadth::Full { 2 } else { MOST_OVERRUN };
+        if depth <= 0 && !(is_mid_turn && depth > -overrun) {
+            return self.settle(depth, ply, window);
+        }
+        let hash = Table::hash(self.machine.position());
+        let entry = self.table.get(hash);
+        if let Some(score) = entry.and_then(|entry| self.recall(entry, depth, ply, window)) {
+            return Ok(score);
+        }
+        let (guesses, first) = (self.guesses, self.order.stack.len());
+        let urgency = self.order.push(&*self.machine, self.guide.as_mut(), ply, entry.map(|entry| entry.best));
+        let can_prune = self.breadth != Breadth::Full && self.guide.as_ref().is_some_and(Guide::can_rank);
+        let width = match urgency {
+            _ if !can_prune => usize::MAX,
+            Urgency::Block => WIDTH_UNDER_THREAT,
+            _ => WIDTH,
+        };
+        let low = window.low;
+        let (score, best) = self.try_moves(first, width, depth, ply, &mut window)?;
+        let depth = if self.guesses == guesses { Entry::TO_THE_END } else { depth.max(0) as u8 };
+        let (is_floor, is_ceiling, best) = (score > low, score < window.high, self.order.keys.of(best));
+        self.table.put(hash, Entry { score: score::rebased(score, ply as Score), is_floor, is_ceiling, depth, best });
+        Ok(score)
+    }
+
+    /// The score that an earlier search found, if it answers this one.
+    fn recall(&mut self, entry: Entry, depth: i32, ply: usize, window: Window) -> Option<Score> {
+        let score = score::rebased(entry.score, -(ply as Score));
+        let is_proof = score::is_proven(score) && if score > 0 { entry.is_floor } else { entry.is_ceiling };
+        let is_doubted = self.breadth == Breadth::Thorough && score::is_decided(score) && !score::is_proven(score);
+        let is_deep_enough = i32::from(entry.depth) >= depth && !is_doubted;
+        let is_cut = entry.is_floor && score >= window.high || entry.is_ceiling && score <= window.low;
+        let answers = is_deep_enough && (is_cut || entry.is_floor && entry.is_ceiling)
+            || is_proof && is_cut && (score > 0) == (score >= window.high);
+        // Where a repetition can win or lose, a position's score depends on the way to it.
+        let answers = answers && self.start.repetition != Repetition::Other;
+        self.guesses += u64::from(answers && entry.depth != Entry::TO_THE_END);
+        answers.then_some(score)
+    }
+
+    /// Past the depth: guesses the score, unless something is in the balance.
+    fn settle(&mut self, depth: i32, ply: usize, mut window: Window) -> Result<Score, Stopped> {
+        self.guesses += 1;
+        let Some(guide) = self.guide.as_mut().filter(|_| self.breadth != Breadth::Full) else {
+            return Ok(0);
+        };
+        let (advantage, is_tense) = guide.judge(&*self.machine);
+        let whim = (Table::hash(self.machine.position()) ^ self.seed).wrapping_mul(self.seed | 1) >> 61;
+        let guess = advantage.saturating_add(whim as Score - 4).clamp(-LARGEST_GUESS, LARGEST_GUESS);
+        if !is_tense || depth <= -MOST_OVERRUN {
+            return Ok(guess);
+        }
+        let first = self.order.stack.len();
+        let urgency = self.order.push(&*self.machine, Some(guide), ply, None);
+        let rule = self.order.stack[first].choice.rule();
+        let is_forced = rule.is_some_and(|rule| self.start.game.rules.moves[rule].priority == Priority::Must);
+        let urgent = self.order.stack[first..].iter().filter(|rated| rated.urgency == urgency).count();
+        if is_forced || urgency == Urgency::Block {
+            return Ok(self.try_moves(first, urgent, depth, ply, &mut window)?.0);
+        }
+        if urgency == Urgency::Quiet || guess >= window.high {
+            self.order.stack.truncate(first);
+            return Ok(guess);
+        }
+        window.low = window.low.max(guess);
+        Ok(self.try_moves(first, urgent, depth, ply, &mut window)?.0.max(guess))
+    }
+
+    /// The best of the first `width` moves on the stack from `first`, which it pops, with its score.
+    fn try_moves(
+        &mut self,
+        first: usize,
+        width: usize,
+        depth: i32,
+        ply: usize,
+        window: &mut Window,
+    ) -> Result<(Score, Move), Stopped> {
+        let (mover, history) = (self.machine.status().to_move(), self.machine.history().len());
+        let words = self.start.position.len();
+        self.line[ply * words..][..words].copy_from_slice(self.machine.position());
+        let count = self.order.stack.len() - first;
+        let mut best = (-score::INFINITE, self.order.stack[first].choice);
+        for tried in 0..count {
+            let is_lost = best.0 < -LARGEST_GUESS;
+            let goes_on = is_lost && (self.breadth == Breadth::Thorough || depth > 0 && tried < WIDTH);
+            if tried >= width && !goes_on {
+                self.guesses += 1;
+                best.0 = if is_lost && score::is_proven(best.0) { best.0 + PROVEN - LIKELY } else { best.0 };
+                break;
+            }
+            let Some(rated) = self.order.pick(first, tried) else { break };
+            let is_selective = self.breadth != Breadth::Full;
+            let is_free = is_selective && (count == 1 || rated.urgency == Urgency::Block) && depth > 0;
+            let deeper = depth - i32::from(!is_free);
+            let is_late = is_selective && tried >= 3 && depth >= 3 && rated.urgency == Urgency::Quiet && !is_lost;
+            let mut attempt = |depth: i32, window: Window| {
+                self.count_move()?;
+                self.machine.history().truncate(history);
+                match self.machine.play_from(&self.line[ply * words..][..words], rated.choice) {
+                    Ok(()) => self.after_move(mover, depth, ply + 1, window),
+                    Err(_) => Ok(self.unknown()),
+                }
+            };
+            // Most moves are no better than the first, which a narrow and shallow search shows cheaply.
+            let narrow = Window { low: window.low, high: window.low + 1 };
+            let is_probed = tried > 0 && deeper > 0 && (is_late || window.high > narrow.high);
+            let mut score = score::INFINITE;
+            if is_probed {
+                score = attempt(deeper - i32::from(is_late) - i32::from(is_late && tried >= 8 && depth >= 5), narrow)?;
+            }
+            if score > window.low {
+                score = attempt(deeper, *window)?;
+            }
+            if score > best.0 {
+                best = (score, rated.choice);
+                window.low = window.low.max(score);
+            }
+            if score >= window.high {
+                if rated.urgency == Urgency::Quiet {
+                    self.order.reward(mover, rated.choice, ply, depth.max(1));
+                }
+                break;
+            }
+        }
+        self.order.stack.truncate(first);
+        Ok(best)
+    }
+}

@@ -1,0 +1,131 @@
+//! Monte Carlo tree search that proves wins and losses, and shares what it learns about a move
+//! among the positions in which it can be made. Each thread grows a tree of its own.
+
+mod grower;
+mod node;
+
+use std::time::{Duration, Instant};
+
+use super::allowance::MOVES_PER_NODE;
+use super::candidates::Candidates;
+use super::start::Start;
+use super::{Prospect, Report};
+use crate::rng::Rng;
+use crate::search::Budget;
+use crate::typed::{Action, Op, Rules};
+use grower::Grower;
+use node::Node;
+
+/// The trees are compared, and progress is reported, about this often.
+const ROUND: Duration = Duration::from_millis(40);
+
+#[derive(Clone, Copy)]
+struct Tuning {
+    /// How much a move gains by having been tried little.
+    exploration: f32,
+    /// After about this many games of its own, a move's shared record counts for half.
+    sharing: f32,
+}
+
+impl Tuning {
+    /// Where pieces are only ever put on any empty cell, a move is worth much the same whenever it is made.
+    fn of(rules: &Rules) -> Self {
+        let is_free =
+            |action: &Action| matches!(action, Action::Place { cells, .. } if rules.terms[*cells].op == Op::Empty);
+        let names_no_cell = |action: &Action| matches!(action, Action::ChooseWord(_) | Action::Pass);
+        let mut placements = rules.moves.iter().filter(|rule| !names_no_cell(&rule.action)).peekable();
+        if placements.peek().is_some() && placements.all(|rule| is_free(&rule.action) && rule.effects.is_empty()) {
+            Self { exploration: 0.05, sharing: 1000.0 }
+        } else {
+            Self { exploration: 0.45, sharing: 10.0 }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    tuning: Tuning,
+    every_move: bool,
+    /// A tree that has reached this size is still played through, but grows no more.
+    most_nodes: usize,
+}
+
+/// Judges the open candidates, and gives the work done, in moves.
+pub(super) fn search(
+    start: &Start,
+    every_move: bool,
+    budget: &Budget,
+    rng: &mut Rng,
+    candidates: &mut Candidates,
+    report: Report,
+) -> u64 {
+    let open = candidates.open();
+    let moves: Vec<_> = open.iter().map(|index| candidates.all[*index].choice).collect();
+    // Half the memory, since a growing list reserves up to twice what it holds.
+    let most_nodes = (budget.memory_bytes / 2 / budget.threads / size_of::<Node>()).min(u32::MAX as usize);
+    let plan = Plan { tuning: Tuning::of(&start.game.rules), every_move, most_nodes };
+    let mut trees: Vec<_> = (0..budget.threads).map(|_| Grower::new(start, plan, &moves, budget, rng.next())).collect();
+    let (mut round, mut games) = (256, 0);
+    loop {
+        let began = Instant::now();
+        let left = budget.nodes.map_or(u64::MAX, |moves| (moves / MOVES_PER_NODE).saturating_sub(games));
+        let goes_on = grow_all(&mut trees, round.min(left)) && left > round;
+        games = trees.iter().map(|tree| tree.games).sum();
+        if !goes_on {
+            record(start, &trees, &open, candidates);
+            return games * MOVES_PER_NODE;
+        }
+        if began.elapsed() < ROUND {
+            round *= 2;
+        } else {
+            let mut so_far = candidates.clone();
+            record(start, &trees, &open, &mut so_far);
+            report(&so_far, games * MOVES_PER_NODE);
+        }
+    }
+}
+
+fn grow_all(trees: &mut [Grower], games: u64) -> bool {
+    let Some((own, others)) = trees.split_first_mut() else {
+        return false;
+    };
+    std::thread::scope(|scope| {
+        // A tree for which no thread can be had just stays as it is.
+        let spawn = |tree| std::thread::Builder::new().spawn_scoped(scope, move || Grower::grow(tree, games)).ok();
+        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+        let goes_on = own.grow(games);
+        threads.into_iter().all(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            && goes_on
+    })
+}
+
+fn record(start: &Start, trees: &[Grower], open: &[usize], candidates: &mut Candidates) {
+    let mut tallies = Vec::new();
+    for (at, index) in open.iter().enumerate() {
+        let nodes = || trees.iter().map(|tree| &tree.first_moves()[at]);
+        for proof in nodes().filter_map(|node| node.proof) {
+            let moves = Some(u32::from(proof.moves) + 1);
+            candidates.all[*index].prove(match proof.winner() {
+                Some(winner) if winner == start.me => Prospect::Win(moves),
+                Some(_) => Prospect::Loss(moves),
+                None => Prospect::Draw,
+            });
+        }
+        if candidates.all[*index].is_open() {
+            // Each shared record counts as one game, which speaks for a move that has had none.
+            let games: f64 = nodes().map(|node| f64::from(node.own.count) + 1.0).sum();
+            let points =
+                |node: &Node| f64::from(node.own.count) * f64::from(node.own.value) + f64::from(node.shared.value);
+            tallies.push((*index, nodes().map(points).sum::<f64>(), games));
+        }
+    }
+    // The move with the most points has been both tried often and found good.
+    let Some(&(_, most_points, its_games)) = tallies.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+        return;
+    };
+    for (index, points, games) in tallies {
+        let merit = if most_points > 0.0 { points / its_games } else { 0.0 };
+        candidates.all[index].estimate(points / games, merit);
+    }
+    candidates.depth = trees.iter().map(|tree| tree.depth as u32).fold(candidates.depth, u32::max);
+}
