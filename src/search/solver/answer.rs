@@ -86,3 +86,10 @@ pub(crate) struct Solution {
     /// `None` if the goal was reached.
     pub(crate) shortfall: Option<Shortfall>,
 }
+
+/// How many positions can be reached: at least so many, if there is a shortfall.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Count {
+    pub(crate) positions: u64,
+    pub(crate) shortfall: Option<Shortfall>,
+}

@@ -33,6 +33,11 @@ impl Holding {
         self.counts.iter().find(|(listed, _)| *listed == content).map_or(CellSet::EMPTY, |(_, cells)| *cells)
     }
 
+    /// Whether it is the set of all filled cells.
+    pub(crate) fn is_filled(&self, rules: &Rules) -> bool {
+        self.counts.iter().all(|(content, cells)| *cells == content.map_or(CellSet::EMPTY, |_| rules.board.all))
+    }
+
     /// The cells on which exactly the pieces of `player` count, if nothing else counts anywhere.
     pub(crate) fn only_pieces_of(&self, player: PlayerId) -> Option<CellSet> {
         let is_theirs = |content: &Option<Piece>| content.is_some_and(|piece| piece.owner == Some(player));
@@ -54,6 +59,11 @@ pub(crate) struct Lines {
 /// The ways in which a condition can hold for `me`, if each of them is a set that has a line.
 pub(crate) fn lines(rules: &Rules, condition: TermId, me: PlayerId) -> Option<Vec<Lines>> {
     Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.condition(condition)
+}
+
+/// What a set of cells is for `me`, if each cell belongs to it by what stands there.
+pub(crate) fn holding(rules: &Rules, cells: TermId, me: PlayerId) -> Option<Holding> {
+    Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.holding(cells)
 }
 
 /// The player that a term names while `me` moves, if the position has no say in that.

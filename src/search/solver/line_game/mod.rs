@@ -1,0 +1,205 @@
+//! Games of lines: two players fill cells in turn, and the first to hold a whole line wins.
+//!
+//! Where the rules come to that, however they are worded, a position is a few bit sets of cells and of
+//! lines. Wins in one, forced blocks, dead lines and pairing strategies are then read off those sets.
+
+mod foresight;
+mod pairing;
+mod recognise;
+mod tree;
+
+pub(super) use tree::LineTree;
+
+use crate::bits::{Cell, CellSet};
+use crate::game::Game;
+use crate::position::{Position, Status};
+use crate::search::symmetry::Symmetries;
+use recognise::{Recognised, empty_in, recognise};
+
+/// One bit for each cell that was empty at the root. A pile's cells are neighbours, the lowest first.
+type Cells = u64;
+/// One bit for each line.
+type LineSet = u128;
+
+const LONGEST_LINE: usize = 7;
+
+pub(super) struct LineGame {
+    game: Game,
+    root: Vec<u64>,
+    cells: Vec<Cell>,
+    lines: [Cells; LineSet::BITS as usize],
+    /// The lines through each cell.
+    through: [LineSet; 64],
+    /// For each byte of a set of cells and each value of it, the lines through those cells.
+    meeting: Vec<[LineSet; 256]>,
+    /// The pile of each cell.
+    piles: [Cells; 64],
+    bottoms: Cells,
+    /// The cells with an even number of cells above them.
+    evens: Cells,
+    /// Whether every empty cell is always open. An extra move can then never hurt.
+    is_free: bool,
+    /// Where each symmetry that keeps the root sends each cell.
+    symmetries: Vec<[u8; 64]>,
+    start: State,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    empty: Cells,
+    /// The first player's cells.
+    firsts: Cells,
+    /// For each player, the cells that would complete a line, and filled cells that once would have.
+    threats: [Cells; 2],
+    /// For each player, their lines in which the other has no piece.
+    alive: [LineSet; 2],
+    /// The binary digits of the number of empty cells in each line.
+    gaps: [LineSet; 3],
+    mover: usize,
+}
+
+impl State {
+    /// The lines with exactly this many empty cells.
+    #[inline(always)]
+    fn lacking(&self, gaps: u32) -> LineSet {
+        let digit = |at: usize| if gaps >> at & 1 == 1 { self.gaps[at] } else { !self.gaps[at] };
+        digit(0) & digit(1) & digit(2)
+    }
+}
+
+#[inline(always)]
+fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| cells.trailing_zeros() as usize % 64);
+        cells &= cells.wrapping_sub(1);
+        cell
+    })
+}
+
+#[inline(always)]
+fn each_line(mut lines: LineSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let line = (lines != 0).then(|| lines.trailing_zeros() as usize % 128);
+        lines &= lines.wrapping_sub(1);
+        line
+    })
+}
+
+impl LineGame {
+    /// `None` unless play from `root` is a game of lines with at most 64 empty cells and 128 open lines.
+    pub(super) fn new(game: &Game, root: &Position, symmetries: &Symmetries) -> Option<Self> {
+        (empty_in(game, root).len() <= Cells::BITS as usize).then_some(())?;
+        let Recognised { piles, lines } = recognise(game, root)?;
+        let mut distinct = lines.concat();
+        distinct.sort_unstable();
+        distinct.dedup();
+        (distinct.len() <= LineSet::BITS as usize && distinct.iter().all(|line| line.len() <= LONGEST_LINE)).then_some(())?;
+        let mut made = Self {
+            game: game.clone(),
+            root: root.to_vec(),
+            cells: piles.concat(),
+            lines: [0; _],
+            through: [0; _],
+            meeting: Vec::new(),
+            piles: [0; _],
+            bottoms: 0,
+            evens: 0,
+            is_free: piles.iter().all(|pile| pile.len() == 1),
+            symmetries: Vec::new(),
+            start: State { mover: Status::of(root).to_move(), ..State::default() },
+        };
+        piles.iter().for_each(|pile| made.add_pile(pile));
+        for (at, line) in distinct.iter().enumerate() {
+            made.add_line(at, line, [0, 1].map(|player| lines[player].contains(line)));
+        }
+        made.meeting = made.through[..made.cells.len()].chunks(8).map(unions).collect();
+        made.symmetries = symmetries.maps().iter().filter_map(|map| made.symmetry(map)).collect();
+        Some(made)
+    }
+
+    fn bits(&self, cells: &CellSet) -> Cells {
+        self.cells.iter().enumerate().map(|(at, cell)| u64::from(cells.contains(*cell)) << at).sum()
+    }
+
+    fn add_pile(&mut self, pile: &[Cell]) {
+        let cells = self.bits(&pile.iter().copied().collect());
+        each_cell(cells).for_each(|cell| self.piles[cell] = cells);
+        self.start.empty |= cells;
+        self.bottoms |= cells & cells.wrapping_neg();
+        self.evens |= self.bits(&pile.iter().rev().step_by(2).copied().collect());
+    }
+
+    fn add_line(&mut self, at: usize, line: &CellSet, wins_for: [bool; 2]) {
+        self.lines[at] = self.bits(line);
+        each_cell(self.lines[at]).for_each(|cell| self.through[cell] |= 1 << at);
+        (0..3).for_each(|digit| self.start.gaps[digit] |= (line.len() as LineSet >> digit & 1) << at);
+        for player in (0..2).filter(|player| wins_for[*player]) {
+            self.start.alive[player] |= 1 << at;
+            self.start.threats[player] |= if line.len() == 1 { self.lines[at] } else { 0 };
+        }
+    }
+
+    fn symmetry(&self, map: &[Cell]) -> Option<[u8; 64]> {
+        let layout = &self.game.layout;
+        let is_kept = |set: CellSet| set.iter().all(|cell| set.contains(map[cell.index()]));
+        (0..layout.sets).all(|set| is_kept(layout.set(&self.root, set * layout.width))).then_some(())?;
+        let mut images = [0; 64];
+        for (image, cell) in images.iter_mut().zip(&self.cells) {
+            *image = self.cells.iter().position(|other| *other == map[cell.index()])? as u8;
+        }
+        Some(images)
+    }
+
+    /// Whether a position of the game is this game's root with more pieces on it.
+    pub(super) fn covers(&self, position: &Position) -> bool {
+        let layout = &self.game.layout;
+        let pieces = layout.width..layout.sets * layout.width;
+        let added = (empty_in(&self.game, &self.root) - empty_in(&self.game, position)).len() as u64;
+        let is_on_time = layout.moves_at.is_none_or(|at| position[at] == self.root[at] + added);
+        is_on_time && pieces.into_iter().all(|at| self.root[at] & !position[at] == 0)
+    }
+
+    fn state_of(&self, position: &Position) -> State {
+        let (layout, mut state) = (&self.game.layout, self.start);
+        for player in 0..2 {
+            for cell in each_cell(self.bits(&layout.set(position, layout.player_at(player)))) {
+                state = self.after(&State { mover: player, ..state }, cell);
+            }
+        }
+        State { mover: Status::of(position).to_move(), ..state }
+    }
+
+    /// The cells that can be played now.
+    #[inline(always)]
+    fn open(&self, empty: Cells) -> Cells {
+        (!empty << 1 | self.bottoms) & empty
+    }
+
+    #[inline(always)]
+    fn meeting(&self, cells: Cells) -> LineSet {
+        self.meeting.iter().zip(cells.to_le_bytes()).fold(0, |lines, (table, byte)| lines | table[usize::from(byte)])
+    }
+
+    #[inline(always)]
+    fn after(&self, state: &State, cell: usize) -> State {
+        let (mover, through) = (state.mover & 1, self.through[cell]);
+        let mut next = State { empty: state.empty & !(1 << cell), mover: 1 - mover, ..*state };
+        next.firsts |= (1 - mover as u64) << cell;
+        next.alive[1 - mover] &= !through;
+        for line in each_line(through & state.alive[mover] & state.lacking(2)) {
+            next.threats[mover] |= self.lines[line];
+        }
+        let [ones, twos, fours] = state.gaps;
+        next.gaps = [ones ^ through, twos ^ through & !ones, fours ^ through & !ones & !twos];
+        next
+    }
+}
+
+/// The union of each choice of these sets, by the choice's bits.
+fn unions(sets: &[LineSet]) -> [LineSet; 256] {
+    let mut table = [0; 256];
+    for choice in 1..256_usize {
+        table[choice] = table[choice & (choice - 1)] | sets.get(choice.trailing_zeros() as usize).unwrap_or(&0);
+    }
+    table
+}

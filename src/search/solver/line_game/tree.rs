@@ -1,0 +1,167 @@
+//! The tree of a game of lines.
+
+use std::sync::Arc;
+
+use super::pairing::Answering;
+use super::{Cells, LONGEST_LINE, LineGame, State, each_cell};
+use crate::search::solver::Spot;
+use crate::search::solver::meter::Halt;
+use crate::search::solver::prover::{Child, Tree};
+use crate::search::solver::table::{Bounds, Entries, Key};
+use crate::typed::PlayerId;
+
+/// With more pieces than this, two lines of play seldom reach mirror images of each other.
+const MOST_PIECES_TO_TURN: u32 = 8;
+
+pub(in super::super) struct LineTree {
+    game: Arc<LineGame>,
+    /// Keeps this game's keys apart from others in the table.
+    salt: u64,
+    attacker: usize,
+    path: Vec<State>,
+}
+
+impl LineTree {
+    pub(in super::super) fn new(game: Arc<LineGame>, salt: u64) -> Self {
+        Self { game, salt, attacker: 0, path: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn state(&self) -> &State {
+        &self.path[self.path.len() - 1]
+    }
+
+    /// The moves after which the other player does not win at once.
+    #[inline(always)]
+    fn safe_moves(&self, state: &State) -> Cells {
+        let (open, threats) = (self.game.open(state.empty), state.threats[1 - state.mover] & state.empty);
+        let forced = open & threats;
+        let sensible = if forced == 0 { open } else { forced * u64::from(forced.is_power_of_two()) };
+        sensible & !((threats & !self.game.bottoms) >> 1)
+    }
+
+    /// What can be seen without search. It looks no further once the question about `limit` is answered.
+    #[inline(always)]
+    fn bounds(&self, state: &State, limit: u32) -> Bounds {
+        let (game, attacks) = (&*self.game, state.mover == self.attacker);
+        let decided = |by_mover: bool, moves| if by_mover == attacks { Bounds::exactly(moves) } else { Bounds::NO_WIN };
+        let (lines, left) = (state.alive[self.attacker], state.empty.count_ones());
+        if lines == 0 {
+            return Bounds::NO_WIN;
+        } else if state.threats[state.mover] & game.open(state.empty) != 0 {
+            return decided(true, 1);
+        } else if self.safe_moves(state) == 0 {
+            return decided(false, 2);
+        }
+        let pieces = (2..LONGEST_LINE as u32).find(|gaps| lines & (state.lacking(1) | state.lacking(*gaps)) != 0);
+        let least = 2 * pieces.unwrap_or(LONGEST_LINE as u32) - u32::from(attacks);
+        if least > left {
+            return Bounds::NO_WIN;
+        } else if least > limit {
+            return Bounds::at_least(least);
+        } else if game.is_free {
+            return if game.is_spoiled(state, self.attacker) { Bounds::NO_WIN } else { Bounds::at_least(least) };
+        }
+        match game.answering(state) {
+            Answering::Holds | Answering::Wins if attacks => Bounds::NO_WIN,
+            Answering::Wins => Bounds { least, most: left },
+            _ => Bounds::at_least(least),
+        }
+    }
+
+    /// Late in a game, positions count as one if the same cells are empty and the same lines alive.
+    #[inline(always)]
+    fn key(&self, state: &State) -> Key {
+        let (game, salt) = (&*self.game, self.salt << 8 | (self.attacker as u64) << 1);
+        let filled = game.start.empty & !state.empty;
+        if game.symmetries.len() == 1 || filled.count_ones() > MOST_PIECES_TO_TURN {
+            let [a, b] = state.alive;
+            return Key::of(salt, &[state.empty, a as u64, (a >> 64) as u64, b as u64, (b >> 64) as u64]);
+        }
+        let turned = |images: &[u8; 64], cells| each_cell(cells).fold(0, |all, cell| all | 1 << images[cell]);
+        let images = game.symmetries.iter().map(|images| [turned(images, filled), turned(images, state.firsts)]);
+        Key::of(salt | 1, &images.min().unwrap_or_default())
+    }
+
+    /// In a free game, a cell is no better than another that lies on all of its living lines.
+    #[inline(always)]
+    fn undominated(&self, state: &State, mut moves: Cells) -> Cells {
+        let (game, alive) = (&*self.game, state.alive[0] | state.alive[1]);
+        for cell in each_cell(moves) {
+            let mut rivals = moves & !(1 << cell);
+            for line in super::each_line(game.through[cell] & alive) {
+                rivals &= game.lines[line];
+                if rivals == 0 {
+                    break;
+                }
+            }
+            moves &= !(u64::from(rivals != 0) << cell);
+        }
+        moves
+    }
+
+    #[inline(always)]
+    fn promise(&self, state: &State, cell: usize, next: &State) -> i32 {
+        let (mover, through) = (state.mover & 1, self.game.through[cell]);
+        let (own, others) = (through & state.alive[mover], through & state.alive[1 - mover]);
+        let count = |lines: u128| lines.count_ones() as i32;
+        let threats = (next.threats[mover] & next.empty).count_ones() as i32;
+        let (twos, threes) = (state.lacking(2), state.lacking(3));
+        let w = &*W;
+        w[0] * threats + w[1] * count(own) + w[2] * count(own & threes) + w[3] * count(others) + w[4] * count(others & threes) + w[5] * count(others & twos)
+    }
+
+    #[inline(always)]
+    fn add_children(&self, limit: u32, table: Entries, children: &mut Vec<Child>) -> u64 {
+        let (state, first) = (self.state(), children.len());
+        let (wanted, safe) = (state.mover == self.attacker, self.safe_moves(state));
+        for cell in each_cell(if self.game.is_free { self.undominated(state, safe) } else { safe }) {
+            let next = self.game.after(state, cell);
+            let mut child = Child { key: Key::default(), bounds: self.bounds(&next, limit), promise: 0, step: cell as u64 };
+            let answer = child.bounds.within(limit);
+            if answer.is_none() {
+                child.key = self.key(&next);
+                table.prefetch(child.key);
+                child.promise = self.promise(state, cell, &next);
+            }
+            children.push(child);
+            if answer == Some(wanted) {
+                break;
+            }
+        }
+        (children.len() - first) as u64
+    }
+}
+static W: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| std::env::var("W").unwrap_or("16 2 2 2 2 4 0 0 0 0 0 0".into()).split(' ').map(|w| w.parse().unwrap()).collect());
+
+impl Tree for LineTree {
+    fn begin(&mut self, spot: &Spot, attacker: PlayerId) -> Result<Child, Halt> {
+        let state = self.game.state_of(&spot.position);
+        (self.attacker, self.path) = (attacker, vec![state]);
+        Ok(Child { key: self.key(&state), bounds: self.bounds(&state, u32::MAX), promise: 0, step: 0 })
+    }
+
+    #[inline(always)]
+    fn attacker_moves(&self) -> bool {
+        self.state().mover == self.attacker
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>) -> Result<u64, Halt> {
+        Ok(self.add_children(limit, table, children))
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, child: &Child) -> Result<(), Halt> {
+        self.path.push(self.game.after(self.state(), child.step as usize % 64));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn leave(&mut self) {
+        self.path.pop();
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, _: &Child, _: bool, _: u64) {}
+}

@@ -1,0 +1,114 @@
+//! Runs the pruning search on as many threads as help, with a table that grows as it fills.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::any_game::AnyGame;
+use super::line_game::{LineGame, LineTree};
+use super::meter::{Halt, Meter};
+use super::prover::{Prover, Team, Tree};
+use super::table::{Bounds, Table};
+use super::Question;
+use crate::game::Game;
+use crate::position::Position;
+use crate::search::symmetry::Symmetries;
+use crate::typed::MOST_PLAYERS;
+
+/// A search this long is worth starting threads for.
+const NODES_FOR_THREADS: u64 = 30_000;
+/// A table that can grow no more is given up on after this many nodes for each of its entries.
+const NODES_PER_CRAMPED_ENTRY: u64 = 100;
+
+enum Provers {
+    AnyGame(Vec<Prover<AnyGame>>),
+    Lines(Arc<LineGame>, Vec<Prover<LineTree>>),
+}
+
+pub(super) struct Pruning {
+    game: Game,
+    symmetries: Arc<Symmetries>,
+    table: Table,
+    provers: Provers,
+    /// Differs for each game of lines that has used the table.
+    salt: u64,
+    /// Nodes searched since the table last had room.
+    cramped: u64,
+    /// Whether a line of play was still going at the greatest depth.
+    pub(super) hit_bottom: bool,
+}
+
+impl Pruning {
+    pub(super) fn new(game: &Game, symmetries: Arc<Symmetries>) -> Self {
+        let (table, provers) = (Table::default(), Provers::AnyGame(Vec::new()));
+        Self { game: game.clone(), symmetries, table, provers, salt: MOST_PLAYERS as u64, cramped: 0, hit_bottom: false }
+    }
+
+    /// Gets ready for questions about this position and those after it.
+    pub(super) fn prepare(&mut self, root: &Position) {
+        self.cramped = 0;
+        if matches!(&self.provers, Provers::Lines(lines, _) if lines.covers(root)) {
+            return;
+        }
+        if let Some(lines) = LineGame::new(&self.game, root, &self.symmetries) {
+            self.provers = Provers::Lines(Arc::new(lines), Vec::new());
+            self.salt += 1;
+        } else if self.knows_lines() {
+            self.provers = Provers::AnyGame(Vec::new());
+        }
+    }
+
+    pub(super) fn knows_lines(&self) -> bool {
+        matches!(self.provers, Provers::Lines(..))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.table.bytes()
+    }
+
+    /// Whether the table is too small for more search to be of much use.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.cramped > NODES_PER_CRAMPED_ENTRY * self.table.capacity()
+    }
+
+    /// Searches until the question is answered or about so many nodes are spent.
+    pub(super) fn search(&mut self, question: Question, nodes: u64, most_bytes: usize, meter: Meter) -> Result<Bounds, Halt> {
+        let until = meter.spent().saturating_add(nodes);
+        loop {
+            let (has_room, before) = (self.table.grow(most_bytes)?, meter.spent());
+            let stint = until.saturating_sub(before).min(self.table.capacity() * if has_room { 2 } else { 25 });
+            let threads = if stint < NODES_FOR_THREADS { 1 } else { meter.budget.threads.max(1) };
+            let busy = (0..if threads > 1 { 4096 } else { 0 }).map(|_| AtomicU64::new(0)).collect();
+            let team = Team { table: self.table.entries(), meter, until: before + stint, busy, finished: AtomicBool::new(false) };
+            let (bounds, written, hit_bottom) = match &mut self.provers {
+                Provers::AnyGame(provers) => {
+                    run(provers, threads, || AnyGame::new(&self.game, Arc::clone(&self.symmetries)), question, &team)
+                }
+                Provers::Lines(lines, provers) => {
+                    run(provers, threads, || LineTree::new(Arc::clone(lines), self.salt), question, &team)
+                }
+            };
+            self.table.written += written;
+            self.hit_bottom |= hit_bottom;
+            self.cramped = if has_room { 0 } else { self.cramped + meter.spent() - before };
+            let bounds = bounds?;
+            if bounds.within(question.limit).is_some() || meter.spent() >= until || self.is_exhausted() {
+                return Ok(bounds);
+            }
+        }
+    }
+}
+
+/// What the threads proved, how many entries they wrote, and whether any hit the bottom.
+fn run<T: Tree>(
+    provers: &mut Vec<Prover<T>>,
+    threads: usize,
+    new_tree: impl Fn() -> T,
+    Question { spot, attacker, limit }: Question,
+    team: &Team,
+) -> (Result<Bounds, Halt>, u64, bool) {
+    provers.resize_with(threads.max(provers.len()), || Prover::new(new_tree()));
+    let answers = super::on_threads(&mut provers[..threads], |_, prover| prover.prove(spot, attacker, limit, team));
+    let bounds = answers.into_iter().try_fold(Bounds::at_least(0), |all, one| Ok(all.and(one?)));
+    let written = provers.iter_mut().map(|prover| std::mem::take(&mut prover.written)).sum();
+    (bounds, written, provers.iter().any(|prover| prover.hit_bottom))
+}
