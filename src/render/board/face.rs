@@ -8,7 +8,7 @@ use crate::bits::{Cell, CellSet};
 use crate::board::Board;
 use crate::game::Game;
 use crate::position::{Choice, Layout, Piece, Position};
-use crate::typed::Action;
+use crate::typed::{Action, KindId, PlayerId};
 
 pub(super) const VACANT: &str = "·";
 pub(super) const PLAYABLE: &str = "+";
@@ -57,6 +57,15 @@ impl<'a> Scene<'a> {
 
     pub(super) fn is_struck(&self, piece: Piece) -> bool {
         strikes_out(&self.game.rules.kinds[piece.kind])
+    }
+
+    pub(super) fn name(&self, player: PlayerId) -> &'a str {
+        self.marks.names.get(player).unwrap_or(&self.game.rules.players[player].name)
+    }
+
+    /// The kind that stands for its owner in a key, if players have pieces to be seen.
+    pub(super) fn usual_kind(&self) -> Option<KindId> {
+        self.game.rules.kinds.iter().position(|kind| !kind.shared && !strikes_out(kind)).filter(|_| !self.is_idle())
     }
 
     /// Whether the board is only there because every game must have one, as in a game of dice.

@@ -103,6 +103,22 @@ fn chain(board: &Board, set: CellSet, targets: &[CellSet]) -> CellSet {
     group.iter().fold(group, |chain, cell| without(chain, cell).unwrap_or(chain))
 }
 
+/// The fixed sets of cells that one player, and no other, wins by connecting.
+pub(super) fn goals(rules: &Rules) -> Vec<(PlayerId, CellSet)> {
+    let mut goals = Vec::new();
+    for (ending, me) in rules.endings.iter().flat_map(|ending| (0..rules.seats).map(move |me| (ending, me))) {
+        let (Verdict::Wins(winner), condition) = (ending.verdict, &rules.terms[ending.condition]) else { continue };
+        let is_mine = rules.terms[winner].op == Op::Me || rules.terms.value_for(winner, me) == Some(&Value::Player(me));
+        for target in condition.args.iter().skip(1).filter(|_| is_mine && condition.op == Op::Connects) {
+            if let Some(Value::Cells(cells)) = rules.terms.value_for(*target, me) {
+                goals.push((me, *cells));
+            }
+        }
+    }
+    let is_contested = |(me, cells): &(PlayerId, CellSet)| goals.iter().any(|goal| goal.0 != *me && goal.1 == *cells);
+    goals.iter().copied().filter(|goal| !is_contested(goal)).collect()
+}
+
 /// The width and height of the tiles into which the rules divide the whole board, if they do.
 pub(super) fn tile_size(rules: &Rules) -> Option<(usize, usize)> {
     let mut pending: Vec<TermId> = rules.endings.iter().map(|ending| ending.condition).collect();

@@ -2,42 +2,45 @@
 
 use super::canvas::{Canvas, Ink, width};
 use super::face::Scene;
-use super::palette::Hue;
 use super::symbols::strikes_out;
 use crate::board::Shape;
 use crate::plain::Context;
 use crate::position::Status;
-use crate::typed::{Kind, Op, PlayerId, Uses, Verdict};
+use crate::typed::{Kind, KindId, Op, PlayerId, Uses, Verdict};
 
 const GAP: usize = 3;
 
 pub(super) struct Panel {
-    /// Empty if the board says all that there is to say about the players.
-    pub(super) players: Vec<(String, &'static Hue)>,
+    /// Each player's name and symbol. Empty if the board says all that there is to say about the players.
+    pub(super) headings: Vec<String>,
+    inks: Vec<Ink>,
     /// A heading, and an entry for each player.
     rows: Vec<(String, Vec<String>)>,
-    /// What the kinds' symbols mean, and the vars that belong to nobody.
-    pub(super) notes: Vec<String>,
+    /// The kinds whose symbols need explaining, and the explanations.
+    pub(super) keys: Vec<(KindId, String)>,
+    /// The vars that belong to nobody.
+    pub(super) vars: Vec<String>,
 }
 
 impl Panel {
     pub(super) fn of(scene: &Scene) -> Self {
-        let rules = &scene.game.rules;
-        let has_symbols = !scene.is_idle() && rules.kinds.iter().any(|kind| !kind.shared && !strikes_out(kind));
-        let rows = rows(scene);
-        let mut needs_key = false;
-        let mut heading = |player: PlayerId| {
-            let name = scene.marks.names.get(player).unwrap_or(&rules.players[player].name);
-            let symbol = scene.symbols.player(player);
-            let differs = has_symbols && symbol != name;
-            needs_key |= differs;
-            (if differs { format!("{name} ({symbol})") } else { name.clone() }, scene.symbols.player_hue(player))
+        let (rules, rows) = (&scene.game.rules, rows(scene));
+        let has_symbols = scene.usual_kind().is_some();
+        let differs = |player| has_symbols && scene.symbols.player(player) != scene.name(player);
+        let heading = |player| match differs(player) {
+            true => format!("{} ({})", scene.name(player), scene.symbols.player(player)),
+            false => scene.name(player).to_owned(),
         };
-        let mut players: Vec<_> = (0..rules.seats).map(&mut heading).collect();
-        if rows.is_empty() && !needs_key {
-            players.clear();
+        let players = 0..if rows.is_empty() && !(0..rules.seats).any(differs) { 0 } else { rules.seats };
+        let value = |index| scene.game.layout.var(scene.position, index, 0).written(rules);
+        let vars = rules.vars.iter().enumerate().filter(|(_, var)| !var.each);
+        Self {
+            headings: players.clone().map(heading).collect(),
+            inks: players.map(|player| Ink::Strong(scene.symbols.player_hue(player))).collect(),
+            rows,
+            keys: keys(scene),
+            vars: vars.map(|(index, var)| format!("{} = {}", var.name, value(index))).collect(),
         }
-        Self { players, rows, notes: notes(scene) }
     }
 
     /// A player's column as one line.
@@ -51,13 +54,13 @@ impl Panel {
         let mut canvas = self.table();
         if canvas.width() > columns && self.rows.is_empty() {
             canvas = Canvas::default();
-            canvas.flow(&self.players.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(), Ink::Plain, columns);
+            canvas.flow(&self.headings, Ink::Plain, columns);
         } else if canvas.width() > columns {
             canvas = Canvas::default();
-            let indent = self.players.iter().map(|(name, _)| width(name) + GAP).max().unwrap_or(0);
-            for (player, (name, hue)) in self.players.iter().enumerate() {
+            let indent = self.headings.iter().map(|name| width(name) + GAP).max().unwrap_or(0);
+            for (player, name) in self.headings.iter().enumerate() {
                 let mut y = canvas.height();
-                canvas.write(0, y, name, Ink::Strong(hue));
+                canvas.write(0, y, name, self.inks[player]);
                 let mut x = indent;
                 for word in self.summary(player).split(' ') {
                     if x > indent && x + width(word) > columns {
@@ -67,7 +70,8 @@ impl Panel {
                 }
             }
         }
-        canvas.flow(&self.notes, Ink::Plain, columns);
+        canvas.flow(&self.keys.iter().map(|(_, key)| key.clone()).collect::<Vec<_>>(), Ink::Plain, columns);
+        canvas.flow(&self.vars, Ink::Plain, columns);
         canvas
     }
 
@@ -76,9 +80,9 @@ impl Panel {
         for (y, (heading, _)) in self.rows.iter().enumerate() {
             canvas.write(0, y + 1, heading, Ink::Faint);
         }
-        for (player, (name, hue)) in self.players.iter().enumerate() {
+        for (player, name) in self.headings.iter().enumerate() {
             let x = if canvas.width() == 0 { 0 } else { canvas.width() + GAP };
-            canvas.write(x, 0, name, Ink::Strong(hue));
+            canvas.write(x, 0, name, self.inks[player]);
             for (y, (_, entries)) in self.rows.iter().enumerate() {
                 canvas.write(x, y + 1, &entries[player], Ink::Plain);
             }
@@ -132,7 +136,7 @@ fn hand(scene: &Scene, player: PlayerId) -> String {
     limited.iter().filter_map(entry).collect::<Vec<_>>().join(" ")
 }
 
-fn notes(scene: &Scene) -> Vec<String> {
+fn keys(scene: &Scene) -> Vec<(KindId, String)> {
     let rules = &scene.game.rules;
     let owned_kinds = rules.kinds.iter().filter(|kind| !kind.shared).count();
     let meaning = |(index, kind): (usize, &Kind)| {
@@ -143,11 +147,7 @@ fn notes(scene: &Scene) -> Vec<String> {
             (false, _) => format!("{} {} …", symbol(0), symbol(1)),
         };
         let is_obvious = rules.kinds.len() == 1 || scene.symbols.kind(index) == kind.name || strikes_out(kind);
-        (!is_obvious && (kind.shared || owned_kinds > 1)).then(|| format!("{symbols}: {}", kind.name))
+        (!is_obvious && (kind.shared || owned_kinds > 1)).then(|| (index, format!("{symbols}: {}", kind.name)))
     };
-    let vars = rules.vars.iter().enumerate().filter(|(_, var)| !var.each);
-    let values = vars.map(|(index, var)| {
-        format!("{} = {}", var.name, scene.game.layout.var(scene.position, index, 0).written(rules))
-    });
-    rules.kinds.iter().enumerate().filter_map(meaning).chain(values).collect()
+    rules.kinds.iter().enumerate().filter_map(meaning).collect()
 }

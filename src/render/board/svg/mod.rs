@@ -10,6 +10,7 @@ use super::face::Scene;
 use super::palette::Hue;
 use super::panel::Panel;
 use super::picture;
+use crate::position::Piece;
 use plan::Plan;
 use sheet::{Anchor, Sheet, Xy};
 
@@ -19,7 +20,7 @@ const BOARD: &str = "#f6efdf";
 const LAST: &str = "#f7d774";
 const WINNING: &str = "#9fdca8";
 const HIGHLIGHT: &str = "#a9d3f5";
-/// The characters that fit on a line of a picture's leftover cells, or of the notes.
+/// The characters that fit on a line of a picture's leftover cells.
 const COLUMNS: usize = 60;
 
 pub(super) fn draw(scene: &Scene) -> String {
@@ -29,10 +30,11 @@ pub(super) fn draw(scene: &Scene) -> String {
         None if scene.is_idle() => {}
         None => {
             let plan = Plan::draw(&mut sheet, scene);
+            pieces::draw_goals(&mut sheet, scene, &plan);
             pieces::draw(&mut sheet, scene, &plan);
         }
     }
-    caption(&mut sheet, &Panel::of(scene));
+    caption(&mut sheet, scene);
     sheet.document(&scene.game.rules.title)
 }
 
@@ -41,22 +43,31 @@ fn legible(hue: &'static Hue) -> &'static str {
     if hue.is_light { INK } else { hue.fill }
 }
 
-fn caption(sheet: &mut Sheet, panel: &Panel) {
+/// The panel as lines of text, each after the pieces that it is about.
+fn caption(sheet: &mut Sheet, scene: &Scene) {
     const SIZE: f64 = 0.32;
-    const LEADING: f64 = 0.48;
+    const LEADING: f64 = 0.54;
+    const SCALE: f64 = 0.6;
+    let (panel, rules) = (Panel::of(scene), &scene.game.rules);
     let Xy(left, mut y) = sheet.bottom_left();
-    y += 0.15;
-    let mut line = |sheet: &mut Sheet, indent: f64, text: &str| {
+    let mut line = |pieces: &[Piece], text: &str| {
         y += LEADING;
-        sheet.text(Xy(left + indent, y), text, SIZE, INK, Anchor::Start);
-        y
+        for (place, piece) in pieces.iter().enumerate() {
+            pieces::draw_piece(sheet, scene, *piece, Xy(left + (place as f64 + 0.45) * LEADING, y), SCALE);
+        }
+        sheet.text(Xy(left + pieces.len() as f64 * LEADING + 0.05, y), text, SIZE, INK, Anchor::Start);
     };
-    for (player, (name, hue)) in panel.players.iter().enumerate() {
+    let is_typed = rules.picture.is_some();
+    for player in 0..panel.headings.len() {
+        let piece = scene.usual_kind().filter(|_| !is_typed).map(|kind| Piece { owner: Some(player), kind });
+        let name = if is_typed { &panel.headings[player] } else { scene.name(player) };
         let summary = panel.summary(player);
-        let y = line(sheet, 0.45, &if summary.is_empty() { name.clone() } else { format!("{name}: {summary}") });
-        sheet.circle(Xy(left + 0.17, y), 0.15, hue.fill, Some(INK));
+        line(piece.as_slice(), &if summary.is_empty() { name.to_owned() } else { format!("{name}: {summary}") });
     }
-    for notes in panel.notes.chunks(3) {
-        line(sheet, 0.0, &notes.join(", "));
+    for (kind, key) in &panel.keys {
+        let owners = 0..if rules.kinds[*kind].shared { 1 } else { rules.seats };
+        let pieces: Vec<Piece> = owners.map(|player| scene.game.layout.new_piece(player, *kind)).collect();
+        if is_typed { line(&[], key) } else { line(&pieces, &rules.kinds[*kind].name) }
     }
+    panel.vars.iter().for_each(|var| line(&[], var));
 }

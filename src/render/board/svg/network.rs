@@ -7,27 +7,26 @@ use std::collections::VecDeque;
 use super::super::tracks::stretches;
 use super::sheet::Xy;
 use crate::board::Board;
+use crate::rng::Rng;
 
 /// Pairs of points that may be looked at in all.
 const EFFORT: usize = 20_000_000;
+const MOST_ROUNDS: usize = 200;
+const MOST_TRIES: usize = 12;
 
 /// A place for each cell, with neighbours about `spacing` apart.
 pub(super) fn arrange(board: &Board, spacing: f64) -> Vec<Xy> {
     let steps = steps_apart(board);
     let count = steps.len();
-    let mut places = first_guess(&steps);
-    for _ in 0..(EFFORT / (count * count).max(1)).min(300) {
-        for point in 0..count {
-            let (mut sum, mut weights) = (Xy::default(), 0.0);
-            for other in (0..count).filter(|other| *other != point) {
-                let wanted = steps[point][other];
-                let weight = 1.0 / (wanted * wanted);
-                sum = sum + (places[other] + (places[point] - places[other]).unit() * wanted) * weight;
-                weights += weight;
-            }
-            places[point] = sum * (1.0 / f64::max(weights, 1e-9));
-        }
-    }
+    let rounds = EFFORT / (count * count).max(1);
+    // A first guess can leave the drawing folded, so where there is time others are tried, each more shaken.
+    let mut rng = Rng::new(0);
+    let tries = (0..(rounds / MOST_ROUNDS).clamp(1, MOST_TRIES)).map(|shaken| {
+        let mut nudge = || rng.below(1000) as f64 / 1000.0 * (0.3 + shaken as f64);
+        let guess = first_guess(&steps).into_iter().map(|place| place + Xy(nudge(), nudge())).collect();
+        settle(guess, &steps, rounds.min(MOST_ROUNDS))
+    });
+    let (places, _) = tries.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
     let pairs = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
     let closest = pairs.map(|(a, b)| (places[a] - places[b]).length()).fold(1.0, f64::min).max(0.2);
     // The first stretch of the first track is made level.
@@ -35,6 +34,25 @@ pub(super) fn arrange(board: &Board, spacing: f64) -> Vec<Xy> {
     let level = first.map_or(Xy(1.0, 0.0), |(a, b)| (places[b.index()] - places[a.index()]).unit());
     let turned = |place: &Xy| Xy(place.0 * level.0 + place.1 * level.1, place.1 * level.0 - place.0 * level.1);
     places.iter().map(|place| turned(place) * (spacing / closest)).collect()
+}
+
+/// The places after some rounds, and how far their distances still are from those wanted.
+fn settle(mut places: Vec<Xy>, steps: &[Vec<f64>], rounds: usize) -> (Vec<Xy>, f64) {
+    let mut strain = 0.0;
+    for _ in 0..rounds {
+        strain = 0.0;
+        for (point, wanted) in steps.iter().enumerate() {
+            let (mut sum, mut weights) = (Xy::default(), 0.0);
+            for (other, wanted) in wanted.iter().enumerate().filter(|(other, _)| *other != point) {
+                let (away, weight) = (places[point] - places[other], 1.0 / (wanted * wanted));
+                sum = sum + (places[other] + away.unit() * *wanted) * weight;
+                weights += weight;
+                strain += weight * (away.length() - wanted) * (away.length() - wanted);
+            }
+            places[point] = sum * (1.0 / f64::max(weights, 1e-9));
+        }
+    }
+    (places, strain)
 }
 
 /// The fewest steps between each two points. Those that no tracks join count as a little farther than any others.
@@ -73,10 +91,5 @@ fn first_guess(steps: &[Vec<f64>]) -> Vec<Xy> {
     let b = farthest(&[a]);
     let c = farthest(&[a, b]);
     let d = farthest(&[c]);
-    let guess = |(point, to): (usize, &Vec<f64>)| {
-        // No two points may start in one place.
-        let nudge = Xy((point as f64 * 0.618).fract(), (point as f64 * 0.414).fract()) * 0.3;
-        Xy(to[a] - to[b], to[c] - to[d]) * 0.5 + nudge
-    };
-    steps.iter().enumerate().map(guess).collect()
+    steps.iter().map(|to| Xy(to[a] - to[b], to[c] - to[d]) * 0.5).collect()
 }

@@ -17,7 +17,11 @@ pub(super) struct Xy(pub(super) f64, pub(super) f64);
 
 impl Xy {
     pub(super) fn length(self) -> f64 {
-        (self.0 * self.0 + self.1 * self.1).sqrt()
+        self.dot(self).sqrt()
+    }
+
+    pub(super) fn dot(self, other: Self) -> f64 {
+        self.0 * other.0 + self.1 * other.1
     }
 
     pub(super) fn unit(self) -> Self {
