@@ -97,7 +97,8 @@ impl Tree for AnyGame {
         if !self.machine.weights().is_empty() {
             return Err(Halt::Chance);
         }
-        let (first, mover, wanted, toiled) = (children.len(), self.mover(), self.attacker_moves(), toil(&*self.machine));
+        let (first, mover, wanted, toiled) =
+            (children.len(), self.mover(), self.attacker_moves(), toil(&*self.machine));
         self.made.clear();
         self.moves.clear();
         self.machine.moves(&mut self.moves);

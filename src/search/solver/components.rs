@@ -41,6 +41,7 @@ pub(super) fn each_component<E>(graph: &Graph, mut visit: impl FnMut(&[u32]) -> 
 
 /// Whether no position can stand twice in one game.
 pub(super) fn is_acyclic(graph: &Graph) -> bool {
-    let is_alone = |group: &[u32]| matches!(*group, [only] if graph.targets(only as usize).all(|to| to != only as usize));
+    let is_alone =
+        |group: &[u32]| matches!(*group, [only] if graph.targets(only as usize).all(|to| to != only as usize));
     each_component(graph, |group| if is_alone(group) { Ok(()) } else { Err(()) }).is_ok()
 }

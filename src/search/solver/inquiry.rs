@@ -49,7 +49,10 @@ impl Inquiry<'_> {
         self.oracle.prepare(root, self.meter)?;
         let mut done = self.find_parts(root, &children, goal);
         if matches!(done, Err(Halt::Chance)) {
-            self.solution = Solution { moves: children.iter().map(|child| (last_move(child), None)).collect(), ..Solution::default() };
+            self.solution = Solution {
+                moves: children.iter().map(|child| (last_move(child), None)).collect(),
+                ..Solution::default()
+            };
             self.oracle.list_all(self.meter)?;
             done = self.find_parts(root, &children, goal);
         }
@@ -71,7 +74,8 @@ impl Inquiry<'_> {
         let mut value = *self.solution.value.insert(value?);
         part_done();
         if goal >= Goal::BestMove {
-            value = *self.solution.value.insert(self.with_distance(root, value)?);
+            value = self.with_distance(root, value)?;
+            self.solution.value = Some(value);
             self.follow_line(root, value, 1)?;
             part_done();
         }

@@ -62,7 +62,6 @@ pub(super) struct Listing {
     /// The positions before this one have had their moves followed.
     followed: usize,
     batch: usize,
-    hands: Vec<Hand>,
 }
 
 /// One thread's tools, and what it made of its share of a batch.
@@ -104,7 +103,6 @@ impl Listing {
             has_chance_rules: game.rules.moves.iter().any(|rule| rule.priority == Priority::Chance),
             followed: 0,
             batch: 1,
-            hands: Vec::new(),
         })
     }
 
@@ -127,7 +125,6 @@ impl Listing {
 
     /// Takes the moves out of a finished listing, which can then still find positions.
     pub(super) fn take_graph(&mut self) -> Graph {
-        self.hands = Vec::new();
         self.graph.replace(Graph::default()).unwrap_or_default()
     }
 
@@ -157,10 +154,10 @@ impl Listing {
 
     /// Works for about so many nodes, and says whether the listing is complete.
     pub(super) fn advance(&mut self, nodes: u64, most_bytes: usize, meter: Meter) -> Result<bool, Halt> {
-        let until = meter.spent().saturating_add(nodes);
+        let (until, mut hands) = (meter.spent().saturating_add(nodes), Vec::new());
         while self.followed < self.len() && meter.spent() < until {
             let room = most_bytes.saturating_sub(self.graph_bytes());
-            match self.follow_batch(room, meter) {
+            match self.follow_batch(&mut hands, room, meter) {
                 Ok(()) => {}
                 Err(Trouble::Short(shortfall)) => return Err(shortfall.into()),
                 Err(Trouble::NoRoomFor(position)) => self.positions.make_room(&position, room)?,
@@ -172,25 +169,23 @@ impl Listing {
         Ok(self.followed == self.len())
     }
 
-    fn follow_batch(&mut self, room: usize, meter: Meter) -> Result<(), Trouble> {
+    fn follow_batch(&mut self, hands: &mut Vec<Hand>, room: usize, meter: Meter) -> Result<(), Trouble> {
         let waiting = self.len() - self.followed;
         let is_large = self.followed > BATCH_ALONE && waiting >= 2 * self.batch && room > 64 << 20;
         let threads = if is_large { meter.budget.threads.clamp(1, waiting / self.batch) } else { 1 };
         let share = self.batch.min(waiting);
-        let mut hands = std::mem::take(&mut self.hands);
         hands.resize_with(threads.max(hands.len()), || Hand::new(&self.game));
         let (listing, first) = (&*self, self.followed);
         let done = super::on_threads(&mut hands[..threads], |at, hand| {
             hand.follow(listing, first + at * share..first + (at + 1) * share, meter)
         });
-        let added = done.into_iter().zip(&hands).try_for_each(|(done, hand)| {
+        let added = done.into_iter().zip(&*hands).try_for_each(|(done, hand)| {
             done?;
             self.record(hand, room).map_err(Trouble::Short)
         });
         let moves: usize = hands[0].turns.iter().map(|(_, moves)| *moves as usize).sum();
         let wanted = if threads > 1 { BATCH_AMONG_THREADS } else { BATCH_ALONE };
         self.batch = (share * wanted / moves.max(1)).clamp(1, wanted.min(2 * self.batch));
-        self.hands = hands;
         added
     }
 

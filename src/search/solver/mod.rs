@@ -123,7 +123,8 @@ fn on_threads<T: Send, R: Send>(tools: &mut [T], work: impl Fn(usize, &mut T) ->
         let first = tools.next();
         let others: Vec<_> = tools.map(|(at, tool)| scope.spawn(move || work(at, tool))).collect();
         let first = first.map(|(at, tool)| work(at, tool));
-        let others = others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let others =
+            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         first.into_iter().chain(others).collect()
     })
 }

@@ -127,7 +127,8 @@ impl<'a> Reckoning<'a> {
             for (target, likelihood) in self.steps(group, place) {
                 wins.iter_mut().zip(self.odds.wins(target)).for_each(|(sum, part)| *sum += likelihood * part);
             }
-            change = wins.iter().zip(self.odds.wins(*member as usize)).fold(change, |most, (a, b)| most.max((a - b).abs()));
+            change =
+                wins.iter().zip(self.odds.wins(*member as usize)).fold(change, |most, (a, b)| most.max((a - b).abs()));
             self.odds.set(*member as usize, &wins);
         }
         self.pay(group.len() / 2)?;
@@ -184,7 +185,10 @@ impl<'a> Reckoning<'a> {
             for (target, likelihood) in self.steps(group, place) {
                 row[size.min(self.places[target] as usize)] += likelihood;
                 if self.places[target] == OUTSIDE {
-                    row[size + 1..].iter_mut().zip(self.odds.wins(target)).for_each(|(sum, part)| *sum += likelihood * part);
+                    row[size + 1..]
+                        .iter_mut()
+                        .zip(self.odds.wins(target))
+                        .for_each(|(sum, part)| *sum += likelihood * part);
                 }
             }
         }
@@ -204,7 +208,10 @@ impl<'a> Reckoning<'a> {
             }
             self.pay(1 + size * size / 256)?;
         }
-        group.iter().zip(rows.chunks_exact(width)).for_each(|(member, row)| self.odds.set(*member as usize, &row[size + 1..]));
+        group
+            .iter()
+            .zip(rows.chunks_exact(width))
+            .for_each(|(member, row)| self.odds.set(*member as usize, &row[size + 1..]));
         self.rows = rows;
         Ok(())
     }

@@ -76,7 +76,9 @@ impl Oracle {
 
     /// Lists and solves every position from the root on.
     pub(super) fn list_all(&mut self, meter: Meter) -> Result<(), Halt> {
-        if !repetition::only_draws(&self.game.rules) && (self.scouting.goes_round || self.game.layout.moves_at.is_some()) {
+        if !repetition::only_draws(&self.game.rules)
+            && (self.scouting.goes_round || self.game.layout.moves_at.is_some())
+        {
             return Err(Shortfall::Repetition.into());
         }
         self.list(u64::MAX, meter)?;
@@ -166,7 +168,9 @@ impl Oracle {
             }
             if self.wants_listing() {
                 self.list(nodes.saturating_mul(8 * questions.len() as u64), meter)?;
-            } else if self.pruning.is_exhausted() || known.iter().all(|known| known.least > DEEPEST) && self.goes_round() {
+            } else if self.pruning.is_exhausted()
+                || known.iter().all(|known| known.least > DEEPEST) && self.goes_round()
+            {
                 return Err(Shortfall::Memory.into());
             }
             meter.spend(0)?;
@@ -179,8 +183,13 @@ impl Oracle {
         *known = known.and(self.search(question, if in_one_go { nodes } else { 0 }, meter)?);
         // Short wins are cheap to find or not there, so the share spent on them falls as the turns grow.
         let until = meter.spent() + if in_one_go { nodes.min(nodes / 16 + 100 * FIRST_TURN) } else { nodes };
-        while question.limit > DEEPEST && known.within(question.limit).is_none() && known.least <= DEEPEST && meter.spent() < until {
-            *known = known.and(self.search(Question { limit: known.least, ..question }, until - meter.spent(), meter)?);
+        while question.limit > DEEPEST
+            && known.within(question.limit).is_none()
+            && known.least <= DEEPEST
+            && meter.spent() < until
+        {
+            *known =
+                known.and(self.search(Question { limit: known.least, ..question }, until - meter.spent(), meter)?);
         }
         Ok(())
     }

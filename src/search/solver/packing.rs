@@ -7,10 +7,15 @@ use crate::position::{Layout, Position};
 #[derive(Clone, Debug)]
 enum Role {
     /// Once one bit is seen, all of `likely` get room.
-    Bits { likely: u64 },
+    Bits {
+        likely: u64,
+    },
     Number,
     /// The cells of `all` that are in none of these other words. It needs no room.
-    Rest { all: u64, others: Vec<usize> },
+    Rest {
+        all: u64,
+        others: Vec<usize>,
+    },
 }
 
 /// A word less `least` may have the bits of `room` set.
@@ -46,7 +51,8 @@ impl Packing {
         for game in games {
             let (layout, all, first) = (&game.layout, game.rules.board.all.words(), roles.len());
             let kinds = (0..game.rules.kinds.len()).filter_map(|kind| layout.kind_at(kind));
-            let pieces: Vec<usize> = (0..game.rules.seats).map(|player| layout.player_at(player)).chain(kinds).collect();
+            let pieces: Vec<usize> =
+                (0..game.rules.seats).map(|player| layout.player_at(player)).chain(kinds).collect();
             let pieces_are_listed = layout.kind_at(0).is_some() || game.rules.kinds.iter().all(|kind| !kind.shared);
             roles.extend((0..layout.len).map(|at| match all[at % layout.width] {
                 all if at / layout.width == Layout::EMPTY_AT && pieces_are_listed => {

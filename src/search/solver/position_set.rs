@@ -21,7 +21,10 @@ pub(crate) struct PositionSet {
 
 #[inline(always)]
 fn hash(key: &[u64]) -> u64 {
-    fold(key.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| fold(hash ^ word, 0x9e37_79b9_7f4a_7c15)), 0xd6e8_feb8_6659_fd93)
+    fold(
+        key.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| fold(hash ^ word, 0x9e37_79b9_7f4a_7c15)),
+        0xd6e8_feb8_6659_fd93,
+    )
 }
 
 /// The number of a key, or else the slot for it and the hash bits that belong there.

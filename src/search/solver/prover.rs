@@ -186,7 +186,14 @@ impl<T: Tree> Prover<T> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, child: &Child, wanted: bool, limit: u32, is_shared: bool, team: &Team) -> Result<Bounds, Break> {
+    fn visit(
+        &mut self,
+        child: &Child,
+        wanted: bool,
+        limit: u32,
+        is_shared: bool,
+        team: &Team,
+    ) -> Result<Bounds, Break> {
         let before = self.nodes;
         self.tree.enter(child).map_err(Break::Halt)?;
         if is_shared {
@@ -205,7 +212,8 @@ impl<T: Tree> Prover<T> {
     fn look_up_from_work(&mut self, team: &Team) -> Result<(), Break> {
         let unpaid = self.nodes - std::mem::replace(&mut self.paid, self.nodes);
         team.meter.spend(unpaid).map_err(|shortfall| Break::Halt(shortfall.into()))?;
-        let is_settled = |(key, limit): &(Key, u32)| team.table.get(*key).is_some_and(|known| known.within(*limit).is_some());
+        let is_settled =
+            |(key, limit): &(Key, u32)| team.table.get(*key).is_some_and(|known| known.within(*limit).is_some());
         if team.meter.spent() >= team.until || team.finished.load(Relaxed) {
             Err(Break::Pause)
         } else if !team.busy.is_empty() && self.path.iter().any(is_settled) {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::Question;
 use super::any_game::AnyGame;
 use super::line_game::{LineGame, LineTree};
 use super::meter::{Halt, Meter};
 use super::prover::{Prover, Team, Tree};
 use super::table::{Bounds, Table};
-use super::Question;
 use crate::game::Game;
 use crate::position::Position;
 use crate::search::symmetry::Symmetries;
@@ -40,7 +40,15 @@ pub(super) struct Pruning {
 impl Pruning {
     pub(super) fn new(game: &Game, symmetries: Arc<Symmetries>) -> Self {
         let (table, provers) = (Table::default(), Provers::AnyGame(Vec::new()));
-        Self { game: game.clone(), symmetries, table, provers, salt: MOST_PLAYERS as u64, cramped: 0, hit_bottom: false }
+        Self {
+            game: game.clone(),
+            symmetries,
+            table,
+            provers,
+            salt: MOST_PLAYERS as u64,
+            cramped: 0,
+            hit_bottom: false,
+        }
     }
 
     /// Gets ready for questions about this position and those after it.
@@ -71,14 +79,26 @@ impl Pruning {
     }
 
     /// Searches until the question is answered or about so many nodes are spent.
-    pub(super) fn search(&mut self, question: Question, nodes: u64, most_bytes: usize, meter: Meter) -> Result<Bounds, Halt> {
+    pub(super) fn search(
+        &mut self,
+        question: Question,
+        nodes: u64,
+        most_bytes: usize,
+        meter: Meter,
+    ) -> Result<Bounds, Halt> {
         let until = meter.spent().saturating_add(nodes);
         loop {
             let (has_room, before) = (self.table.grow(most_bytes)?, meter.spent());
             let stint = until.saturating_sub(before).min(self.table.capacity() * if has_room { 2 } else { 25 });
             let threads = if stint < NODES_FOR_THREADS { 1 } else { meter.budget.threads.max(1) };
             let busy = (0..if threads > 1 { 4096 } else { 0 }).map(|_| AtomicU64::new(0)).collect();
-            let team = Team { table: self.table.entries(), meter, until: before + stint, busy, finished: AtomicBool::new(false) };
+            let team = Team {
+                table: self.table.entries(),
+                meter,
+                until: before + stint,
+                busy,
+                finished: AtomicBool::new(false),
+            };
             let (bounds, written, hit_bottom) = match &mut self.provers {
                 Provers::AnyGame(provers) => {
                     run(provers, threads, || AnyGame::new(&self.game, Arc::clone(&self.symmetries)), question, &team)

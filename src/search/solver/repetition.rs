@@ -20,7 +20,9 @@ fn only_helps(rules: &Rules, condition: TermId) -> bool {
     match term.op {
         _ if is_free(condition) => true,
         // `repeated(1)` holds with no repetition at all.
-        Op::Repeated => (0..rules.seats).all(|me| !matches!(rules.terms.value_for(term.args[0], me), Some(Value::Number(..2)))),
+        Op::Repeated => {
+            (0..rules.seats).all(|me| !matches!(rules.terms.value_for(term.args[0], me), Some(Value::Number(..2))))
+        }
         Op::And | Op::Or | Op::ByPlayer => term.args.iter().all(helps),
         Op::If | Op::Bind(_) => is_free(term.args[0]) && term.args[1..].iter().all(helps),
         _ => false,

@@ -51,7 +51,8 @@ impl Wins {
             // How many more of its moves must be found to win before a position is won.
             let needed = |at: usize| if graph.turns[at] == Turn::Player(player) { 1 } else { graph.moves(at).len() };
             let mut needed: Vec<u32> = (0..positions).map(|at| needed(at) as u32).collect();
-            let mut won: Vec<u32> = (0..positions as u32).filter(|at| graph.turns[*at as usize] == Turn::Won(player)).collect();
+            let mut won: Vec<u32> =
+                (0..positions as u32).filter(|at| graph.turns[*at as usize] == Turn::Won(player)).collect();
             let (mut done, mut distance) = (0, 0);
             while done < won.len() {
                 for at in std::mem::replace(&mut done, won.len())..done {

@@ -33,7 +33,8 @@ impl Scouting {
             seen.clear();
             while machine.move_count() > 0 {
                 if machine.work() > MOST_WORK {
-                    (found.games, found.settings) = (found.games.max(seen.len() as f64), found.settings.max(seen.len() as f64));
+                    (found.games, found.settings) =
+                        (found.games.max(seen.len() as f64), found.settings.max(seen.len() as f64));
                     made = MOST_MOVES;
                     break;
                 }
@@ -69,7 +70,8 @@ impl Scouting {
 
 /// The logarithm of the number of ways to share the cells out among players as this position does.
 fn settings(game: &Game, position: &Position) -> f64 {
-    let log_factorial = |n: u32| if n < 2 { 0.0 } else { (f64::from(n) + 0.5) * f64::from(n).ln() - f64::from(n) + 0.92 };
+    let log_factorial =
+        |n: u32| if n < 2 { 0.0 } else { (f64::from(n) + 0.5) * f64::from(n).ln() - f64::from(n) + 0.92 };
     let layout = &game.layout;
     let count = |at: usize| position[at..at + layout.width].iter().map(|word| word.count_ones()).sum::<u32>();
     let parts = (0..game.rules.seats).map(|player| layout.player_at(player)).chain([Layout::EMPTY_AT]).map(count);

@@ -89,7 +89,8 @@ impl Table {
         // The old table and the new are held at once, so the last step is a long one.
         let largest = most_bytes / 5 * 4;
         let wanted = (self.written as usize).saturating_mul(8 * BUCKET_BYTES / 4);
-        let bytes = (if wanted > largest / 4 { largest } else { wanted } / BUCKET_BYTES * BUCKET_BYTES).max(Self::SMALLEST);
+        let bytes =
+            (if wanted > largest / 4 { largest } else { wanted } / BUCKET_BYTES * BUCKET_BYTES).max(Self::SMALLEST);
         if bytes < 2 * self.bytes() {
             return Ok(false);
         }

@@ -120,7 +120,11 @@ impl<'a> Foresight<'a> {
                     let rays = from.iter().flat_map(|start| ways.iter().map(move |way| board.ray(start, way)));
                     rays.flat_map(|ray| ray.take_while(|cell| empty.contains(*cell))).collect()
                 };
-                Some(if *op == Op::Step { from.map(|from| board.step(&from, &ways)) } else { from.with(this.empty, slide) })
+                Some(if *op == Op::Step {
+                    from.map(|from| board.step(&from, &ways))
+                } else {
+                    from.with(this.empty, slide)
+                })
             }
             Op::Where(slot) => {
                 let (among, mut kept) = (this.cells(args[0])?, Between::exactly(CellSet::EMPTY));
@@ -136,45 +140,60 @@ impl<'a> Foresight<'a> {
 
     /// Whether a term is `filled` in other words, such as `mine | theirs`.
     fn is_every_piece(&self, id: TermId) -> bool {
-        super::super::reading::holding(&self.game.rules, id, self.context.me).is_some_and(|set| set.is_filled(&self.game.rules))
+        super::super::reading::holding(&self.game.rules, id, self.context.me)
+            .is_some_and(|set| set.is_filled(&self.game.rules))
     }
 
     pub(super) fn truth(&mut self, id: TermId) -> Option<Between<bool>> {
         let terms = &self.game.rules.terms;
-        let within = |part: Between<CellSet>, whole: Between<CellSet>| part.reversed().with(whole, |a, b| a.is_subset(&b));
+        let within =
+            |part: Between<CellSet>, whole: Between<CellSet>| part.reversed().with(whole, |a, b| a.is_subset(&b));
         let both = |a: Between<bool>, b| a.with(b, |a, b| a && b);
-        self.follow(id, |value| Some(value == Value::Truth(true)), |this, op, args| match op {
-            Op::Repeated => Some(Between::exactly(false)),
-            Op::Not => Some(this.truth(args[0])?.reversed().map(|holds| !holds)),
-            Op::And => Some(both(this.truth(args[0])?, this.truth(args[1])?)),
-            Op::Or => Some(this.truth(args[0])?.with(this.truth(args[1])?, |a, b| a || b)),
-            Op::Some if terms[args[0]].ty == Type::Cells => Some(this.cells(args[0])?.map(|cells| !cells.is_empty())),
-            Op::In => {
-                let part = this.cells(args[0])?;
-                Some(both(part.map(|part| !part.is_empty()), within(part, this.cells(args[1])?)))
-            }
-            Op::Equal if terms[args[0]].ty == Type::Cells => {
-                let (a, b) = (this.cells(args[0])?, this.cells(args[1])?);
-                Some(both(within(a, b), within(b, a)))
-            }
-            Op::Equal if terms[args[0]].ty == Type::Number => {
-                let (a, b) = (this.number(args[0])?, this.number(args[1])?);
-                Some(both(a.reversed().with(b, |a, b| a <= b), b.reversed().with(a, |b, a| b <= a)))
-            }
-            Op::Less => Some(this.number(args[0])?.reversed().with(this.number(args[1])?, |a, b| a < b)),
-            _ => None,
-        })
+        self.follow(
+            id,
+            |value| Some(value == Value::Truth(true)),
+            |this, op, args| match op {
+                Op::Repeated => Some(Between::exactly(false)),
+                Op::Not => Some(this.truth(args[0])?.reversed().map(|holds| !holds)),
+                Op::And => Some(both(this.truth(args[0])?, this.truth(args[1])?)),
+                Op::Or => Some(this.truth(args[0])?.with(this.truth(args[1])?, |a, b| a || b)),
+                Op::Some if terms[args[0]].ty == Type::Cells => {
+                    Some(this.cells(args[0])?.map(|cells| !cells.is_empty()))
+                }
+                Op::In => {
+                    let part = this.cells(args[0])?;
+                    Some(both(part.map(|part| !part.is_empty()), within(part, this.cells(args[1])?)))
+                }
+                Op::Equal if terms[args[0]].ty == Type::Cells => {
+                    let (a, b) = (this.cells(args[0])?, this.cells(args[1])?);
+                    Some(both(within(a, b), within(b, a)))
+                }
+                Op::Equal if terms[args[0]].ty == Type::Number => {
+                    let (a, b) = (this.number(args[0])?, this.number(args[1])?);
+                    Some(both(a.reversed().with(b, |a, b| a <= b), b.reversed().with(a, |b, a| b <= a)))
+                }
+                Op::Less => Some(this.number(args[0])?.reversed().with(this.number(args[1])?, |a, b| a < b)),
+                _ => None,
+            },
+        )
     }
 
     fn number(&mut self, id: TermId) -> Option<Between<i64>> {
         let (game, root) = (self.game, self.root);
-        self.follow(id, |value| value.as_number(), |this, op, args| match op {
-            Op::Count if game.rules.terms[args[0]].ty == Type::Cells => Some(this.cells(args[0])?.map(|cells| cells.len() as i64)),
-            Op::Moves => {
-                let at_end = root[game.layout.moves_at?] as i64 + super::recognise::empty_in(game, root).len() as i64;
-                Some(this.empty.reversed().map(|empty| at_end - empty.len() as i64))
-            }
-            _ => None,
-        })
+        self.follow(
+            id,
+            |value| value.as_number(),
+            |this, op, args| match op {
+                Op::Count if game.rules.terms[args[0]].ty == Type::Cells => {
+                    Some(this.cells(args[0])?.map(|cells| cells.len() as i64))
+                }
+                Op::Moves => {
+                    let at_end =
+                        root[game.layout.moves_at?] as i64 + super::recognise::empty_in(game, root).len() as i64;
+                    Some(this.empty.reversed().map(|empty| at_end - empty.len() as i64))
+                }
+                _ => None,
+            },
+        )
     }
 }

@@ -93,7 +93,8 @@ impl LineGame {
         let mut distinct = lines.concat();
         distinct.sort_unstable();
         distinct.dedup();
-        (distinct.len() <= LineSet::BITS as usize && distinct.iter().all(|line| line.len() <= LONGEST_LINE)).then_some(())?;
+        (distinct.len() <= LineSet::BITS as usize && distinct.iter().all(|line| line.len() <= LONGEST_LINE))
+            .then_some(())?;
         let mut made = Self {
             game: game.clone(),
             root: root.to_vec(),

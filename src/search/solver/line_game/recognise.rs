@@ -35,7 +35,8 @@ pub(super) fn recognise(game: &Game, root: &Position) -> Option<Recognised> {
 fn only_places(game: &Game, root: &Position, placings: &[&MoveRule], me: PlayerId) -> Option<()> {
     let rules = &game.rules;
     let kind_placed = |rule: &&MoveRule| {
-        let is_plain = rule.priority == Priority::Ordinary && rule.effects.iter().all(|effect| matches!(effect, Effect::Say(_)));
+        let is_plain =
+            rule.priority == Priority::Ordinary && rule.effects.iter().all(|effect| matches!(effect, Effect::Say(_)));
         match &rule.action {
             Action::Place { kinds, .. } if is_plain && kinds.len() == 1 => rules.terms.value_for(kinds[0], me),
             _ => None,
@@ -45,7 +46,8 @@ fn only_places(game: &Game, root: &Position, placings: &[&MoveRule], me: PlayerI
     let Value::Kind(kind) = *first else { return None };
     let turns = (empty_in(game, root).len() + usize::from(Status::of(root).to_move() == me)) / 2;
     let is_plenty = game.layout.hand_at(me, kind).is_none_or(|at| root[at] >= turns as u64);
-    (is_plenty && !rules.kinds[kind].shared && placings.iter().all(|rule| kind_placed(rule) == Some(first))).then_some(())
+    (is_plenty && !rules.kinds[kind].shared && placings.iter().all(|rule| kind_placed(rule) == Some(first)))
+        .then_some(())
 }
 
 fn winning_lines(game: &Game, root: &Position) -> Option<[Vec<CellSet>; 2]> {
@@ -71,7 +73,8 @@ fn winning_lines(game: &Game, root: &Position) -> Option<[Vec<CellSet>; 2]> {
     let [first, second] = found.map(|[mut at_once, later]| {
         at_once.sort_unstable();
         at_once.dedup();
-        let is_sound = !at_once.contains(&CellSet::EMPTY) && later.iter().all(|line| at_once.binary_search(line).is_ok());
+        let is_sound =
+            !at_once.contains(&CellSet::EMPTY) && later.iter().all(|line| at_once.binary_search(line).is_ok());
         is_sound.then_some(at_once)
     });
     Some([first?, second?])
@@ -98,7 +101,12 @@ fn ends_in_no_other_way(game: &Game, foresight: &mut Foresight, empty: CellSet) 
 }
 
 /// Whether each player must and may be offered a cell, if the cells of `empty` are so.
-fn offered(foresight: &mut Foresight, placings: &[&MoveRule], cell: Cell, empty: Between<CellSet>) -> Option<Between<bool>> {
+fn offered(
+    foresight: &mut Foresight,
+    placings: &[&MoveRule],
+    cell: Cell,
+    empty: Between<CellSet>,
+) -> Option<Between<bool>> {
     let mut to_both = Between { least: true, most: false };
     foresight.empty = empty;
     for me in 0..2 {

@@ -108,7 +108,12 @@ impl LineTree {
         let threats = (next.threats[mover] & next.empty).count_ones() as i32;
         let (twos, threes) = (state.lacking(2), state.lacking(3));
         let w = &*W;
-        w[0] * threats + w[1] * count(own) + w[2] * count(own & threes) + w[3] * count(others) + w[4] * count(others & threes) + w[5] * count(others & twos)
+        w[0] * threats
+            + w[1] * count(own)
+            + w[2] * count(own & threes)
+            + w[3] * count(others)
+            + w[4] * count(others & threes)
+            + w[5] * count(others & twos)
     }
 
     #[inline(always)]
@@ -117,7 +122,8 @@ impl LineTree {
         let (wanted, safe) = (state.mover == self.attacker, self.safe_moves(state));
         for cell in each_cell(if self.game.is_free { self.undominated(state, safe) } else { safe }) {
             let next = self.game.after(state, cell);
-            let mut child = Child { key: Key::default(), bounds: self.bounds(&next, limit), promise: 0, step: cell as u64 };
+            let mut child =
+                Child { key: Key::default(), bounds: self.bounds(&next, limit), promise: 0, step: cell as u64 };
             let answer = child.bounds.within(limit);
             if answer.is_none() {
                 child.key = self.key(&next);
@@ -132,7 +138,9 @@ impl LineTree {
         (children.len() - first) as u64
     }
 }
-static W: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| std::env::var("W").unwrap_or("16 2 2 2 2 4 0 0 0 0 0 0".into()).split(' ').map(|w| w.parse().unwrap()).collect());
+static W: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| {
+    std::env::var("W").unwrap_or("16 2 2 2 2 4 0 0 0 0 0 0".into()).split(' ').map(|w| w.parse().unwrap()).collect()
+});
 
 impl Tree for LineTree {
     fn begin(&mut self, spot: &Spot, attacker: PlayerId) -> Result<Child, Halt> {
