@@ -1,19 +1,43 @@
 //! Finds the mistakes in a rule file: by compiling it, by exploring its game, and by running its tests.
 
+mod expectations;
+mod explore;
+mod findings;
+mod idle;
+mod meter;
 mod report;
+mod settings;
+mod walk;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub(crate) use report::Report;
+use foldhash::HashSet;
+pub(crate) use report::{Report, counted};
 
+use crate::diagnostic::{Code, Diagnostic};
 use crate::game::Game;
+use crate::position::Move;
 use crate::resolve::Setting;
-use crate::source::Source;
+use crate::search::Root;
+use crate::session::Session;
+use crate::source::{Source, Span};
+use explore::{Limits, Survey};
+use report::Explored;
+
+/// What is spent on exploring one game at an effort of 1.
+const POSITIONS: f64 = 600_000.0;
+const BYTES: f64 = 96e6;
+const LISTING_WORK: f64 = 250e6;
+const SAMPLING_WORK: f64 = 60e6;
+/// However great the effort, listing stays within what a small computer has.
+const MOST_BYTES: f64 = 2e9;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub(crate) settings: Vec<Setting>,
+    /// Moves to make before exploring, as typed.
+    pub(crate) moves: String,
     /// How many times the usual amount of work to spend.
     pub(crate) effort: f64,
     pub(crate) seed: u64,
@@ -23,10 +47,89 @@ pub(crate) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { settings: Vec::new(), effort: 1.0, seed: 0, stop: Arc::default() }
+        Self { settings: Vec::new(), moves: String::new(), effort: 1.0, seed: 0, stop: Arc::default() }
+    }
+}
+
+impl Options {
+    fn limits(&self) -> Limits {
+        Limits {
+            positions: (POSITIONS * self.effort) as usize,
+            bytes: (BYTES * self.effort).min(MOST_BYTES) as usize,
+            listing_work: (LISTING_WORK * self.effort) as u64,
+            sampling_work: (SAMPLING_WORK * self.effort) as u64,
+            seed: self.seed,
+            stop: Arc::clone(&self.stop),
+        }
     }
 }
 
 pub(crate) fn check(source: &Arc<Source>, options: &Options) -> Report {
-    Report { diagnostics: Game::compile(source, &options.settings).err().unwrap_or_default(), ..Report::default() }
+    match Game::compile(source, &options.settings) {
+        Ok(game) => check_game(&game, options),
+        Err(diagnostics) => Report { diagnostics, ..Report::default() },
+    }
+}
+
+/// Checks a game that compiles. Its own settings count, not those of `options`.
+pub(crate) fn check_game(game: &Game, options: &Options) -> Report {
+    let opening = match opening(game, &options.moves) {
+        Ok(moves) => moves,
+        Err(error) => return Report { diagnostics: vec![*error], ..Report::default() },
+    };
+    let limits = options.limits();
+    let survey = Survey::of(Root { game, moves: &opening }, &limits);
+    let mut report = Report { explored: Some(Explored::new(&game.rules, &survey)), ..Report::default() };
+    report.diagnostics = [game.unused(), findings::of(game, &survey)].concat();
+    let from_the_start = opening.is_empty().then_some(survey);
+    if let Some(survey) = &from_the_start {
+        let (warnings, note) = idle::find(game, survey, &limits);
+        report.diagnostics.extend(warnings);
+        report.notes.extend(note);
+    }
+    try_extremes(game, &limits, &mut report);
+    expectations::run(game, from_the_start, options, &mut report);
+    report.stopped = limits.is_stopped();
+    tidy(&mut report.diagnostics, game.source());
+    report
+}
+
+fn opening(game: &Game, text: &str) -> Result<Vec<Move>, Box<Diagnostic>> {
+    if text.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut session = Session::new(game.clone())?;
+    session.play_text(text).map_err(|mistake| mistake.diagnostic)?;
+    Ok(session.moves().to_vec())
+}
+
+/// Compiles the game with each option at its limits, and looks briefly for errors in play there.
+fn try_extremes(game: &Game, limits: &Limits, report: &mut Report) {
+    const MOST_COMPILING_WORK: u64 = 2_000_000_000;
+    let affordable = (MOST_COMPILING_WORK / settings::compiling_work(game)).max(8) as usize;
+    let mut extremes: Vec<_> = settings::extremes(&game.rules).take(affordable + 1).collect();
+    if extremes.len() > affordable {
+        extremes.pop();
+        report.notes.push(format!("only the first {affordable} limits of the options were tried"));
+    }
+    let share = Limits { listing_work: limits.listing_work / 4, ..limits.clone() }.divided(2 * extremes.len().max(2));
+    for settings in extremes.iter().take_while(|_| !limits.is_stopped()) {
+        let found = match game.with_settings(settings) {
+            Ok(other) => findings::of(&other, &Survey::of(Root { game: &other, moves: &[] }, &share)),
+            Err(errors) => errors,
+        };
+        let errors = found.into_iter().filter(|found| !found.code.is_warning());
+        report.diagnostics.extend(errors.map(|error| settings::found_with(error, settings)));
+    }
+}
+
+/// Keeps the first diagnostic of each code at each place, and puts them in file order, bases last.
+fn tidy(diagnostics: &mut Vec<Diagnostic>, source: &Arc<Source>) {
+    let spot = |found: &Diagnostic| {
+        let place = found.place.as_ref()?;
+        Some((Some(place.source.name.clone()).filter(|_| !Arc::ptr_eq(&place.source, source)), place.span))
+    };
+    let mut seen: HashSet<(Code, Option<(Option<String>, Span)>)> = HashSet::default();
+    diagnostics.retain(|found| seen.insert((found.code, spot(found))));
+    diagnostics.sort_by_cached_key(spot);
 }

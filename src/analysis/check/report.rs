@@ -1,23 +1,156 @@
 //! What a check found.
 
-use crate::diagnostic::Diagnostic;
+use super::explore::{Coverage, Event, PATIENCE, Survey};
+use super::findings::quoted;
+use crate::diagnostic::{Diagnostic, abridged};
+use crate::position::Outcome;
+use crate::typed::Rules;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Report {
     /// Errors and warnings, in file order.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// `None` if the file does not compile.
+    pub(crate) explored: Option<Explored>,
+    pub(crate) tests: Tally,
+    /// What was taken on trust, such as an `expect never` that was only sampled.
+    pub(crate) notes: Vec<String>,
     /// Whether the stop flag cut the check short.
     pub(crate) stopped: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) passed: usize,
+    pub(crate) failed: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Explored {
+    /// How many different positions were listed.
+    pub(crate) positions: usize,
+    /// How many random games were played besides.
+    pub(crate) games: usize,
+    /// The number of moves in the shortest and the longest game that was seen to end.
+    pub(crate) shortest: Option<usize>,
+    pub(crate) longest: Option<usize>,
+    coverage: Coverage,
+    unfinished: usize,
+    results: Vec<String>,
+    endings: Vec<String>,
+}
+
+impl Explored {
+    pub(super) fn new(rules: &Rules, survey: &Survey) -> Self {
+        let outcomes = (0..rules.seats).map(Outcome::Win).chain([Outcome::Draw]);
+        let ends: Vec<_> = outcomes.filter_map(|it| Some((it, survey.game_showing(Event::Ends(it))?.len()))).collect();
+        let endings = rules.endings.iter().zip(&survey.usage.endings).filter(|(_, applied)| **applied);
+        Self {
+            positions: survey.positions,
+            games: survey.games,
+            shortest: ends.iter().map(|(_, length)| *length).min(),
+            longest: survey.longest,
+            coverage: survey.coverage,
+            unfinished: survey.unfinished,
+            results: ends.iter().map(|(outcome, _)| result(rules, outcome.winner())).collect(),
+            endings: endings.map(|(ending, _)| quoted(&ending.origin.place)).collect(),
+        }
+    }
+
+    /// Whether every position was visited.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.coverage == Coverage::All
+    }
+
+    fn reach(&self) -> String {
+        let positions = counted(self.positions, "position");
+        match self.coverage {
+            Coverage::All => format!("explored every position ({})", grouped(self.positions)),
+            Coverage::AllButCounts => format!("explored {positions}, which is all but for the count of `moves`"),
+            Coverage::Part if self.games == 0 => format!("explored only the first {positions}"),
+            Coverage::Part => format!("only sampled: the first {positions} and {}", counted(self.games, "random game")),
+        }
+    }
+
+    fn lengths(&self) -> String {
+        let is_sampled = self.coverage == Coverage::Part;
+        let games = if is_sampled { "those that ended took" } else { "games last" };
+        let lengths = match (self.shortest, self.longest) {
+            (None, _) if is_sampled => "no game was seen to end".to_owned(),
+            (None, _) => "no game ends with a result".to_owned(),
+            (Some(shortest), Some(longest)) if shortest >= longest => format!("{games} {}", counted(shortest, "move")),
+            (Some(shortest), Some(longest)) => format!("{games} {} to {} moves", grouped(shortest), grouped(longest)),
+            (Some(shortest), None) if is_sampled => format!("the shortest game seen has {}", counted(shortest, "move")),
+            (Some(shortest), None) => format!("{games} {} or more, as play can go round", counted(shortest, "move")),
+        };
+        match self.unfinished {
+            0 => lengths,
+            some => format!("{lengths}, and {} went on past {} moves", grouped(some), grouped(PATIENCE)),
+        }
+    }
 }
 
 impl Report {
     /// Whether the file passes. Under `strict`, a warning fails it too.
     pub(crate) fn is_ok(&self, strict: bool) -> bool {
-        !self.stopped && self.diagnostics.iter().all(|found| found.code.is_warning() && !strict)
+        !self.stopped && !self.has_fault(strict)
+    }
+
+    pub(crate) fn has_fault(&self, strict: bool) -> bool {
+        self.diagnostics.iter().any(|found| strict || !found.code.is_warning())
     }
 
     /// What was learned, in a few lines of plain text to show after the diagnostics.
     pub(crate) fn summary(&self) -> Vec<String> {
-        Vec::new()
+        let mut lines = vec![self.verdict()];
+        if let Some(explored) = &self.explored {
+            lines[0] += &format!("; {}; {}", explored.reach(), explored.lengths());
+            if !explored.results.is_empty() {
+                let seen = if explored.coverage == Coverage::Part { "results seen" } else { "results" };
+                lines.push(format!("{seen}: {}, by {}", listed(&explored.results, 9), listed(&explored.endings, 4)));
+            }
+        }
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines
     }
+
+    fn verdict(&self) -> String {
+        let warnings = self.diagnostics.iter().filter(|found| found.code.is_warning()).count();
+        let counts = [(self.diagnostics.len() - warnings, "error"), (warnings, "warning")];
+        let mut parts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|it| counted(it.0, it.1)).collect();
+        if self.stopped {
+            parts.insert(0, "stopped early".to_owned());
+        } else if parts.is_empty() {
+            parts.push("ok".to_owned());
+        }
+        parts.extend(match self.tests {
+            Tally { passed: 0, failed: 0 } => None,
+            Tally { passed, failed: 0 } => Some(format!("{} passed", counted(passed, "test"))),
+            Tally { passed, failed } => Some(format!("{failed} of {} failed", counted(passed + failed, "test"))),
+        });
+        parts.join(", ")
+    }
+}
+
+/// `X wins` or `draw`, as a test would write it.
+pub(super) fn result(rules: &Rules, winner: Option<usize>) -> String {
+    winner.map_or("draw".to_owned(), |winner| format!("{} wins", abridged(&rules.players[winner].name)))
+}
+
+/// The first few items, and how many more there are.
+pub(super) fn listed(items: &[String], most: usize) -> String {
+    match items {
+        [] => "none".to_owned(),
+        [only] => only.clone(),
+        _ if items.len() > most => format!("{} and {} more", items[..most].join(", "), grouped(items.len() - most)),
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+    }
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }

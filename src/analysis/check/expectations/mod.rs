@@ -1,0 +1,181 @@
+//! Runs the tests in a rule file.
+
+mod outlook;
+mod position;
+
+use super::explore::{Limits, Survey};
+use super::findings::with_game;
+use super::{Options, Report, settings};
+use crate::diagnostic::{Code, Diagnostic, abridged, nearest};
+use crate::game::Game;
+use crate::notation::Mistake;
+use crate::position::Move;
+use crate::resolve::{Question, Setting};
+use crate::session::Session;
+use crate::source::{Place, Span};
+use crate::syntax::tree::{Expr, Name, StatementKind, Test, TestStepKind, Text};
+use crate::typed::{Literal, PlayerId, Type};
+
+/// A step of a test with its names looked up. A result is its winner, or `None` for a draw.
+enum Step<'a> {
+    Play(&'a Text),
+    Holds(&'a Expr, Question),
+    Legal(&'a Text),
+    Illegal(&'a Text),
+    Perft(&'a [u64]),
+    Solved(Option<PlayerId>),
+    Result(Option<PlayerId>),
+    Never(Option<PlayerId>),
+}
+
+type Verdict = Result<(), Box<Diagnostic>>;
+
+/// What the tests of one file share.
+struct Runner<'a> {
+    report: &'a mut Report,
+    limits: Limits,
+    effort: f64,
+    /// Surveys made so far, by the values of the options and the moves played.
+    surveys: Vec<(Vec<Literal>, Vec<Move>, Survey)>,
+}
+
+/// `survey` is that of `game` from the start, if there is one.
+pub(super) fn run(game: &Game, survey: Option<Survey>, options: &Options, report: &mut Report) {
+    let surveys = survey.into_iter().map(|survey| (option_values(game), Vec::new(), survey)).collect();
+    // Tests are written for the options' defaults, whatever is being explored.
+    let is_default = game.rules.options.iter().all(|option| option.value == option.default);
+    let mut runner = Runner { report, limits: options.limits(), effort: options.effort.max(1.0), surveys };
+    for statement in &game.program.files[0].1.statements {
+        let StatementKind::Test(test) = &statement.kind else { continue };
+        let settings = settings_of(game, test);
+        let errors =
+            match if is_default && settings.is_empty() { Ok(game.clone()) } else { game.with_settings(&settings) } {
+                Ok(game) => runner.run(&game, test),
+                Err(errors) => errors,
+            };
+        if runner.limits.is_stopped() {
+            return;
+        }
+        let tally = &mut runner.report.tests;
+        *if errors.is_empty() { &mut tally.passed } else { &mut tally.failed } += 1;
+        for error in errors {
+            let is_in_the_rules =
+                |it: &Place| it.source.name != game.source().name || !lies_in(it.span, statement.span);
+            runner.report.diagnostics.push(match &error.place {
+                Some(at) if is_in_the_rules(at) => {
+                    settings::found_with(error, &settings).also(place(game, test.title.span), "in this test")
+                }
+                Some(_) => error,
+                None => error.at(place(game, test.title.span)),
+            });
+        }
+    }
+}
+
+fn settings_of(game: &Game, test: &Test) -> Vec<Setting> {
+    let setting = |(name, value): &(Name, Literal)| Setting {
+        name: name.text.clone(),
+        value: *value,
+        place: Some(place(game, name.span)),
+    };
+    test.settings.iter().map(setting).collect()
+}
+
+fn option_values(game: &Game) -> Vec<Literal> {
+    game.rules.options.iter().map(|option| option.value).collect()
+}
+
+fn place(game: &Game, span: Span) -> Place {
+    Place::new(game.source(), span)
+}
+
+fn lies_in(part: Span, whole: Span) -> bool {
+    whole.start <= part.start && part.end <= whole.end
+}
+
+impl Runner<'_> {
+    fn run(&mut self, game: &Game, test: &Test) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        let mut session = Session::new(game.clone()).map_err(|error| errors.push(*error)).ok();
+        for written in &test.steps {
+            // Once a move has failed, the rest is only looked over.
+            let (step, session_now) = match (resolve(game, &written.kind), &mut session) {
+                (Ok(step), Some(session)) if !self.limits.is_stopped() => (step, session),
+                (step, _) => {
+                    errors.extend(step.err().map(|error| *error));
+                    continue;
+                }
+            };
+            let Err(mut error) = self.take(&step, session_now, test).map_err(|error| *error) else { continue };
+            if error.code == Code::TestFailed {
+                error.message = format!("test \"{}\": {}", abridged(&test.title.text), error.message);
+            }
+            error.place.get_or_insert_with(|| place(game, written.span));
+            errors.push(if error.board.is_none() { with_its_game(error, session_now) } else { error });
+            if matches!(step, Step::Play(_)) {
+                session = None;
+            }
+        }
+        errors
+    }
+
+    fn take(&mut self, step: &Step, session: &mut Session, test: &Test) -> Verdict {
+        match *step {
+            Step::Play(text) => session.play_text(&text.text).map_err(|mistake| located(mistake, text, session.game())),
+            Step::Holds(expr, ref question) => position::holds(session, expr, question),
+            Step::Legal(text) => position::legal(session, text),
+            Step::Illegal(text) => position::illegal(session, text),
+            Step::Result(winner) => position::result(session, winner),
+            Step::Perft(counts) => self.perft(session, counts),
+            Step::Solved(winner) => self.solved(session, winner),
+            Step::Never(winner) => self.never(session, winner, test),
+        }
+    }
+}
+
+/// Adds the moves so far and their board, but keeps the moves of a fault that lies further on.
+fn with_its_game(error: Diagnostic, session: &Session) -> Diagnostic {
+    match &error.moves {
+        Some(moves) if moves.len() > session.moves().len() + 1 => error,
+        Some(moves) => Diagnostic { moves: Some(moves.clone()), ..with_game(error, session.game(), session.moves()) },
+        None => with_game(error, session.game(), session.moves()),
+    }
+}
+
+/// Points at the very move that is at fault, unless a rule is.
+fn located(Mistake { span, mut diagnostic, .. }: Mistake, text: &Text, game: &Game) -> Box<Diagnostic> {
+    let narrow = Span { start: text.span.start + span.start, end: text.span.start + span.end };
+    let is_in_step = game.source().text.get(narrow.start..narrow.end) == text.text.get(span.start..span.end);
+    diagnostic.place.get_or_insert_with(|| place(game, if is_in_step { narrow } else { text.span }));
+    diagnostic
+}
+
+fn resolve<'a>(game: &Game, step: &'a TestStepKind) -> Result<Step<'a>, Box<Diagnostic>> {
+    let winner = |name: &Option<Name>| name.as_ref().map(|name| player(game, name)).transpose();
+    Ok(match step {
+        TestStepKind::Play(text) => Step::Play(text),
+        TestStepKind::Holds(expr) => Step::Holds(expr, game.question(expr, game.source(), Some(Type::Truth))?),
+        TestStepKind::Legal(text) => Step::Legal(text),
+        TestStepKind::Illegal(text) => Step::Illegal(text),
+        TestStepKind::Perft(counts) => Step::Perft(counts),
+        TestStepKind::Solved(name) => Step::Solved(winner(name)?),
+        TestStepKind::Result(name) => Step::Result(winner(name)?),
+        TestStepKind::Never(name) => Step::Never(winner(name)?),
+    })
+}
+
+fn player(game: &Game, name: &Name) -> Result<PlayerId, Box<Diagnostic>> {
+    let names = || game.rules.players.iter().map(|player| player.name.as_str());
+    names().position(|known| known == name.text).ok_or_else(|| {
+        let (at, message) = (place(game, name.span), format!("there is no player `{}`", abridged(&name.text)));
+        let error = Diagnostic::new(Code::UnknownName, message).at(at.clone());
+        Box::new(match nearest(&name.text, names()) {
+            Some(near) => error.help(format!("did you mean `{near}`?")).fix(at, near),
+            None => error.help(format!("the players are {}", names().map(abridged).collect::<Vec<_>>().join(", "))),
+        })
+    })
+}
+
+fn failure(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::TestFailed, message)
+}

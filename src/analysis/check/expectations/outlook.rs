@@ -1,0 +1,109 @@
+//! Expectations about what lies ahead, which take a search.
+
+use super::{Runner, Verdict, failure, option_values};
+use crate::analysis::check::explore::{Event, Survey};
+use crate::analysis::check::findings::{self, with_game};
+use crate::analysis::check::report::{counted, result};
+use crate::analysis::check::settings;
+use crate::diagnostic::{Diagnostic, abridged};
+use crate::position::Outcome;
+use crate::search::perft::perft;
+use crate::search::solver::{Goal, Shortfall, Solver, Value};
+use crate::search::{Budget, Faulted};
+use crate::session::Session;
+use crate::syntax::tree::Test;
+use crate::typed::PlayerId;
+
+/// What one expectation may spend at an effort of 1: some seconds' worth.
+const PERFT_NODES: f64 = 1e9;
+const SOLVER_NODES: f64 = 40e6;
+const TRY_HARDER: &str = "`--effort` raises the budget; or test a later position, or a smaller board";
+
+impl Runner<'_> {
+    fn budget(&self, nodes: f64) -> Budget {
+        let usual = Budget::default();
+        let memory_bytes = usual.memory_bytes.max(self.limits.bytes);
+        Budget { nodes: Some((nodes * self.effort) as u64), memory_bytes, stop: self.limits.stop.clone(), ..usual }
+    }
+
+    pub(super) fn perft(&self, session: &Session, expected: &[u64]) -> Verdict {
+        // Depth by depth, a wrong count is found before the dear ones are begun.
+        for depth in (1..=expected.len()).filter(|depth| *depth <= 16 || *depth == expected.len()) {
+            let counted = perft(session.root(), depth, &self.budget(PERFT_NODES)).map_err(|it| fault(session, &it))?;
+            let too_many =
+                || failure(format!("there are too many sequences of {depth} moves to count")).help(TRY_HARDER);
+            let counts = counted.ok_or_else(too_many)?;
+            if let Some(at) = (0..depth).find(|at| counts[*at] != expected[*at]) {
+                let message = format!("the count for length {} is {}, not {}", at + 1, counts[at], expected[at]);
+                let so_far: Vec<String> = counts[..=at].iter().map(u64::to_string).collect();
+                return Err(failure(message).help(format!("the counts begin {}", abridged(&so_far.join(", ")))).into());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn solved(&self, session: &Session, winner: Option<PlayerId>) -> Verdict {
+        const CERTAIN: f64 = 1.0 - 1e-9;
+        let rules = session.rules();
+        let solution = Solver::new(session.game()).solve(session.moves(), Goal::Winner, &self.budget(SOLVER_NODES));
+        let solution = solution.map_err(|faulted| fault(session, &faulted))?;
+        let wrong =
+            |actual: String| failure(format!("expected `{}` with best play, but {actual}", result(rules, winner)));
+        Err(Box::new(match (solution.value, solution.shortfall) {
+            (Some(Value::Odds(odds)), _) => match winner.map_or(odds.draw(), |winner| odds.wins[winner]) {
+                CERTAIN.. => return Ok(()),
+                chance => wrong(format!("chance has a say, and makes that {:.1}% likely", 100.0 * chance)),
+            },
+            (Some(value), _) if value.winner() == winner => return Ok(()),
+            (Some(value), _) => wrong(format!("the result is `{}`", result(rules, value.winner())))
+                .help("`tittat solve` gives the value of every move, and a line of best play"),
+            (None, Some(Shortfall::Repetition)) => {
+                failure("the game cannot be solved, as a repetition can bring something other than a draw")
+            }
+            (None, Some(Shortfall::Unsettled)) => {
+                failure("the game cannot be solved, as the players' best choices chase each other in a circle")
+            }
+            (None, _) => failure("there are too many positions to be sure who wins").help(TRY_HARDER),
+        }))
+    }
+
+    pub(super) fn never(&mut self, session: &Session, winner: Option<PlayerId>, test: &Test) -> Verdict {
+        let (game, index) = (session.game(), self.survey(session, test));
+        let survey = &self.surveys[index].2;
+        let events = match winner {
+            Some(winner) => vec![Event::Ends(Outcome::Win(winner))],
+            None => [Outcome::Draw, Outcome::Stuck].map(Event::Ends).into(),
+        };
+        let claim = result(&game.rules, winner);
+        if let Some(moves) = events.iter().find_map(|event| survey.game_showing(*event)) {
+            let error = failure(format!("expected `never {claim}`, but this game ends so"));
+            return Err(with_game(error, game, moves).into());
+        }
+        if !events.iter().all(|event| survey.rules_out(*event)) {
+            let (positions, games) = (counted(survey.positions, "position"), counted(survey.games, "random game"));
+            let title = abridged(&test.title.text);
+            let note =
+                format!("test \"{title}\": `never {claim}` is not proved, only sampled: {positions} and {games}");
+            self.report.notes.push(note);
+        }
+        Ok(())
+    }
+
+    /// The index of a survey from this position. Errors that a new one meets are reported.
+    fn survey(&mut self, session: &Session, test: &Test) -> usize {
+        let (game, values) = (session.game(), option_values(session.game()));
+        let known = self.surveys.iter().position(|(known, moves, _)| *known == values && moves == session.moves());
+        known.unwrap_or_else(|| {
+            let survey = Survey::of(session.root(), &self.limits);
+            let errors = findings::of(game, &survey).into_iter().filter(|found| !found.code.is_warning());
+            let settings = super::settings_of(game, test);
+            self.report.diagnostics.extend(errors.map(|error| settings::found_with(error, &settings)));
+            self.surveys.push((values, session.moves().to_vec(), survey));
+            self.surveys.len() - 1
+        })
+    }
+}
+
+fn fault(session: &Session, faulted: &Faulted) -> Box<Diagnostic> {
+    with_game(faulted.fault.diagnostic(session.rules()), session.game(), &faulted.moves).into()
+}

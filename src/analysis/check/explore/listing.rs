@@ -1,0 +1,340 @@
+//! Visits positions breadth first, so that the first game to show something is a shortest one.
+//!
+//! A position is visited as if for the first time. What `repeated` would do to a move is asked
+//! afterwards, of the moves that can lead to a repetition. So every position that can arise is
+//! listed, with perhaps a few that cannot, and a game proves nothing until it has been replayed.
+
+use foldhash::HashMap;
+
+use super::audit::Audit;
+use super::counters::Counters;
+use super::graph::{Graph, NOWHERE};
+use super::table::{Node, Table, hash};
+use super::{Event, Usage};
+use crate::analysis::check::meter::Meter;
+use crate::game::Game;
+use crate::position::{Cause, Machine, Move, Outcome, Position, Status};
+use crate::typed::Uses;
+
+/// How many ways to one event are kept where `repeated` may cut some of them short.
+const MOST_LEADS: usize = 48;
+/// Games with more laps than this are not written out.
+const MOST_LAPS: i64 = 1000;
+
+/// A move from a node.
+#[derive(Clone, Copy)]
+struct Step {
+    from: Node,
+    made: Move,
+    /// The node that it leads to on a first visit, and the visit on which it does something else.
+    repeating: Option<(Node, i64)>,
+}
+
+/// Where an event was seen.
+#[derive(Clone, Copy)]
+enum Lead {
+    At(Node),
+    After(Step),
+}
+
+pub(super) struct Listing<'a> {
+    game: &'a Game,
+    machine: Box<dyn Machine>,
+    audit: Audit<'a>,
+    counters: &'a Counters,
+    table: Table,
+    pub(super) graph: Graph,
+    parents: Vec<Node>,
+    /// How each node was found that only a repetition leads to.
+    by_repetition: HashMap<Node, Step>,
+    leads: Vec<(Event, Vec<Lead>)>,
+    /// Whether each edge lies on a cycle, with no `repeated` rule to stop it.
+    lasting: Vec<bool>,
+    scratch: Vec<u64>,
+    pub(super) usage: Usage,
+    /// Whether a count of `moves` was wound back.
+    pub(super) folded: bool,
+    /// Whether a rule passed a limit, which is too dear to do again and again.
+    pub(super) hit_limit: bool,
+}
+
+impl<'a> Listing<'a> {
+    pub(super) fn new(game: &'a Game, counters: &'a Counters, root: &Position, usage: Usage) -> Self {
+        let mut listing = Self {
+            game,
+            machine: game.machine(),
+            audit: Audit::new(game),
+            counters,
+            table: Table::new(root.len()),
+            graph: Graph::new(),
+            parents: Vec::new(),
+            by_repetition: HashMap::default(),
+            leads: Vec::new(),
+            lasting: Vec::new(),
+            scratch: root.to_vec(),
+            usage,
+            folded: false,
+            hit_limit: false,
+        };
+        listing.folded = counters.fold_moves(&mut listing.scratch);
+        listing.discover(NOWHERE);
+        listing
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    pub(super) fn bytes_per_node(&self) -> usize {
+        const FOR_FINDING_IT: usize = 32;
+        size_of_val(&self.scratch[..]) + FOR_FINDING_IT
+    }
+
+    /// Expands nodes in order, and says whether none is left.
+    pub(super) fn expand(&mut self, most_nodes: usize, meter: &mut Meter) -> bool {
+        self.machine.history().pretend(1);
+        let (mut position, mut moves) = (Vec::new(), Vec::new());
+        while (self.graph.expanded() as usize) < self.len() {
+            let node = self.graph.expanded();
+            self.visit(node, &mut position, &mut moves, meter);
+            let by_chance = !moves.is_empty() && !self.machine.weights().is_empty();
+            self.note_offers(node, &position, &moves, meter);
+            for &made in &moves {
+                if meter.is_spent() || self.hit_limit || self.len() > most_nodes {
+                    return false;
+                }
+                let step = Step { from: node, made, repeating: None };
+                let target = if self.play(&position, step, meter) { self.discover(node).0 } else { NOWHERE };
+                self.graph.targets.push(target);
+            }
+            self.graph.close_node(by_chance);
+        }
+        true
+    }
+
+    /// Fetches the position of a node, and its moves.
+    fn visit(&mut self, node: Node, position: &mut Vec<u64>, moves: &mut Vec<Move>, meter: &mut Meter) {
+        self.table.get(node).clone_into(position);
+        moves.clear();
+        if Status::of(position).outcome().is_none() && meter.run(&mut *self.machine, |it| it.load(position)).is_ok() {
+            self.machine.moves(moves);
+        }
+    }
+
+    fn note_offers(&mut self, node: Node, position: &Position, moves: &[Move], meter: &mut Meter) {
+        for rule in moves.iter().filter_map(|offer| offer.rule()) {
+            self.usage.moves[rule] = true;
+        }
+        for overlap in self.audit.overlaps(position, moves.len(), meter) {
+            let Some(rule) = overlap.hidden.rule() else { continue };
+            self.usage.moves[rule] = true;
+            if self.wants(Event::Conflict(rule))
+                && !meter.is_spent()
+                && self.audit.is_conflict(position, overlap, meter)
+            {
+                self.note(Event::Conflict(rule), Lead::At(node));
+            }
+        }
+    }
+
+    /// Makes a move, and unless it fails leaves the new position in `scratch`.
+    #[inline]
+    fn play(&mut self, position: &Position, step: Step, meter: &mut Meter) -> bool {
+        if let Err(fault) = meter.run(&mut *self.machine, |machine| machine.play_from(position, step.made)) {
+            self.hit_limit |= !matches!(fault.cause, Cause::Divisor | Cause::Overflow);
+            self.note(Event::Fault(fault), Lead::After(step));
+            return false;
+        }
+        self.usage.note_endings(&*self.machine);
+        self.scratch.copy_from_slice(self.machine.position());
+        self.folded |= self.counters.fold_moves(&mut self.scratch);
+        true
+    }
+
+    /// The node for the position in `scratch`, and whether it is new.
+    #[inline]
+    fn discover(&mut self, parent: Node) -> (Node, bool) {
+        let (node, is_new) = self.table.insert(&self.scratch);
+        if is_new {
+            self.parents.push(parent);
+            if let Some(outcome) = Status::of(&self.scratch).outcome() {
+                self.note(Event::Ends(outcome), Lead::At(node));
+            }
+        }
+        (node, is_new)
+    }
+
+    fn wants(&self, event: Event) -> bool {
+        let most = if self.game.rules.uses.contains(Uses::REPEATED) { MOST_LEADS } else { 1 };
+        self.leads.iter().all(|(known, leads)| *known != event || leads.len() < most)
+    }
+
+    fn note(&mut self, event: Event, lead: Lead) {
+        if self.wants(event) {
+            match self.leads.iter_mut().find(|(known, _)| *known == event) {
+                Some((_, leads)) => leads.push(lead),
+                None => self.leads.push((event, vec![lead])),
+            }
+        }
+    }
+
+    /// Tries each move that can repeat a position, with each of these numbers of visits, from the
+    /// nodes expanded since the last call. `earlier` are the positions before the root.
+    pub(super) fn try_repetitions(
+        &mut self,
+        components: &[u32],
+        counts: &[i64],
+        earlier: &[Vec<u64>],
+        meter: &mut Meter,
+    ) {
+        let twins = if counts.is_empty() { Vec::new() } else { self.twins(earlier) };
+        let (mut position, mut moves) = (Vec::new(), Vec::new());
+        let first_edge = self.lasting.len();
+        for node in 0..self.graph.expanded() {
+            moves.clear();
+            for (index, edge) in self.graph.edges(node).enumerate().filter(|(_, edge)| *edge >= first_edge) {
+                let target = self.graph.targets[edge];
+                let mut lasts = components.get(target as usize) == Some(&components[node as usize]);
+                if lasts || twins.get(target as usize) == Some(&true) {
+                    self.usage.goes_round = true;
+                    for &count in counts {
+                        if meter.is_spent() || self.hit_limit {
+                            return;
+                        }
+                        if moves.is_empty() {
+                            self.visit(node, &mut position, &mut moves, meter);
+                        }
+                        let step = Step { from: node, made: moves[index], repeating: Some((target, count)) };
+                        lasts &= self.repeat(&position, step, meter);
+                    }
+                }
+                self.lasting.push(lasts);
+            }
+        }
+    }
+
+    /// Makes a move that repeats a position, and says whether it does the same as on a first visit.
+    fn repeat(&mut self, position: &Position, step: Step, meter: &mut Meter) -> bool {
+        let Some((target, count)) = step.repeating else { return true };
+        self.machine.history().pretend(count);
+        if !self.play(position, step, meter) {
+            return false;
+        }
+        if self.scratch == self.table.get(target) {
+            return true;
+        }
+        if let Some(outcome) = Status::of(&self.scratch).outcome() {
+            self.note(Event::Ends(outcome), Lead::After(step));
+        } else if let (node, true) = self.discover(step.from) {
+            self.by_repetition.insert(node, step);
+        }
+        false
+    }
+
+    /// Which nodes also stand with another result or count of `moves`, and so may repeat off any cycle.
+    fn twins(&self, earlier: &[Vec<u64>]) -> Vec<bool> {
+        let mut bare = Vec::new();
+        let mut key = |position: &Position| {
+            position.clone_into(&mut bare);
+            Status::of(position).with_outcome(Outcome::Draw).store(&mut bare);
+            self.game.layout.moves_at.into_iter().for_each(|at| bare[at] = 0);
+            hash(&bare)
+        };
+        let keys: Vec<u64> = (0..self.len()).map(|node| key(self.table.get(node as Node))).collect();
+        let mut is_shared = HashMap::<u64, bool>::default();
+        for key in earlier.iter().map(|position| key(position)).chain(keys.iter().copied()) {
+            is_shared.entry(key).and_modify(|is_shared| *is_shared = true).or_default();
+        }
+        keys.iter().map(|key| is_shared[key]).collect()
+    }
+
+    /// Whether every edge has been through [`Self::try_repetitions`], and every node is expanded.
+    pub(super) fn is_finished(&self) -> bool {
+        self.graph.expanded() as usize == self.len() && self.lasting.len() == self.graph.targets.len()
+    }
+
+    pub(super) fn has_cycle(&self, components: &[u32]) -> bool {
+        (0..self.graph.expanded()).any(|node| {
+            let targets = &self.graph.targets[self.graph.edges(node)];
+            targets.iter().any(|target| components.get(*target as usize) == Some(&components[node as usize]))
+        })
+    }
+
+    /// Each event that was seen, with games from the root that may show it.
+    pub(super) fn games(&mut self, meter: &mut Meter) -> Vec<(Event, Vec<Vec<Move>>)> {
+        let mut found = Vec::new();
+        for (event, leads) in std::mem::take(&mut self.leads) {
+            let mut games = Vec::new();
+            for (tried, lead) in leads.into_iter().enumerate() {
+                games.extend(match lead {
+                    _ if tried > 0 && meter.is_spent() => break,
+                    Lead::At(node) => self.game_to(node, meter),
+                    Lead::After(step) => self.game_through(step, meter),
+                });
+            }
+            found.push((event, games));
+        }
+        found
+    }
+
+    fn game_to(&mut self, node: Node, meter: &mut Meter) -> Option<Vec<Move>> {
+        let parent =
+            |node: &Node| Some(self.parents[*node as usize]).filter(|_| !self.by_repetition.contains_key(node));
+        let mut nodes: Vec<Node> = std::iter::successors(Some(node), parent).take_while(|it| *it != NOWHERE).collect();
+        nodes.reverse();
+        let mut game = match self.by_repetition.get(&nodes[0]) {
+            Some(step) => self.game_through(*step, meter)?,
+            None => Vec::new(),
+        };
+        game.extend(self.moves_along(&nodes, meter)?);
+        Some(game)
+    }
+
+    fn game_through(&mut self, step: Step, meter: &mut Meter) -> Option<Vec<Move>> {
+        let Some((target, count)) = step.repeating else {
+            return Some([self.game_to(step.from, meter)?, vec![step.made]].concat());
+        };
+        let is_open = |edge: usize| self.graph.targets[edge] != NOWHERE;
+        let round = match target == step.from {
+            _ if count > MOST_LAPS => return None,
+            true => vec![target],
+            false => self.graph.route((target, step.from), usize::MAX, is_open, meter)?,
+        };
+        let lap = [self.moves_along(&round, meter)?, vec![step.made]].concat();
+        Some([self.game_to(target, meter)?, lap.repeat(count as usize - 1)].concat())
+    }
+
+    fn moves_along(&mut self, nodes: &[Node], meter: &mut Meter) -> Option<Vec<Move>> {
+        let (mut position, mut moves) = (Vec::new(), Vec::new());
+        let step = |pair: &[Node]| {
+            self.visit(pair[0], &mut position, &mut moves, meter);
+            // The last node to be expanded may not have been closed.
+            let first_edge = self.graph.first_edge(pair[0]);
+            let index = self.graph.targets[first_edge..].iter().position(|target| *target == pair[1])?;
+            moves.get(index).copied()
+        };
+        nodes.windows(2).map(step).collect()
+    }
+
+    /// A shortest game that comes back to a position from which play can go round for ever.
+    pub(super) fn endless_game(&mut self, meter: &mut Meter) -> Option<Vec<Move>> {
+        let mut endless = std::mem::take(&mut self.lasting);
+        if !endless.contains(&true) {
+            return None;
+        }
+        endless.resize(self.graph.targets.len(), false);
+        self.graph.keep_endless(&mut endless);
+        let mut best = self.graph.any_cycle(&endless)?;
+        let mut depths: Vec<usize> = Vec::new();
+        for parent in &self.parents {
+            depths.push(depths.get(*parent as usize).map_or(0, |depth| depth + 1));
+        }
+        for node in 0..self.graph.expanded() {
+            let shorter = (depths[best[0] as usize] + best.len() - 2).saturating_sub(depths[node as usize]);
+            if shorter > 0 && !meter.is_spent() && endless[self.graph.edges(node)].contains(&true) {
+                best = self.graph.route((node, node), shorter, |edge| endless[edge], meter).unwrap_or(best);
+            }
+        }
+        Some([self.game_to(best[0], meter)?, self.moves_along(&best, meter)?].concat())
+    }
+}

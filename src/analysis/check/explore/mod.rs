@@ -1,0 +1,237 @@
+//! Finds out what can happen in a game: by visiting every position, or else by sampling.
+
+mod audit;
+mod counters;
+mod graph;
+mod listing;
+mod replay;
+mod sampling;
+mod table;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(super) use audit::Overlap;
+pub(super) use sampling::PATIENCE;
+
+use super::meter::Meter;
+use crate::game::Game;
+use crate::position::{Fault, Machine, Move, Outcome};
+use crate::search::Root;
+use counters::Counters;
+use listing::Listing;
+use replay::Replayer;
+use sampling::Sampler;
+
+/// Something that a game can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Event {
+    Ends(Outcome),
+    Fault(Fault),
+    /// This rule offers a move that an earlier one makes differently.
+    Conflict(usize),
+    Endless,
+}
+
+/// How much may be spent on one survey.
+#[derive(Clone)]
+pub(super) struct Limits {
+    pub(super) positions: usize,
+    pub(super) bytes: usize,
+    pub(super) listing_work: u64,
+    pub(super) sampling_work: u64,
+    pub(super) seed: u64,
+    pub(super) stop: Arc<AtomicBool>,
+}
+
+impl Limits {
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    /// These limits, shared among so many surveys.
+    pub(super) fn divided(&self, parts: usize) -> Self {
+        let (listing_work, sampling_work) = (self.listing_work / parts as u64, self.sampling_work / parts as u64);
+        Self { positions: self.positions / parts, listing_work, sampling_work, ..self.clone() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Coverage {
+    #[default]
+    Part,
+    /// `moves` grows without bound, but every position was visited with each count that the rules tell apart.
+    AllButCounts,
+    All,
+}
+
+/// Which rules were seen at work, by their indexes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Usage {
+    pub(super) moves: Vec<bool>,
+    pub(super) endings: Vec<bool>,
+    /// Whether a position may stand twice.
+    pub(super) goes_round: bool,
+}
+
+impl Usage {
+    #[inline]
+    fn note_endings(&mut self, machine: &dyn Machine) {
+        machine.endings_applied().iter().for_each(|ending| self.endings[*ending] = true);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) coverage: Coverage,
+    /// How many different positions were listed.
+    pub(super) positions: usize,
+    /// How many random games were played, and how many of them were given up.
+    pub(super) games: usize,
+    pub(super) unfinished: usize,
+    /// The most moves in a game that ends: of all games if every position was listed, else of the random ones.
+    pub(super) longest: Option<usize>,
+    pub(super) usage: Usage,
+    /// Each event with the shortest game found, from the very start, that is known to show it.
+    pub(super) events: Vec<(Event, Vec<Move>)>,
+    /// Events that the listing came upon, whether or not a game bears them out.
+    suspected: Vec<Event>,
+    /// The work that the listing took.
+    pub(super) work: u64,
+}
+
+impl Survey {
+    pub(super) fn of(root: Root, limits: &Limits) -> Self {
+        let rules = &root.game.rules;
+        let (moves, endings) = (vec![false; rules.moves.len()], vec![false; rules.endings.len()]);
+        let mut survey = Self { usage: Usage { moves, endings, goes_round: false }, ..Self::default() };
+        let machine = match root.machine() {
+            Ok(machine) => machine,
+            Err(faulted) => {
+                survey.offer(Event::Fault(faulted.fault), &faulted.moves);
+                return survey;
+            }
+        };
+        survey.usage.note_endings(&*machine);
+        let (counters, counts) = (Counters::of(root.game), counters::repetition_counts(rules));
+        let mut replayer = Replayer::new(root.game, &counters, &counts);
+        let mut listing = Listing::new(root.game, &counters, machine.position(), survey.usage.clone());
+        let mut meter = Meter::new(limits.listing_work / 4, &limits.stop);
+        survey.list(&mut listing, &counts, &replayer.positions_of(root.moves, &mut meter), limits);
+        survey.confirm_leads(root, &mut listing, &mut replayer, &mut meter);
+        let is_settled = survey.coverage != Coverage::Part && !survey.is_in_doubt();
+        if is_settled || listing.hit_limit {
+            return survey;
+        }
+        drop(listing);
+
+        let listed = survey.events.clone();
+        let sampler = Sampler::new((root, machine), &counters, &mut replayer, &mut survey, limits.seed);
+        sampler.run(&mut Meter::new(limits.sampling_work, &limits.stop));
+        let mut sampled: Vec<_> = survey.events.iter_mut().filter(|found| !listed.contains(found)).collect();
+        // A test may ask about any result, but only a fault is sure to be shown.
+        sampled.retain(|(event, _)| !matches!(event, Event::Ends(Outcome::Win(_) | Outcome::Draw)));
+        let share = limits.sampling_work / 2 / sampled.len().max(1) as u64;
+        for (event, game) in sampled {
+            let meter = &mut Meter::new(share, &limits.stop);
+            *game = replayer.shorten(*event, std::mem::take(game), root.moves.len(), meter);
+        }
+        survey
+    }
+
+    fn list(&mut self, listing: &mut Listing, counts: &[i64], earlier: &[Vec<u64>], limits: &Limits) {
+        let most = limits.positions.min(limits.bytes / listing.bytes_per_node());
+        let mut meter = Meter::new(limits.listing_work, &limits.stop);
+        let mut is_whole = listing.expand(most, &mut meter);
+        self.positions = listing.len();
+        // Any game whose positions fit the budget may have its moves tried once more.
+        let mut again = Meter::new(limits.listing_work / if is_whole { 1 } else { 8 }, &limits.stop);
+        let mut components = listing.graph.components();
+        listing.try_repetitions(&components, counts, earlier, &mut again);
+        // A repetition that puts a player out leads to new positions.
+        while is_whole && !listing.is_finished() && !again.is_spent() && !listing.hit_limit {
+            is_whole = listing.expand(most, &mut meter);
+            components = listing.graph.components();
+            listing.try_repetitions(&components, counts, earlier, &mut again);
+        }
+        self.usage = listing.usage.clone();
+        self.work = limits.listing_work - meter.left();
+        let tried_every_count = !(self.usage.goes_round && counts.contains(&i64::MAX));
+        if !(is_whole && listing.is_finished() && tried_every_count) {
+            return;
+        }
+        let has_cycle = listing.has_cycle(&components);
+        let count = match listing.folded {
+            true if has_cycle => None,
+            true => listing.graph.count_by_length(&mut again),
+            false => Some(self.positions),
+        };
+        self.coverage = if count.is_some() { Coverage::All } else { Coverage::AllButCounts };
+        self.positions = count.unwrap_or(self.positions);
+        self.longest = (!self.usage.goes_round).then(|| earlier.len() + listing.graph.longest_path(&components));
+    }
+
+    fn confirm_leads(&mut self, root: Root, listing: &mut Listing, replayer: &mut Replayer, meter: &mut Meter) {
+        for (event, games) in listing.games(meter) {
+            self.suspected.push(event);
+            for game in games.iter().map(|game| [root.moves, game].concat()) {
+                let is_news =
+                    self.game_showing(event).is_none_or(|known| known.len() > game.len() && !meter.is_spent());
+                if let Some(shown) = is_news.then(|| replayer.confirm(event, &game, meter)).flatten() {
+                    self.offer(event, &shown);
+                }
+            }
+        }
+        if let Some(game) = listing.endless_game(meter).map(|game| [root.moves, &game].concat()) {
+            self.suspected.push(Event::Endless);
+            if replayer.can_play(&game, meter) {
+                self.offer(Event::Endless, &game);
+            }
+        }
+    }
+
+    /// Keeps a game that shows an event, if it is the shortest so far.
+    fn offer(&mut self, event: Event, game: &[Move]) {
+        match self.events.iter_mut().find(|(known, _)| *known == event) {
+            Some((_, known)) if game.len() < known.len() => game.clone_into(known),
+            Some(_) => {}
+            None => self.events.push((event, game.to_vec())),
+        }
+    }
+
+    pub(super) fn game_showing(&self, event: Event) -> Option<&[Move]> {
+        self.events.iter().find(|(known, _)| *known == event).map(|(_, game)| &game[..])
+    }
+
+    /// Whether it is proved that this cannot happen.
+    pub(super) fn rules_out(&self, event: Event) -> bool {
+        self.coverage != Coverage::Part && !self.suspected.contains(&event)
+    }
+
+    fn is_in_doubt(&self) -> bool {
+        self.suspected.iter().any(|event| self.game_showing(*event).is_none())
+    }
+
+    pub(super) fn has_fault(&self) -> bool {
+        self.events.iter().any(|(event, _)| matches!(event, Event::Fault(_)))
+    }
+}
+
+/// What happens at the end of a game that shows a conflict or a cycle.
+pub(super) enum Detail {
+    Overlap(Overlap),
+    /// How many moves had been made when the lap began, and whether a var changed on the way round.
+    Lap(usize, bool),
+}
+
+pub(super) fn detail(game: &Game, event: Event, moves: &[Move]) -> Option<Detail> {
+    let counters = Counters::of(game);
+    let mut replayer = Replayer::new(game, &counters, &[]);
+    let meter = &mut Meter::new(u64::MAX, &Arc::default());
+    replayer.can_play(moves, meter);
+    match event {
+        Event::Conflict(rule) => replayer.conflict(rule, meter).map(Detail::Overlap),
+        Event::Endless => replayer.lap_start().map(|start| Detail::Lap(start, replayer.has_drifted_since(start))),
+        Event::Ends(_) | Event::Fault(_) => None,
+    }
+}

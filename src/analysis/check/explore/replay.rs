@@ -1,0 +1,136 @@
+//! Plays a game under the whole rules, `repeated` included, to see what it really shows.
+
+use super::Event;
+use super::audit::{Audit, Overlap};
+use super::counters::Counters;
+use crate::analysis::check::meter::Meter;
+use crate::game::Game;
+use crate::position::{Fault, Machine, Move, Status};
+
+pub(super) struct Replayer<'a> {
+    machine: Box<dyn Machine>,
+    audit: Audit<'a>,
+    counters: &'a Counters,
+    repetition_counts: &'a [i64],
+    /// The moves that the last replay made, and the position before each.
+    made: Vec<Move>,
+    positions: Vec<u64>,
+    /// How many moves had been made after chance last had a choice.
+    settled: usize,
+}
+
+impl<'a> Replayer<'a> {
+    pub(super) fn new(game: &'a Game, counters: &'a Counters, repetition_counts: &'a [i64]) -> Self {
+        let (machine, audit) = (game.machine(), Audit::new(game));
+        Self { machine, audit, counters, repetition_counts, made: Vec::new(), positions: Vec::new(), settled: 0 }
+    }
+
+    /// Makes these choices until one is not legal, or the game is over.
+    fn replay(&mut self, game: &[Move], meter: &mut Meter) -> Result<(), Fault> {
+        let (machine, mut legal) = (&mut *self.machine, Vec::new());
+        self.settled = 0;
+        self.made.clear();
+        self.positions.clear();
+        machine.history().begin();
+        meter.run(machine, |machine| machine.start())?;
+        for wanted in game {
+            legal.clear();
+            machine.moves(&mut legal);
+            meter.spend(legal.len() as u64);
+            let Some(&chosen) = legal.iter().find(|legal| legal.choice() == wanted.choice()) else { break };
+            self.made.push(chosen);
+            self.positions.extend_from_slice(machine.position());
+            if machine.weights().len() > 1 {
+                self.settled = self.made.len();
+            }
+            meter.run(machine, |machine| machine.play(chosen))?;
+        }
+        Ok(())
+    }
+
+    /// The positions before each move of a legal game.
+    pub(super) fn positions_of(&mut self, game: &[Move], meter: &mut Meter) -> Vec<Vec<u64>> {
+        let _ = self.replay(game, meter);
+        self.positions.chunks(self.machine.position().len()).map(<[u64]>::to_vec).collect()
+    }
+
+    /// Whether all these moves can be made without ending the game.
+    pub(super) fn can_play(&mut self, game: &[Move], meter: &mut Meter) -> bool {
+        self.replay(game, meter).is_ok() && self.made.len() == game.len() && self.machine.move_count() > 0
+    }
+
+    /// As much of `game` as can be played, if that shows the event.
+    pub(super) fn confirm(&mut self, event: Event, game: &[Move], meter: &mut Meter) -> Option<Vec<Move>> {
+        let is_shown = match (event, self.replay(game, meter)) {
+            (_, Err(fault)) => event == Event::Fault(fault),
+            (Event::Fault(_), Ok(())) => false,
+            (Event::Ends(outcome), Ok(())) => self.machine.status().outcome() == Some(outcome),
+            (Event::Conflict(rule), Ok(())) => self.conflict(rule, meter).is_some(),
+            (Event::Endless, Ok(())) => self.can_go_round_again(meter),
+        };
+        is_shown.then(|| self.made.clone())
+    }
+
+    /// After a replay, a move of this rule that another rule makes differently.
+    pub(super) fn conflict(&mut self, rule: usize, meter: &mut Meter) -> Option<Overlap> {
+        let position = self.machine.position();
+        let mut overlaps = self.audit.overlaps(position, self.machine.move_count(), meter).into_iter();
+        overlaps
+            .find(|overlap| overlap.hidden.rule() == Some(rule) && self.audit.is_conflict(position, *overlap, meter))
+    }
+
+    /// After a replay, how many moves had been made when the final position last stood.
+    pub(super) fn lap_start(&self) -> Option<usize> {
+        let stripped = |position: &[u64]| {
+            let mut position = position.to_vec();
+            self.counters.strip(&mut position);
+            position
+        };
+        let end = stripped(self.machine.position());
+        let mut earlier = self.positions.chunks(end.len());
+        earlier.rposition(|position| Status::of(position) == Status::of(&end) && stripped(position) == end)
+    }
+
+    /// After a replay, whether a tally has changed since this many moves had been made.
+    pub(super) fn has_drifted_since(&self, start: usize) -> bool {
+        let end = self.machine.position();
+        self.counters.tallies_differ(&self.positions[start * end.len()..], end)
+    }
+
+    /// Whether the replay ended with a lap that neither chance nor a `repeated` rule can stop.
+    fn can_go_round_again(&mut self, meter: &mut Meter) -> bool {
+        let Some(start) = self.lap_start().filter(|start| *start >= self.settled) else { return false };
+        // With a tally that every lap changes, no position ever stands again.
+        if self.has_drifted_since(start) {
+            return true;
+        }
+        let end = self.machine.position().to_vec();
+        let lap: Vec<&[u64]> = self.positions.chunks(end.len()).skip(start).chain([&end[..]]).collect();
+        let machine = &mut *self.machine;
+        self.repetition_counts.iter().all(|count| {
+            machine.history().pretend(*count);
+            lap.windows(2).zip(&self.made[start..]).all(|(pair, made)| {
+                meter.run(machine, |machine| machine.play_from(pair[0], *made)).is_ok() && machine.position() == pair[1]
+            })
+        })
+    }
+
+    /// Leaves out runs of moves, after the first `fixed`, for as long as the game still shows the event.
+    pub(super) fn shorten(&mut self, event: Event, mut game: Vec<Move>, fixed: usize, meter: &mut Meter) -> Vec<Move> {
+        let mut run = (game.len() - fixed).next_power_of_two();
+        while run > 0 {
+            let (mut at, before) = (fixed, game.len());
+            while at + run <= game.len() && !meter.is_spent() {
+                match self.confirm(event, &[&game[..at], &game[at + run..]].concat(), meter) {
+                    Some(shorter) => game = shorter,
+                    None => at += run.div_ceil(4),
+                }
+            }
+            if game.len() == before {
+                // Short runs are tried at every length, as a round of turns may have any.
+                run = if run > 8 { run / 2 } else { run - 1 };
+            }
+        }
+        game
+    }
+}

@@ -1,0 +1,183 @@
+//! Plays seeded random games, for what lies beyond the positions that could be listed.
+
+use foldhash::HashSet;
+
+use super::audit::Audit;
+use super::counters::Counters;
+use super::replay::Replayer;
+use super::table::hash;
+use super::{Event, Survey};
+use crate::analysis::check::meter::Meter;
+use crate::position::{Cause, Choice, Fault, Machine, Move, Outcome};
+use crate::rng::Rng;
+use crate::search::Root;
+use crate::typed::{Action, MOST_PLAYERS, Op, Trigger, Verdict};
+
+/// Games are given up after so many moves, and one in sixteen after ten times as many.
+pub(in crate::analysis::check) const PATIENCE: usize = 2000;
+/// How many other moves a stalling player tries.
+const RETRIES: usize = 24;
+
+/// Purely random games seldom fill a large board or come back to a position, so some have a bent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Random,
+    /// A move that ends the game is taken back, if another can be found.
+    Stalling,
+    /// Now and then everyone moves their last piece back, or passes, for a few turns.
+    Shuffling,
+}
+
+pub(super) struct Sampler<'a, 'b> {
+    root: Root<'a>,
+    start: Vec<u64>,
+    /// The length of the history at the root.
+    history: usize,
+    machine: Box<dyn Machine>,
+    audit: Audit<'a>,
+    counters: &'a Counters,
+    replayer: &'b mut Replayer<'a>,
+    survey: &'b mut Survey,
+    rng: Rng,
+    /// The moves of the present game, those of the root included.
+    line: Vec<Move>,
+    /// The hashes of the positions since chance last had a choice.
+    seen: HashSet<u64>,
+    scratch: Vec<u64>,
+}
+
+impl<'a, 'b> Sampler<'a, 'b> {
+    /// `machine` stands at the root.
+    pub(super) fn new(
+        (root, mut machine): (Root<'a>, Box<dyn Machine>),
+        counters: &'a Counters,
+        replayer: &'b mut Replayer<'a>,
+        survey: &'b mut Survey,
+        seed: u64,
+    ) -> Self {
+        let (start, history) = (machine.position().to_vec(), machine.history().len());
+        let (line, seen, scratch) = Default::default();
+        let (audit, rng) = (Audit::new(root.game), Rng::new(seed));
+        Self { root, start, history, machine, audit, counters, replayer, survey, rng, line, seen, scratch }
+    }
+
+    pub(super) fn run(mut self, meter: &mut Meter) {
+        let rules = &self.root.game.rules;
+        let can_retreat = rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. } | Action::Pass));
+        let stops_every_cycle = !self.counters.has_tallies()
+            && rules.endings.iter().any(|ending| {
+                let is_plain = ending.trigger == Trigger::AfterMove && rules.terms[ending.condition].op == Op::Repeated;
+                is_plain && !matches!(ending.verdict, Verdict::Wins(_))
+            });
+        while !meter.is_spent() {
+            let style = match self.survey.games % 4 {
+                1 => Style::Stalling,
+                3 if can_retreat => Style::Shuffling,
+                _ => Style::Random,
+            };
+            let patience = if self.survey.games % 16 == 14 { 10 * PATIENCE } else { PATIENCE };
+            let seeks_cycle = !stops_every_cycle && self.survey.game_showing(Event::Endless).is_none();
+            self.survey.games += 1;
+            if let Err(fault) = self.play_game(style, patience, seeks_cycle, meter) {
+                self.survey.offer(Event::Fault(fault), &self.line);
+                if !matches!(fault.cause, Cause::Divisor | Cause::Overflow) {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn play_game(&mut self, style: Style, patience: usize, seeks_cycle: bool, meter: &mut Meter) -> Result<(), Fault> {
+        self.root.moves.clone_into(&mut self.line);
+        self.seen.clear();
+        self.machine.history().truncate(self.history);
+        meter.run(&mut *self.machine, |machine| machine.load(&self.start))?;
+        let (mut latest, mut retreats) = ([None; MOST_PLAYERS], 0);
+        // A cycle that turns out to be stopped has cost a whole replay.
+        let mut cycles_to_try = if seeks_cycle { 2 } else { 0 };
+        while self.machine.move_count() > 0 && !meter.is_spent() {
+            if self.line.len() >= self.root.moves.len() + patience {
+                self.survey.unfinished += 1;
+                break;
+            }
+            self.look_for_conflicts(meter);
+            if cycles_to_try > 0 && self.has_come_round(meter) {
+                cycles_to_try -= 1;
+                if let Some(game) = self.replayer.confirm(Event::Endless, &self.line, meter) {
+                    self.survey.offer(Event::Endless, &game);
+                    break;
+                }
+            }
+            let player = self.machine.status().to_move();
+            if style == Style::Shuffling && retreats == 0 && self.rng.below(16) == 0 {
+                retreats = self.rng.below(5 * self.root.game.rules.seats);
+            }
+            let retreat = (retreats > 0).then(|| self.retreat(latest[player], meter)).flatten();
+            retreats = retreats.saturating_sub(1);
+            let chosen = retreat.unwrap_or_else(|| self.machine.random_move(&mut self.rng));
+            latest[player] = Some(chosen.choice());
+            if style == Style::Stalling { self.stall(chosen, meter)? } else { self.play(chosen, meter)? }
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, chosen: Move, meter: &mut Meter) -> Result<(), Fault> {
+        self.line.push(chosen);
+        meter.run(&mut *self.machine, |machine| machine.play(chosen))?;
+        self.survey.usage.note_endings(&*self.machine);
+        if let Some(outcome) = self.machine.status().outcome() {
+            self.survey.offer(Event::Ends(outcome), &self.line);
+            self.survey.longest = self.survey.longest.max(Some(self.line.len()));
+        }
+        Ok(())
+    }
+
+    fn stall(&mut self, chosen: Move, meter: &mut Meter) -> Result<(), Fault> {
+        self.machine.position().clone_into(&mut self.scratch);
+        let (history, retries) = (self.machine.history().len(), RETRIES.min(2 * (self.machine.move_count() - 1)));
+        self.play(chosen, meter)?;
+        for _ in 0..retries {
+            if matches!(self.machine.status().outcome(), None | Some(Outcome::Stuck)) || meter.is_spent() {
+                break;
+            }
+            self.line.pop();
+            self.machine.history().truncate(history);
+            meter.run(&mut *self.machine, |machine| machine.load(&self.scratch))?;
+            let other = self.machine.random_move(&mut self.rng);
+            self.play(other, meter)?;
+        }
+        Ok(())
+    }
+
+    /// The move that takes back `latest`, or else a pass.
+    fn retreat(&self, latest: Option<Choice>, meter: &mut Meter) -> Option<Move> {
+        let back = latest.and_then(|latest| Some(Choice::Move { from: latest.to()?, to: latest.from()? }));
+        let mut legal = Vec::new();
+        self.machine.moves(&mut legal);
+        meter.spend(2 * legal.len() as u64);
+        let find = |choice: Choice| legal.iter().copied().find(|legal| legal.choice() == choice);
+        back.and_then(find).or_else(|| find(Choice::Pass))
+    }
+
+    fn look_for_conflicts(&mut self, meter: &mut Meter) {
+        let position = self.machine.position();
+        for overlap in self.audit.overlaps(position, self.machine.move_count(), meter) {
+            let Some(event) = overlap.hidden.rule().map(Event::Conflict) else { continue };
+            let is_news = self.survey.game_showing(event).is_none_or(|known| known.len() > self.line.len());
+            if is_news && !meter.is_spent() && self.audit.is_conflict(position, overlap, meter) {
+                self.survey.offer(event, &self.line);
+            }
+        }
+    }
+
+    fn has_come_round(&mut self, meter: &mut Meter) -> bool {
+        self.machine.position().clone_into(&mut self.scratch);
+        self.counters.strip(&mut self.scratch);
+        meter.spend(8 + self.scratch.len() as u64);
+        let has_stood = !self.seen.insert(hash(&self.scratch));
+        if self.machine.weights().len() > 1 {
+            self.seen.clear();
+        }
+        has_stood
+    }
+}

@@ -1,0 +1,171 @@
+//! Proves without playing that a rule never applies, which works on a board of any size.
+
+use super::Rule;
+use super::bounds::{Bounds, Content};
+use super::stock::Stock;
+use crate::game::Game;
+use crate::typed::{
+    Action, Effect, Ending, MAIN_STAGE, MoveRule, Op, Rules, TermId, Terms, Trigger, Type, Value, Verdict,
+};
+
+/// How many earlier endings are compared with each, so that the work stays in proportion to the file.
+const MOST_RIVALS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Proof {
+    NeverHolds,
+    /// Its condition asks for a member of a family that has none.
+    EmptyFamily,
+    NothingToOffer,
+    NothingInHand,
+    /// No move continues with this stage.
+    StageNotEntered(usize),
+    /// Whenever its condition holds, so does that of this earlier ending.
+    Behind(usize),
+}
+
+pub(super) fn prove(game: &Game) -> Vec<(Rule, Proof)> {
+    let rules = &*game.rules;
+    let Some(stock) = Stock::of(game) else { return Vec::new() };
+    let mut views: Vec<Bounds> = (0..rules.seats).map(|me| Bounds::new(rules, &stock, me)).collect();
+    let mut proofs = Vec::new();
+
+    let mut entered = vec![false; rules.stages.len()];
+    let mut waiting = vec![MAIN_STAGE];
+    while let Some(stage) = waiting.pop() {
+        if std::mem::replace(&mut entered[stage], true) {
+            continue;
+        }
+        for &index in &rules.stages[stage].rules {
+            match offers_nothing(rules, &rules.moves[index], &mut views) {
+                Some(proof) => proofs.push((Rule::Move(index), proof)),
+                None => continuations(&rules.moves[index].effects, &mut views, &mut waiting),
+            }
+        }
+    }
+    for stage in (0..rules.stages.len()).filter(|stage| !entered[*stage]) {
+        proofs.extend(rules.stages[stage].rules.iter().map(|rule| (Rule::Move(*rule), Proof::StageNotEntered(stage))));
+    }
+
+    let has_drop_outs = rules.seats > 2 && rules.endings.iter().any(|ending| ending.verdict == Verdict::Lose);
+    let mut implication = Implication { terms: &rules.terms, steps_left: 4_000_000 };
+    for (index, ending) in rules.endings.iter().enumerate() {
+        let mut rivals = rules.endings[..index].iter().take(MOST_RIVALS);
+        let hides = |rival: &Ending| {
+            rival.trigger == ending.trigger
+                && always_decides(rules, rival, ending, has_drop_outs)
+                && implication.holds(ending.condition, rival.condition, 4)
+        };
+        let proof =
+            never_holds(rules, ending.condition, &mut views).or_else(|| rivals.position(hides).map(Proof::Behind));
+        proofs.extend(proof.map(|proof| (Rule::Ending(index), proof)));
+    }
+    proofs
+}
+
+fn never_holds(rules: &Rules, condition: TermId, views: &mut [Bounds]) -> Option<Proof> {
+    let is_empty_family = |id: &TermId| {
+        rules.terms[*id].ty == Type::Family
+            && matches!(rules.terms.value_for(*id, 0), Some(Value::Family(family)) if family.members().is_empty())
+    };
+    let proof =
+        if rules.terms[condition].args.iter().any(is_empty_family) { Proof::EmptyFamily } else { Proof::NeverHolds };
+    views.iter_mut().all(|view| !view.can_hold(condition)).then_some(proof)
+}
+
+fn offers_nothing(rules: &Rules, rule: &MoveRule, views: &mut [Bounds]) -> Option<Proof> {
+    if let Some(proof) = rule.when.as_ref().and_then(|(when, _)| never_holds(rules, *when, views)) {
+        return Some(proof);
+    }
+    if let Action::Place { kinds, .. } = &rule.action {
+        let is_lacking = |kind: &TermId, me| match rules.terms.value_for(*kind, me) {
+            Some(Value::Kind(kind)) => rules.kinds[*kind].hands.as_ref().is_some_and(|hands| hands[me] <= 0),
+            _ => false,
+        };
+        if (0..rules.seats).all(|me| kinds.iter().all(|kind| is_lacking(kind, me))) {
+            return Some(Proof::NothingInHand);
+        }
+    }
+    let can_offer = |view: &mut Bounds| {
+        let mut has_piece = |cells: TermId| view.region(cells).holding(!Content::NOTHING).most > 0;
+        let has_choices = match &rule.action {
+            Action::Place { cells, .. } | Action::ChooseCell(cells) => view.region(*cells).most > 0,
+            Action::Move { from, to } => has_piece(*from) && view.region(*to).most > 0,
+            Action::Take(cells) => has_piece(*cells),
+            Action::ChooseNumber(ranges) => ranges.iter().any(|(from, to)| view.range(*from).0 <= view.range(*to).1),
+            Action::Pass | Action::ChooseKind(_) | Action::ChooseWord(_) => true,
+        };
+        has_choices && rule.weight.is_none_or(|weight| view.range(weight).1 > 0)
+    };
+    (!views.iter_mut().any(can_offer)).then_some(Proof::NothingToOffer)
+}
+
+/// Adds the stages that these effects may continue with.
+fn continuations(effects: &[Effect], views: &mut [Bounds], stages: &mut Vec<usize>) {
+    for effect in effects {
+        match effect {
+            Effect::Continue(stage) => stages.push(*stage),
+            Effect::If(condition, inner) if views.iter_mut().any(|view| view.can_hold(*condition)) => {
+                crate::deep(|| continuations(inner, views, stages));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether `later` is never tried once the condition of `rival` holds.
+fn always_decides(rules: &Rules, rival: &Ending, later: &Ending, has_drop_outs: bool) -> bool {
+    let is_among_those_left =
+        |it: &Ending| matches!(it.verdict, Verdict::Draw | Verdict::Highest(_) | Verdict::Lowest(_));
+    let outlives_the_mover = has_drop_outs && later.trigger == Trigger::AfterMove && is_among_those_left(later);
+    match rival.verdict {
+        Verdict::Wins(player) if rules.terms[player].op != Op::Me => {
+            let is_seated =
+                |me| !matches!(rules.terms.value_for(player, me), Some(Value::Player(it)) if *it >= rules.seats);
+            !has_drop_outs && (0..rules.seats).all(is_seated)
+        }
+        _ => is_among_those_left(rival) || !outlives_the_mover,
+    }
+}
+
+struct Implication<'a> {
+    terms: &'a Terms,
+    steps_left: usize,
+}
+
+impl Implication<'_> {
+    /// Whether `given` plainly implies `wanted`.
+    fn holds(&mut self, given: TermId, wanted: TermId, depth: usize) -> bool {
+        let terms = self.terms;
+        let constant = |id: TermId| match &terms[id].op {
+            Op::Constant(value) => Some(&**value),
+            _ => None,
+        };
+        if given == wanted || constant(wanted) == Some(&Value::Truth(true)) {
+            return true;
+        }
+        if depth == 0 || !self.spend(1) {
+            return false;
+        }
+        let (a, b) = (&*terms[given].args, &*terms[wanted].args);
+        match (&terms[given].op, &terms[wanted].op) {
+            (Op::Or, _) => a.iter().all(|part| self.holds(*part, wanted, depth - 1)),
+            (_, Op::And) => b.iter().all(|part| self.holds(given, *part, depth - 1)),
+            (Op::And, _) => a.iter().any(|part| self.holds(*part, wanted, depth - 1)),
+            (_, Op::Or) => b.iter().any(|part| self.holds(given, *part, depth - 1)),
+            (Op::Has, Op::Has) if a[0] == b[0] => match (constant(a[1]), constant(b[1])) {
+                (Some(Value::Family(larger)), Some(Value::Family(smaller))) => {
+                    let (larger, smaller) = (larger.members(), smaller.members());
+                    larger.iter().all(|set| self.spend(smaller.len()) && smaller.iter().any(|part| part.is_subset(set)))
+                }
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    fn spend(&mut self, steps: usize) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        self.steps_left > 0
+    }
+}

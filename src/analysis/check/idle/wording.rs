@@ -1,0 +1,133 @@
+//! Says why a rule never applies.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Rule;
+use super::proofs::Proof;
+use crate::analysis::check::explore::Limits;
+use crate::analysis::check::findings::{quoted, with_game};
+use crate::analysis::check::meter::Meter;
+use crate::diagnostic::{Code, Diagnostic, abridged};
+use crate::game::Game;
+use crate::plain::Referee;
+use crate::position::{Duplicates, Machine, Move};
+use crate::rng::Rng;
+use crate::search::Root;
+use crate::typed::{Priority, Rules, Trigger, Uses};
+
+/// How many endings get a search for a game that shows what comes before them.
+const MOST_SEARCHES: usize = 4;
+
+pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>, limits: &Limits) -> Vec<Diagnostic> {
+    let rules = &*game.rules;
+    let mut searches = 0..MOST_SEARCHES;
+    let warning = |rule: &Rule| {
+        let place = &rule.origin(rules).place;
+        let (proof, name) = (proofs.get(rule).copied(), quoted(place));
+        let never = |what: &str| Diagnostic::new(Code::NeverApplies, format!("{name} never {what}")).at(place.clone());
+        match (*rule, proof) {
+            (Rule::Move(index), _) => never("gives a move").help(about_a_move(rules, index, proof)),
+            (Rule::Ending(index), None | Some(Proof::Behind(_))) => {
+                let example = searches.next().and_then(|_| overruled(game, index, limits));
+                match (example, proof) {
+                    (Some((rival, moves)), _) => with_game(behind(never("applies"), rules, rival), game, &moves),
+                    (None, Some(Proof::Behind(rival))) => behind(never("applies"), rules, rival),
+                    (None, _) => never("applies").help(about_an_ending(rules, index)),
+                }
+            }
+            (Rule::Ending(_), Some(proof)) => never("applies").help(about_a_proof(rules, proof)),
+        }
+    };
+    idle.iter().map(warning).collect()
+}
+
+pub(super) fn note(rules: &Rules, open: &[Rule]) -> Option<String> {
+    let first = quoted(&open.first()?.origin(rules).place);
+    let subject = match open.len() - 1 {
+        0 => format!("{first} never applies"),
+        more => format!("{first} and {more} more never apply"),
+    };
+    Some(format!("{subject} with these options; the other settings are too many or too large to be sure"))
+}
+
+fn about_a_proof(rules: &Rules, proof: Proof) -> String {
+    match proof {
+        Proof::EmptyFamily => {
+            "nothing on this board has that shape: ask for a shorter line, or enlarge the board".into()
+        }
+        Proof::NeverHolds | Proof::Behind(_) => {
+            "with this board and these pieces its condition cannot hold: mend it, or remove the rule".into()
+        }
+        Proof::NothingToOffer => "there is nothing that it could ever offer: look at its cells and weights".into(),
+        Proof::NothingInHand => "nobody has such a piece in hand: give them some with `hand`".into(),
+        Proof::StageNotEntered(stage) => {
+            format!("no move that can be made leads to `continue {}`", abridged(&rules.stages[stage].name))
+        }
+    }
+}
+
+fn about_a_move(rules: &Rules, index: usize, proof: Option<Proof>) -> String {
+    let rule = &rules.moves[index];
+    let is_outranked =
+        rule.priority != Priority::Chance && rules.moves.iter().take(64).any(|it| it.priority < rule.priority);
+    let cause = match (proof, &rule.when) {
+        (Some(proof), _) => return about_a_proof(rules, proof),
+        (None, Some((_, when))) => format!("{} does not hold for any move that it could offer", quoted(when)),
+        (None, None) => "it has nothing to offer".to_owned(),
+    };
+    let otherwise = if is_outranked { ", or a `must` or `chance` rule comes first" } else { "" };
+    format!("in every position that can arise, {cause}{otherwise}")
+}
+
+fn about_an_ending(rules: &Rules, index: usize) -> &'static str {
+    let ending = &rules.endings[index];
+    match ending.trigger {
+        Trigger::AfterMove if rules.terms[ending.condition].uses.contains(Uses::REPEATED) => {
+            "no position can come round again, so the rule can go"
+        }
+        Trigger::AfterMove => "in every game, its condition fails or an earlier ending decides first",
+        _ => "no game leaves a player without a move for this rule to speak of, so it can go",
+    }
+}
+
+fn behind(warning: Diagnostic, rules: &Rules, rival: usize) -> Diagnostic {
+    let origin = &rules.endings[rival].origin;
+    let cure = match &origin.label {
+        Some(label) if origin.inherited => format!("to replace that rule, label this one `{}:`", abridged(label)),
+        _ => "endings are tried in order, so put this one first or change a condition".to_owned(),
+    };
+    let help = format!("whenever it holds, an earlier ending has decided: {cure}");
+    warning.help(help).also(origin.place.clone(), "this decides first")
+}
+
+/// A game at the end of which an ending holds, and the earlier ending that decides it.
+fn overruled(game: &Game, ending: usize, limits: &Limits) -> Option<(usize, Vec<Move>)> {
+    const WORK: u64 = 1_000_000;
+    // Until the ending holds, it makes no difference that it is tried first.
+    let mut promoted = Rules::clone(&game.rules);
+    promoted.endings[..=ending].rotate_right(1);
+    let mut referee = Referee::new(&Arc::new(promoted), Duplicates::Merge);
+    let (mut meter, mut rng) = (Meter::new(WORK, &limits.stop), Rng::new(limits.seed));
+    let mut shortest: Option<Vec<Move>> = None;
+    while !meter.is_spent() {
+        referee.history().begin();
+        meter.run(&mut referee, |referee| referee.start()).ok()?;
+        let mut moves = Vec::new();
+        while referee.move_count() > 0
+            && !meter.is_spent()
+            && shortest.as_ref().is_none_or(|it| moves.len() + 1 < it.len())
+        {
+            let chosen = referee.random_move(&mut rng);
+            moves.push(chosen);
+            meter.run(&mut referee, |referee| referee.play(chosen)).ok()?;
+            if referee.endings_applied().contains(&0) {
+                shortest = Some(moves.clone());
+            }
+        }
+    }
+    let moves = shortest?;
+    let rival = Root { game, moves: &moves }.machine().ok()?.endings_applied().first().copied()?;
+    Some((rival, moves))
+}
