@@ -9,9 +9,10 @@ use unicode_width::UnicodeWidthStr;
 use super::args::{Common, PositionArgs, count, seconds};
 use super::{Exit, Failure, best, output};
 use crate::analysis::matches::{Match, Share, Tally};
-use crate::diagnostic::abridged;
+use crate::notation::quoted_rule;
 use crate::render::report::safe;
 use crate::search::player::Level;
+use crate::session::Seating;
 use crate::typed::{PlayerId, Rules, Verdict};
 
 const DEFAULT_NODES: u64 = 2000;
@@ -36,7 +37,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = count)]
     nodes: Option<usize>,
     /// Let this player, or `all`, move at random (repeatable)
-    #[arg(long, value_name = "PLAYER", value_delimiter = ',')]
+    #[arg(long, value_name = "PLAYER")]
     random: Vec<String>,
     /// How well the computer plays
     #[arg(long, default_value = "hard", ignore_case = true, value_parser = best::level())]
@@ -49,7 +50,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let session = args.position.open()?;
     let rules = session.rules();
-    let random: Result<Vec<_>, _> = args.random.iter().map(|name| seats_named(rules, name)).collect();
+    let random: Result<Vec<_>, _> = args.random.iter().map(|name| Seating::default().find(name, rules)).collect();
     let nodes = args.nodes.map(|nodes| nodes as u64).or(args.time.is_none().then_some(DEFAULT_NODES));
     let contest = Match {
         root: session.root(),
@@ -77,20 +78,6 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         return Ok(Exit::Stopped);
     }
     Ok(Exit::Done)
-}
-
-fn seats_named(rules: &Rules, name: &str) -> Result<Vec<PlayerId>, Failure> {
-    let names: Vec<_> = rules.players[..rules.seats].iter().map(|player| player.name.as_str()).collect();
-    let (name, lower_case) = (name.trim(), name.trim().to_lowercase());
-    let exact = names.iter().position(|known| *known == name);
-    match exact.or_else(|| names.iter().position(|known| known.to_lowercase() == lower_case)) {
-        Some(seat) => Ok(vec![seat]),
-        None if lower_case == "all" => Ok((0..rules.seats).collect()),
-        None => Err(Failure::usage(
-            format!("no player is called `{}`", abridged(name)),
-            format!("`--random` takes {} or all", names.join(", ")),
-        )),
-    }
 }
 
 fn as_json(rules: &Rules, tally: &Tally) -> Value {
@@ -181,7 +168,7 @@ fn endings(rules: &Rules, tally: &Tally) -> String {
 /// Each rule that can end a game, as it is written, and how many it ended.
 fn deciding_rules(rules: &Rules, tally: &Tally) -> Vec<(String, u64)> {
     let ruled = rules.endings.iter().zip(&tally.endings).filter(|(ending, _)| ending.verdict != Verdict::Pass);
-    let ruled = ruled.map(|(ending, games)| (abridged(ending.origin.place.text()), *games));
+    let ruled = ruled.map(|(ending, games)| (quoted_rule(&ending.origin.place), *games));
     let stuck = (tally.stuck > 0).then(|| ("no rule: a player was stuck (see `tittat check`)".to_owned(), tally.stuck));
     ruled.chain(stuck).collect()
 }

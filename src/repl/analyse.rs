@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::terminal;
+use super::view::{View, in_a_list};
 use crate::diagnostic::Diagnostic;
 use crate::notation;
 use crate::position::{Choice, Move};
-use crate::render::board::{self, Label, Marks, Screen, Tone};
+use crate::render::board::{Label, Marks, Tone};
 use crate::render::report::safe;
 use crate::search::Budget;
 use crate::search::player::{self, Prospect, Request, Threats};
@@ -17,31 +19,33 @@ use crate::session::Session;
 const MOST_REPLIES: usize = 400_000;
 const MOST_DOUBLE_THREATS: usize = 6;
 
-/// The text to show, in colour if `colour`. The budget covers the whole command.
-pub(super) fn analyse(session: &Session, budget: &Budget, seed: u64, colour: bool) -> Result<String, Box<Diagnostic>> {
+pub(super) fn analyse(session: &Session, budget: &Budget, seed: u64, _: bool) -> Result<String, Box<Diagnostic>> {
+    analysis(session, &View::new(session, &Default::default()), budget, seed)
+}
+
+/// The text to show. The budget covers the whole command.
+pub(super) fn analysis(session: &Session, view: &View, budget: &Budget, seed: u64) -> Result<String, Box<Diagnostic>> {
     let request = Request { seed, every_move: true, ..Request::default() };
     let decision =
         player::choose(session.root(), budget, &request).map_err(|fault| fault.diagnostic(session.game()))?;
     let Some(moves) = decision.map(|decision| decision.moves) else {
         return Ok("The game is over. `review` goes over it, and `undo` goes back.\n".to_owned());
     };
-    let screen = Screen { colour, ..Screen::PLAIN };
     let marks = Marks { labels: labels(&moves), ..session.marks() };
     let mut text = String::new();
     if !marks.labels.is_empty() {
-        text += &board::text(session.game(), session.position(), &marks, screen);
-        text.push('\n');
+        text = view.board(marks) + "\n\n";
     }
-    let name = safe(&session.rules().players[session.status().to_move()].name);
+    let name = view.player(session.status().to_move());
     text += &match session.is_chance() {
         true => format!("Chance is to move. What each of its picks gives {name}:\n"),
         false => format!("What each move gives {name}:\n"),
     };
-    text += &table(session, &moves, screen.width);
+    text += &table(session, &moves, terminal::screen().width);
     if moves.iter().any(|(_, prospect)| !prospect.is_proven()) {
         text += "`about` and `~` mark estimates of the score, from 0% for a loss to 100% for a win.\n";
     }
-    Ok(text + &threats(session, &moves))
+    Ok(text + &threats(session, view, &moves))
 }
 
 /// A label for each cell that a move goes to. Where pieces move, only if no other can go there.
@@ -105,12 +109,12 @@ fn table(session: &Session, moves: &[(Move, Prospect)], width: usize) -> String 
 }
 
 /// What the others threaten now, and the moves that threaten to win in two places.
-fn threats(session: &Session, moves: &[(Move, Prospect)]) -> String {
+fn threats(session: &Session, view: &View, moves: &[(Move, Prospect)]) -> String {
     let (rules, position, me) = (session.rules(), session.position(), session.status().to_move());
-    let written = |moves: &[Move]| safe(&notation::in_order(rules, moves).join(" and ")).into_owned();
+    let written = |moves: &[Move]| safe(&in_a_list(&notation::in_order(rules, moves))).into_owned();
     let (mut threats, mut text) = (Threats::new(session.game()), String::new());
     for other in session.status().players_after(me, rules.seats).filter(|other| *other != me) {
-        let (name, winning) = (safe(&rules.players[other].name), threats.of(other, position));
+        let (name, winning) = (view.player(other), threats.of(other, position));
         match winning.len() {
             0 => {}
             1 => text += &format!("{name} threatens to win with {}.\n", written(&winning)),

@@ -3,11 +3,9 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use anstyle::Style;
-
+use super::view::View;
 use crate::diagnostic::Diagnostic;
 use crate::position::{Move, Outcome};
-use crate::render::report::safe;
 use crate::search::player::{Decision, Player, Prospect, Request};
 use crate::search::{Budget, Faulted};
 use crate::session::Session;
@@ -45,28 +43,30 @@ impl Judged {
     }
 }
 
-/// The text to show, in colour if `colour`. The budget covers the whole command.
-pub(super) fn review(session: &Session, budget: &Budget, seed: u64, colour: bool) -> Result<String, Box<Diagnostic>> {
+pub(super) fn review(session: &Session, budget: &Budget, seed: u64, _: bool) -> Result<String, Box<Diagnostic>> {
+    verdicts(session, &View::new(session, &Default::default()), budget, seed)
+}
+
+/// The text to show. The budget covers the whole command.
+pub(super) fn verdicts(session: &Session, view: &View, budget: &Budget, seed: u64) -> Result<String, Box<Diagnostic>> {
     if session.moves().is_empty() {
         return Ok("No move has been made yet.\n".to_owned());
     }
     let Some(judged) = judge(session, budget, seed).map_err(|faulted| faulted.diagnostic(session.game()))? else {
         return Ok("Stopped.\n".to_owned());
     };
-    let rules = session.rules();
-    let name = |player: PlayerId| safe(&rules.players[player].name);
-    let written = |made: Move| safe(&made.written(rules)).into_owned();
     let mistakes: Vec<_> = judged.iter().filter(|judged| judged.is_mistake()).collect();
     let mut text = String::new();
     for Judged { at, player, played, best, missed, .. } in &mistakes {
-        let (number, name, made, best) = (at + 1, name(*player), written(session.moves()[*at]), written(*best));
+        let (number, name, made, best) =
+            (at + 1, view.player(*player), view.written(session.moves()[*at]), view.written(*best));
         text += &format!("{number:>4}. {name} played {made} ({played}); better was {best} ({missed}).\n");
     }
     // A mistake that the opponent let go unpunished did not decide the game, so it is the last that counts.
     let winner = session.outcome().and_then(Outcome::winner);
     let verdict = match mistakes.iter().rfind(|mistake| Some(mistake.player) != winner) {
         Some(mistake) => {
-            let (name, made) = (name(mistake.player), written(session.moves()[mistake.at]));
+            let (name, made) = (view.player(mistake.player), view.written(session.moves()[mistake.at]));
             let what = match mistake.missed {
                 Prospect::Win(_) => "the win",
                 Prospect::Draw => "the draw",
@@ -75,19 +75,18 @@ pub(super) fn review(session: &Session, budget: &Budget, seed: u64, colour: bool
             let doubt = if mistake.is_proven() { "" } else { ", as far as the search can tell" };
             format!("Move {}, {name}'s {made}, threw {what} away{doubt}.", mistake.at + 1)
         }
-        None => without_mistake(session, &judged),
+        None => without_mistake(session, view, &judged),
     };
-    let style = if colour { Style::new().bold() } else { Style::new() };
-    Ok(format!("{text}{style}{verdict}{style:#}\n"))
+    Ok(text + &verdict)
 }
 
-fn without_mistake(session: &Session, judged: &[Judged]) -> String {
+fn without_mistake(session: &Session, view: &View, judged: &[Judged]) -> String {
     let winner = session.outcome().and_then(Outcome::winner);
     let mut others = judged.iter().filter(|judged| Some(judged.player) != winner);
     match winner {
         _ if judged.is_empty() => "No move threw the game away: nobody had a choice.".to_owned(),
         Some(winner) if others.clone().all(|judged| matches!(judged.missed, Prospect::Loss(_))) => {
-            let name = safe(&session.rules().players[winner].name);
+            let name = view.player(winner);
             format!("No move threw the game away: {name} had a forced win all along.")
         }
         _ if others.all(Judged::is_proven) => "No move threw the game away.".to_owned(),

@@ -1,0 +1,54 @@
+//! Tests of the computer player.
+
+mod limits;
+mod perfection;
+mod proofs;
+mod tactics;
+
+use super::*;
+use crate::position::{Machine, Outcome};
+
+fn nodes(nodes: u64) -> Budget {
+    Budget { nodes: Some(nodes), ..Budget::default() }
+}
+
+fn legal(machine: &dyn Machine) -> Vec<Move> {
+    let mut moves = Vec::new();
+    machine.moves(&mut moves);
+    moves
+}
+
+fn machine_after(game: &Game, moves: &[Move]) -> Box<dyn Machine> {
+    Root { game, moves }.machine().unwrap()
+}
+
+/// Reads moves that are written out in full.
+fn read(game: &Game, text: &str) -> Vec<Move> {
+    let mut machine = machine_after(game, &[]);
+    let play = |word| {
+        let chosen = legal(&*machine).into_iter().find(|legal| legal.written(&game.rules) == word).expect(word);
+        machine.play(chosen).unwrap();
+        chosen
+    };
+    text.split_whitespace().map(play).collect()
+}
+
+fn decide(game: &Game, moves: &[Move], budget: &Budget, request: Request) -> Decision {
+    choose(Root { game, moves }, budget, &request).unwrap().unwrap()
+}
+
+fn seeded(seed: u64) -> Request<'static> {
+    Request { seed, ..Request::default() }
+}
+
+/// The move that is chosen after these, as it is written.
+fn best(game: &Game, moves: &str, budget: &Budget, seed: u64) -> String {
+    decide(game, &read(game, moves), budget, seeded(seed)).chosen.written(&game.rules)
+}
+
+/// A random game, as far as `most` moves.
+fn random_game(game: &Game, most: usize, rng: &mut Rng) -> Vec<Move> {
+    let mut trail = Vec::new();
+    machine_after(game, &[]).playout(rng, most, Some(&mut trail)).unwrap();
+    trail.into_iter().map(|(_, made)| made).collect()
+}

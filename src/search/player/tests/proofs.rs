@@ -1,0 +1,148 @@
+//! Every search's proofs, against plain minimax on seeded random small games.
+
+use super::*;
+use crate::typed::PlayerId;
+
+const ROUNDS: usize = 120;
+/// Minimax goes no deeper, and a longer claim is left unchecked.
+const DEEPEST: u32 = 6;
+
+/// A small game of placing, sliding or capturing.
+fn random_rules(rng: &mut Rng) -> String {
+    let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
+    let players = pick(&["X, O", "X, O", "X, O", "X, O, Z"]);
+    let board = pick(&["grid(3, 3)", "grid(4, 2)", "torus(3, 3)", "hex(3, 3)", "triangle(4)"]);
+    let moves = pick(&[
+        "place on empty",
+        "place on empty then again if x(to) = 2",
+        "place on empty then change flanked(to) into me",
+        "place on empty & (row(1) | step(filled))",
+        "hand 2\nplace on empty\nmove mine to step(from) & empty when hand = 0",
+        "start on home(1)\nmove mine to step(from) - mine",
+        "hand 3\nplace on empty\nmust move mine to jump(from, theirs) & empty then remove between(from, to)",
+    ]);
+    let goal = pick(&[
+        "win when mine has line(3)",
+        "win when mine has line(3)",
+        "lose when mine has line(2)",
+        "win when mine has line(3)\nlose when mine has [{a1, b1}, {a2, b2}]",
+        "win when connects(mine, column(1), column(3))",
+        "win when to in edge(forward) and moves > 3",
+    ]);
+    let stuck =
+        pick(&["lose when stuck", "draw when stuck", "pass when stuck\nhighest count(mine) wins when everyone stuck"]);
+    let repeated = pick(&["", "draw when repeated(2)", "draw when repeated(3)", "lose when repeated(2)"]);
+    format!("game \"Random\"\nplayers {players}\nboard {board}\n{moves}\n{goal}\n{stuck}\n{repeated}\n")
+}
+
+/// Whether `player` can force a position that is `wanted` within so many moves, against all the others.
+fn can_force(machine: &mut dyn Machine, player: PlayerId, moves: u32, wanted: &dyn Fn(&dyn Machine) -> bool) -> bool {
+    if wanted(machine) || moves == 0 || machine.move_count() == 0 {
+        return wanted(machine);
+    }
+    let (position, history) = (machine.position().to_vec(), machine.history().len());
+    let (is_own_turn, choices) = (machine.status().to_move() == player, legal(machine));
+    let succeeds = |choice| {
+        machine.history().truncate(history);
+        machine.play_from(&position, choice).unwrap();
+        can_force(machine, player, moves - 1, wanted)
+    };
+    if is_own_turn { choices.into_iter().any(succeeds) } else { choices.into_iter().all(succeeds) }
+}
+
+struct Case<'a> {
+    start: Start<'a>,
+    /// For each legal move, who can force a win by it and how soon, as far as minimax sees.
+    truth: Vec<(Move, Option<(PlayerId, u32)>)>,
+}
+
+impl<'a> Case<'a> {
+    fn new(root: Root<'a>) -> Self {
+        let (start, mut machine) = Start::new(root).unwrap();
+        let choices = legal(&*machine);
+        let mut forced_win = |choice| {
+            let mut attempts =
+                (1..=DEEPEST).flat_map(|moves| (0..root.game.rules.seats).map(move |player| (player, moves)));
+            attempts.find(|&(player, moves)| {
+                start.play(&mut *machine, choice).unwrap();
+                let has_won = |machine: &dyn Machine| machine.status().outcome() == Some(Outcome::Win(player));
+                can_force(&mut *machine, player, moves - 1, &has_won)
+            })
+        };
+        let truth = choices.into_iter().map(|choice| (choice, forced_win(choice))).collect();
+        Self { start, truth }
+    }
+
+    /// Checks what is claimed of each move, and counts the claims.
+    fn check(&self, claims: &[(Move, Prospect)], context: &str) -> usize {
+        for (choice, claim) in claims {
+            let truth = self.truth.iter().find(|(legal, _)| legal == choice).unwrap().1;
+            let is_borne_out = |by_me: bool, claimed: Option<u32>| match truth {
+                Some((winner, moves)) => (winner == self.start.me) == by_me && moves <= claimed.unwrap_or(u32::MAX),
+                None => claimed.is_none_or(|claimed| claimed > DEEPEST),
+            };
+            let holds = match *claim {
+                Prospect::Win(moves) => is_borne_out(true, moves),
+                Prospect::Loss(moves) if self.start.is_duel => is_borne_out(false, moves),
+                // Among three, a player who drops out has lost before anyone has won.
+                Prospect::Loss(_) => truth.is_none_or(|(winner, _)| winner != self.start.me),
+                Prospect::Draw => truth.is_none(),
+                Prospect::Odds { .. } | Prospect::Estimate(_) => true,
+            };
+            assert!(holds, "{choice:?} is claimed to be {claim:?}, but is {truth:?}\n{context}");
+        }
+        claims.iter().filter(|(_, claim)| claim.is_proven()).count()
+    }
+
+    fn quickest_win(&self) -> Option<u32> {
+        self.truth
+            .iter()
+            .filter_map(|(_, truth)| *truth)
+            .filter(|(winner, _)| *winner == self.start.me)
+            .map(|it| it.1)
+            .min()
+    }
+
+    /// What one search finds by itself.
+    fn claims(&self, search: impl FnOnce(&mut Candidates) -> u64) -> Vec<(Move, Prospect)> {
+        let mut candidates = Candidates::new(self.truth.iter().map(|(choice, _)| *choice).collect(), &mut Rng::new(1));
+        search(&mut candidates);
+        decision(&candidates, 0).moves
+    }
+}
+
+#[test]
+fn proofs_agree_with_minimax() {
+    let (mut rng, mut proofs) = (Rng::new(11), [0; 4]);
+    for round in 0..ROUNDS {
+        let text = random_rules(&mut rng);
+        let game = Game::of_text(&text);
+        let mut moves = random_game(&game, 12, &mut rng);
+        moves.truncate(moves.len().saturating_sub(1 + rng.below(5)));
+        if !(1..=7).contains(&machine_after(&game, &moves).move_count()) {
+            continue;
+        }
+        let (case, context) = (Case::new(Root { game: &game, moves: &moves }), format!("{text}after {moves:?}"));
+        let (start, every_move) = (&case.start, round % 2 == 0);
+        let budget = Budget { threads: 1 + round % 3, ..nodes(12_000) };
+        let insight = Insight::of(&game, &budget);
+        let look_ahead = |aim| {
+            let plan = lookahead::Plan { aim, insight: insight.as_ref(), every_move, depth: None, seed: 1 };
+            case.claims(|candidates| lookahead::search(start, plan, &budget, candidates, &|_, _| {}))
+        };
+        let few = Budget { nodes: Some(2400), ..budget.clone() };
+        let claims = [
+            look_ahead(Aim::Proofs),
+            decide(&game, &moves, &nodes(1000), Request { every_move, ..seeded(1) }).moves,
+            look_ahead(Aim::Play),
+            case.claims(|candidates| tree::search(start, every_move, &few, &mut rng, candidates, &|_, _| {})),
+        ];
+        for (search, claims) in claims.iter().enumerate() {
+            proofs[search] += case.check(claims, &format!("search {search} of {context}"));
+        }
+        if let Some(moves) = case.quickest_win() {
+            assert_eq!([claims[0][0].1, claims[1][0].1], [Prospect::Win(Some(moves)); 2], "{context}");
+        }
+    }
+    assert!(proofs.iter().all(|proofs| *proofs > ROUNDS), "{proofs:?}");
+}
