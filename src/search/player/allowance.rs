@@ -51,6 +51,12 @@ impl Allowance {
         Budget { nodes: self.moves_left(), ..self.budget.clone() }
     }
 
+    /// For learning from the rules, which is a fixed amount of work that only the clock may cut short.
+    pub(super) fn learning(&self) -> Budget {
+        let deadline = self.share(0.2).deadline.map(|end| end.max(Instant::now() + GRACE));
+        Budget { deadline, ..self.rest() }
+    }
+
     /// This fraction of what is left.
     pub(super) fn share(&self, fraction: f64) -> Budget {
         let now = Instant::now();

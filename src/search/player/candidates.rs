@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Prospect;
+use super::{Decision, Prospect};
 use crate::position::Move;
 use crate::rng::Rng;
 
@@ -103,6 +103,13 @@ impl Candidates {
     /// Whether there is no more to find out, distances aside.
     pub(super) fn is_done(&self, every_move: bool) -> bool {
         !every_move && self.is_proven() || !self.all.iter().any(Candidate::is_open)
+    }
+
+    pub(super) fn decision(&self, nodes: u64) -> Decision {
+        let ranked = self.ranking().into_iter().map(|index| &self.all[index]);
+        let moves: Vec<_> = ranked.map(|candidate| (candidate.choice, candidate.prospect)).collect();
+        let (chosen, prospect) = moves[0];
+        Decision { chosen, prospect, proven: self.is_proven(), nodes, depth: self.depth, moves }
     }
 
     /// The indexes of the moves that a search should look at.

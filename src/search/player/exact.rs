@@ -11,7 +11,7 @@ use crate::search::solver::{Goal, Solution, Solver, Value};
 /// A game that can be solved in this many moves is played perfectly whatever the budget.
 const LEAST_MOVES: u64 = 100_000;
 
-/// Records what the solver proves, and says whether it found the value of the position.
+/// Records what the solver proves, and says whether it got as far as a best move.
 pub(super) fn consult(
     solver: &mut Solver,
     start: &Start,
@@ -35,12 +35,14 @@ pub(super) fn consult(
     // Knowing the other moves too is what lets the player vary.
     let is_decisive = first.value.and_then(Value::winner).is_some();
     let goal = if every_move || is_decisive { Goal::EveryDistance } else { Goal::EveryMove };
-    let budget = at_least(LEAST_MOVES, allowance.share(if every_move { 0.8 } else { 0.2 }));
+    let mut has_best_move = !first.line.is_empty();
+    let budget = at_least(LEAST_MOVES, allowance.share(if every_move || !has_best_move { 0.6 } else { 0.2 }));
     if let Ok(second) = solver.solve(start.moves, goal, &budget) {
         allowance.spend(second.nodes);
         record(start, &second, candidates);
+        has_best_move |= !second.line.is_empty();
     }
-    true
+    has_best_move || matches!(first.value, Some(Value::Odds(_)))
 }
 
 fn record(start: &Start, solution: &Solution, candidates: &mut Candidates) {

@@ -1,5 +1,6 @@
 //! Every search's proofs, against plain minimax on seeded random small games.
 
+use super::lookahead::Aim;
 use super::*;
 use crate::typed::PlayerId;
 
@@ -107,7 +108,7 @@ impl<'a> Case<'a> {
     fn claims(&self, search: impl FnOnce(&mut Candidates) -> u64) -> Vec<(Move, Prospect)> {
         let mut candidates = Candidates::new(self.truth.iter().map(|(choice, _)| *choice).collect(), &mut Rng::new(1));
         search(&mut candidates);
-        decision(&candidates, 0).moves
+        candidates.decision(0).moves
     }
 }
 

@@ -89,7 +89,7 @@ fn the_endings_show_how_to_judge_lines_and_material_but_not_other_games() {
 #[test]
 fn every_shipped_game_gets_a_legal_move() {
     let mut rng = Rng::new(5);
-    for name in shipped::names() {
+    for (name, _) in shipped::SHIPPED {
         let game = Game::shipped(name, &[]);
         let moves = random_game(&game, 2, &mut rng);
         let request = Request { level: Level::Medium, ..seeded(1) };
