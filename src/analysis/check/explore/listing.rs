@@ -278,9 +278,10 @@ impl<'a> Listing<'a> {
     }
 
     fn game_to(&mut self, node: Node, meter: &mut Meter) -> Option<Vec<Move>> {
-        let parent =
-            |node: &Node| Some(self.parents[*node as usize]).filter(|_| !self.by_repetition.contains_key(node));
-        let mut nodes: Vec<Node> = std::iter::successors(Some(node), parent).take_while(|it| *it != NOWHERE).collect();
+        let parent = |node: &Node| {
+            Some(self.parents[*node as usize]).filter(|it| *it != NOWHERE && !self.by_repetition.contains_key(node))
+        };
+        let mut nodes: Vec<Node> = std::iter::successors(Some(node), parent).collect();
         nodes.reverse();
         let mut game = match self.by_repetition.get(&nodes[0]) {
             Some(step) => self.game_through(*step, meter)?,
