@@ -43,6 +43,11 @@ impl Candidate {
         }
     }
 
+    /// Puts the move ahead of its equals that are favoured less.
+    pub(super) fn favour(&mut self, amount: u32) {
+        self.merit += f64::from(amount) * 1e-9;
+    }
+
     /// Greater is better.
     fn compare(&self, other: &Self) -> Ordering {
         let rank = |candidate: &Self| match candidate.prospect {
@@ -98,6 +103,11 @@ impl Candidates {
             Prospect::Estimate(_) => false,
             _ => self.is_settled || self.all.iter().all(|candidate| candidate.prospect.is_proven()),
         }
+    }
+
+    /// Whether all moves but one are known to lose.
+    pub(super) fn is_forced(&self) -> bool {
+        self.all.iter().filter(|candidate| !matches!(candidate.prospect, Prospect::Loss(_))).count() == 1
     }
 
     /// Whether there is no more to find out, distances aside.

@@ -14,6 +14,7 @@ mod start;
 mod tests;
 mod thought;
 mod threats;
+mod traps;
 mod tree;
 
 use std::sync::{Arc, OnceLock};

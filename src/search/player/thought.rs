@@ -9,7 +9,7 @@ use super::candidates::Candidates;
 use super::insight::Insight;
 use super::lookahead::{self, Aim};
 use super::start::Start;
-use super::{Level, Prospect, Request, exact, tree};
+use super::{Level, Prospect, Request, exact, traps, tree};
 use crate::rng::Rng;
 use crate::search::Budget;
 use crate::search::solver::Solver;
@@ -45,16 +45,14 @@ impl<'a> Thought<'a> {
             depth = Some(depth.map_or(MEDIUM_DEPTH, |depth| depth.min(MEDIUM_DEPTH)));
             allowance.cap(MEDIUM_NODES);
         }
-        if candidates.all.len() == 1 && !request.every_move {
-            allowance.cap(FEW_NODES);
-        }
         Self { start, request, depth, rng: Rng::new(seed), candidates, allowance, reported: Instant::now().into() }
     }
 
     pub(super) fn run(mut self, solver: &mut Solver, insight: &OnceLock<Option<Insight>>) {
+        self.hurry_if_forced();
         if self.request.level == Level::Hard && self.solve(solver) {
             if self.is_done() {
-                return;
+                return self.set_traps();
             } else if self.start.is_duel && self.start.may_repeat() {
                 // The solver has ranked the moves, and it remains to see which of its wins and losses hold.
                 let plan = lookahead::Plan { every_move: true, ..self.plan(Aim::Proofs, None) };
@@ -78,6 +76,19 @@ impl<'a> Thought<'a> {
         self.candidates.is_done(self.request.every_move)
     }
 
+    fn hurry_if_forced(&mut self) {
+        if self.candidates.is_forced() && !self.request.every_move {
+            self.allowance.cap(FEW_NODES);
+        }
+    }
+
+    fn set_traps(&mut self) {
+        if self.candidates.best().prospect == Prospect::Draw {
+            let budget = at_least(LEAST_LOOKAHEAD_MOVES, self.allowance.share(0.1));
+            self.allowance.spend(traps::weigh_draws(self.start, &budget, &mut self.rng, self.candidates));
+        }
+    }
+
     fn solve(&mut self, solver: &mut Solver) -> bool {
         // A depth asks for a quick answer, which only the smallest games give exactly.
         let mut nothing = Allowance::new(&Budget { nodes: Some(0), ..self.allowance.rest() });
@@ -91,6 +102,7 @@ impl<'a> Thought<'a> {
             self.allowance.cap(u64::from(depth).saturating_pow(3).saturating_mul(25));
         }
         self.look_ahead(self.plan(Aim::Proofs, None), self.allowance.share(0.06));
+        self.hurry_if_forced();
         if !self.is_done() {
             let (budget, report) = (self.allowance.rest(), reporter(self.request, &self.reported, self.allowance));
             let moves =

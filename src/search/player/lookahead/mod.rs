@@ -144,11 +144,10 @@ impl<'a> Deepening<'a> {
     }
 
     fn is_finished(&self, depth: u32, candidates: &Candidates) -> bool {
-        let has_no_choice = candidates.all.iter().filter(|it| !matches!(it.prospect, Prospect::Loss(_))).count() == 1;
         match candidates.best().prospect {
             _ if self.plan.every_move => false,
             Prospect::Win(moves) => self.plan.aim == Aim::Play || moves.is_some_and(|moves| moves <= depth + 1),
-            _ => has_no_choice && self.plan.aim == Aim::Play && depth >= 8,
+            _ => candidates.is_forced() && self.plan.aim == Aim::Play && depth >= 8,
         }
     }
 

@@ -71,7 +71,7 @@ fn sees_a_win_by_a_turn_of_two_moves() {
 
 #[test]
 fn among_three_it_blocks_the_next_player() {
-    assert_eq!(best(&Game::shipped("three-player", &[]), "e5 a1 e1 c5 a2 c1", &nodes(1), 1), "a3");
+    assert_eq!(best(&Game::shipped("three-player", &[]), "e5 a1 e1 c4 a2 c2", &nodes(1), 1), "a3");
 }
 
 #[test]
