@@ -34,7 +34,7 @@ impl Refusal {
         let obstacle = match (Status::of(situation.position).outcome(), begun) {
             (Some(outcome), _) => game_over(rules, outcome).into(),
             (_, [only]) => format!("it is only the beginning of `{}`", abridged(&only.written(rules))).into(),
-            (_, [_, ..]) => format!("it is the beginning of {} moves, {}", begun.len(), listed(rules, begun)).into(),
+            (_, [_, ..]) => format!("it is ambiguous, as it begins {}", listed(rules, begun)).into(),
             _ if is_well_formed => obstacle::find(situation, &meanings),
             _ => misspelling(rules, cells, word).into(),
         };

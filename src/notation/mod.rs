@@ -1,5 +1,7 @@
 //! Reads moves as people type them, and says why one is not legal.
 
+#[cfg(test)]
+pub(crate) mod fuzz;
 mod meaning;
 mod obstacle;
 mod reader;

@@ -72,10 +72,9 @@ pub(super) fn find(situation: &Situation, meanings: &[Choice]) -> Obstacle {
         return format!("in this game a placement is written {how}").into();
     }
     if let Some(cell) = inquiry.blocked_piece(meanings) {
-        return inquiry
-            .not_mine(cell)
-            .unwrap_or_else(|| format!("the piece on {} cannot move now", inquiry.name(cell)))
-            .into();
+        let blocked = || format!("the piece on {} has no move", inquiry.name(cell)).into();
+        let held_back = || inquiry.stage_in_force().or_else(|| inquiry.outranked());
+        return inquiry.not_mine(cell).map(Obstacle::from).or_else(held_back).unwrap_or_else(blocked);
     }
     let stage = &rules.stages[Status::of(situation.position).stage()];
     let tried = stage.rules.iter().map(|index| &rules.moves[*index]).flat_map(|rule| {

@@ -64,7 +64,13 @@ impl<'a> Reader<'a> {
                 self.at += length;
                 self.is_numbered = true;
             } else {
-                self.take_word(situation, legal, cells);
+                match self.phrase_out_of_place(situation, legal) {
+                    Some((length, phrase)) => {
+                        self.word = phrase;
+                        self.take(length);
+                    }
+                    None => self.take_word(situation, legal, cells),
+                }
                 return Some(self.read_word(0, situation, legal, cells));
             }
         }
@@ -104,6 +110,15 @@ impl<'a> Reader<'a> {
             Some((length, written == self.typed_ahead(length), found))
         });
         fitting.max().map(|(length, _, found)| (length, found))
+    }
+
+    /// A `choose` of several words that is not legal now, so that it is refused as a whole.
+    fn phrase_out_of_place(&self, situation: &Situation, legal: &Spellings) -> Option<(usize, String)> {
+        let (rest, is_quoted) = (self.rest(), self.folded.text[..self.at].ends_with('"'));
+        let may_be_two_moves = self.takes_beginnings && !is_quoted && legal.exact(first_word(rest), "").is_some();
+        let phrases = situation.game.rules.words.iter().filter(|_| !may_be_two_moves).map(|phrase| words::fold(phrase));
+        let fitting = phrases.filter_map(|phrase| Some((words::phrase_length(rest, &phrase)?, phrase)));
+        fitting.filter(|(length, _)| *length > first_word(rest).len()).max()
     }
 
     /// In `5 3 7.` the last is a move and a full stop; in `1. 5 3 2.` it is a move number.

@@ -54,12 +54,12 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
     "Writing rules" {
         "reload" "" files::reload, "read the rule file again and replay the game"
             "The moves are replayed as far as they are still legal. If the file has mistakes, the game is kept.";
-        "check" "" files::check, "look for mistakes in the rule file, and run its tests" "It reads the file as it is now.";
+        "check" "" files::check, "find the rule file's mistakes and run its tests" "It reads the file as it is now.";
         "eval" "EXPRESSION" inspect::eval, "show a value in this position"
             "`me` is the player to move, and cells are marked on the board. For example: `eval step(mine) & empty`.";
     }
     "Other" {
-        "help" "[TOPIC]" help::help, "explain a command, a built-in, `moves` or `language`" "";
+        "help" "[TOPIC]" help::help, "explain a command, a built-in or the `language`" "";
         "quit" "" quit, "leave (or Ctrl-D)" "";
     }
 };
@@ -118,7 +118,8 @@ pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
             Some(command) => command.call(repl, argument),
             None if line.starts_with('#') => Ok(()),
             None if forced.is_some() && word == "q" => quit(repl, ""),
-            None => Err(near_miss(word).unwrap_or_else(|| unknown(repl, word))),
+            None if forced.is_none() => Err(near_miss(word).unwrap_or_else(Complaint::no_game)),
+            None => Err(near_miss(word).unwrap_or_else(|| unknown(word))),
         };
     };
     let starts_with_move = matches!(Reader::of_whole_moves(line).next(&table.session.situation()), Some(Ok(_)));
@@ -128,7 +129,7 @@ pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
         _ if line.starts_with('#') => Ok(()),
         (Err(mistake), None) if mistake.is_well_formed || mistake.span.start > 0 => Err(mistake.diagnostic.into()),
         (Err(mistake), None) => Err(near_miss(word).unwrap_or_else(|| mistake.diagnostic.into())),
-        (Ok(_), None) => Err(unknown(repl, word)),
+        (Ok(_), None) => Err(unknown(word)),
     }
 }
 
@@ -146,7 +147,6 @@ fn near_miss(word: &str) -> Option<Complaint> {
     ))
 }
 
-fn unknown(repl: &Repl, word: &str) -> Complaint {
-    let start = if repl.table.is_none() { "`play tic-tac-toe` starts a game, and " } else { "" };
-    Complaint::new(format!("`{}` is not a command", abridged(word)), format!("{start}`help` lists the commands"))
+fn unknown(word: &str) -> Complaint {
+    Complaint::new(format!("`{}` is not a command", abridged(word)), "`help` lists the commands")
 }

@@ -2,7 +2,7 @@
 
 use super::commands::{self, Command, GROUPS};
 use super::terminal::{println, wrapped};
-use super::view::{BOLD, DIM, styled};
+use super::view::{BOLD, DIM, styled, to_type};
 use super::{Complaint, Repl, Reply};
 use crate::diagnostic::{abridged, nearest};
 use crate::resolve::builtins::{self, BUILTINS, Builtin};
@@ -12,47 +12,47 @@ const TYPING_MOVES: &str = "\
 Moves are typed in any letter case:
   b2        put a piece on b2, or choose that cell
   X@b2      put a piece of kind X there, in a game with several kinds
-  a1-b2     move a piece; `a1b2` and `a1xb2` will do, and `a3-c5-e7` is two moves
+  a1-b2     move a piece (or `a1b2`, `a1xb2`); `a3-c5-e7` is two moves
   xb2       take the piece on b2
   pass      or whatever else the rules offer: a number, a kind or a word
-The beginning of a move will do if only one fits. Several moves can stand on one line.
-Enter alone lets chance move. If a move has the name of a command, `:undo` means the command.";
+The beginning of a move will do if only one fits, and a line can hold several.
+Enter alone lets chance move. If a move has the name of a command, the move
+wins: `:undo` always means the command.";
 
 /// The main statements, each with what it does. `help` finds one by any of its words.
-pub(super) const STATEMENTS: &[(&str, &str)] = &[
-    ("game \"Title\" extends \"tic-tac-toe\"", "the title, and the game of which this is a variant"),
+const STATEMENTS: &[(&str, &str)] = &[
+    ("game \"Mine\" extends \"misere\"", "the title; a variant also names its base"),
     ("about \"The rules in words.\"", "shown to the players"),
-    ("option size = 3 in 3..9", "a number or truth value that a player can set"),
+    ("option size = 3 in 3..9", "a number or truth value for players to set"),
     ("players X, O", "two to eight, in turn order"),
-    ("board grid(3, 3)", "or torus, hex, hexagon, triangle, tracks, cells"),
+    ("board grid(3, 3)", "or `torus`, `hex`, `tracks`, `cells` …"),
     ("pieces man, king", "the kinds that each player owns"),
     ("shared pieces stone", "kinds that belong to nobody"),
     ("hand 3", "how many pieces each has to place"),
     ("start on home(1)", "pieces that begin on the board"),
     ("let corners = {a1, c1, a3, c3}", "names a value, or some effects"),
-    ("var passes = 0 each", "a value that effects can `set` or `add` to"),
+    ("var passes = 0 each", "a value that effects `set` or `add` to"),
     ("place on empty", "a move that puts a piece down"),
-    ("move mine to step(from) & empty when hand = 0", "a move from cell to cell, on a condition"),
-    ("must take theirs & step(mine) then again", "a compulsory move, with an effect"),
-    ("chance choose 1..6 then add chosen to score", "a move that chance makes"),
-    ("place on empty then remove step(to) & theirs", "or `change` pieces, `put` new ones, `say` something"),
-    ("stage bonus { take theirs }", "moves that follow the effect `continue bonus`"),
+    ("move mine to step(from) & empty", "a move from cell to cell"),
+    ("must take theirs when hand = 0", "a compulsory move, with a condition"),
+    ("chance choose 1..6 weight chosen", "a move that chance makes"),
+    ("take theirs then again", "effects: `remove`, `change`, `put`, `say` …"),
+    ("stage bonus { take theirs }", "the moves after the effect `continue bonus`"),
     ("win when mine has line(3)", "an ending; or `lose`, `draw`, `X wins`"),
     ("highest score wins when no empty", "or `lowest`"),
     ("pass when stuck", "what happens to a player with no move"),
-    ("drop full", "in a variant, removes the rule labelled `full:`"),
-    ("test \"it is a draw\" { expect solved draw }", "run by `check`"),
+    ("drop full", "removes a base's rule labelled `full:`"),
+    ("test \"fair\" { expect solved draw }", "run by `check`"),
 ];
 
 pub(super) fn welcome() -> Reply {
-    let bold = |text| styled(BOLD, text);
-    println(format!("{} {}: board games from a few lines of rules.", bold("tittat"), env!("CARGO_PKG_VERSION")));
     println(format!(
-        "Type {} to start, {} for the others, or {}.",
-        bold("play tic-tac-toe"),
-        bold("games"),
-        bold("help")
+        "{} {}: board games from a few lines of rules.",
+        styled(BOLD, "tittat"),
+        env!("CARGO_PKG_VERSION")
     ));
+    let [play, games, help] = ["play tic-tac-toe", "games", "help"].map(to_type);
+    println(format!("Type {play} to start, {games} for the others, or {help}."));
     Ok(())
 }
 
@@ -90,7 +90,7 @@ fn pages_about(word: &str) -> Vec<String> {
     pages.extend(builtins::find(word).map(builtin));
     let is_plain = pages.is_empty();
     let mentions = |(statement, what): &&(&str, &str)| {
-        let quoted = what.split('`').skip(1).step_by(2).chain(what.strip_prefix("or "));
+        let quoted = what.split('`').skip(1).step_by(2);
         let mut words = quoted.chain([*statement]).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
         statement.split(' ').next() == Some(word) || is_plain && words.any(|other| other == word)
     };
@@ -126,8 +126,9 @@ fn builtin(builtin: &Builtin) -> String {
 }
 
 fn statements<'a>(statements: impl Iterator<Item = &'a (&'a str, &'a str)>) -> String {
+    let width = STATEMENTS.iter().map(|(statement, _)| statement.len()).max().unwrap_or(0);
     let entry = |(statement, what): &(&str, &str)| {
-        format!("{}  {}", styled(BOLD, statement), styled(DIM, &format!("# {what}")))
+        format!("{} {}", styled(BOLD, &format!("{statement:width$}")), styled(DIM, what))
     };
     statements.map(entry).collect::<Vec<_>>().join("\n")
 }

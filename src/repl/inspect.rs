@@ -53,7 +53,7 @@ pub(super) fn moves(repl: &mut Repl, _: &str) -> Reply {
         let mut weighted: Vec<_> = session.legal().iter().map(|legal| legal.choice()).zip(session.weights()).collect();
         weighted.sort_unstable();
         let odds = weighted.iter().map(|(choice, weight)| (choice.written(rules), 100.0 * **weight as f64 / total));
-        odds.map(|(written, percent)| format!("{written} ({percent:.1}%)")).collect::<Vec<_>>().join(", ")
+        odds.map(|(written, percent)| format!("{written}:{percent:.1}%")).collect::<Vec<_>>().join(" ")
     } else {
         notation::joined(&notation::in_order(rules, session.legal()))
     };

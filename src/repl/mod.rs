@@ -13,6 +13,7 @@ pub(crate) mod terminal;
 mod turns;
 pub(crate) mod view;
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Code, Diagnostic, abridged};
@@ -24,7 +25,7 @@ use crate::search::player::Level;
 use crate::session::{self, Seating, Session};
 use input::Input;
 use terminal::println;
-use view::{BOLD, View, styled};
+use view::{View, to_type};
 
 /// How the computer plays.
 pub(crate) struct Computer {
@@ -93,6 +94,7 @@ pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
         if repl.is_leaving || terminal::is_closed() {
             return;
         }
+        terminal::stop_flag().store(false, Ordering::Relaxed);
         match input.line(&repl.prompt(), repl.table.as_ref()) {
             Some(line) => reply = commands::obey(&mut repl, line.trim()),
             None => return,
@@ -122,14 +124,15 @@ impl Repl {
         let (view, rules) = (table.view(), table.session.rules());
         println(view.title());
         if let Some(about) = &rules.about {
-            println(terminal::wrapped(&safe(about)));
+            println(terminal::wrapped(&safe(&view::in_paragraphs(about))));
         }
         println(format!("\n{}", view.who_plays()));
         if self.table.is_none() && table.seating.has_person(rules) {
             let example =
                 table.session.legal().get(table.session.legal().len() / 2).filter(|_| !table.session.is_chance());
-            let example = example.map(|example| format!(" such as {}", view.written(*example))).unwrap_or_default();
-            println(format!("Type a move{example}, or {} for the commands.", styled(BOLD, "help")));
+            let example =
+                example.map(|example| format!(" such as {}", to_type(&example.written(rules)))).unwrap_or_default();
+            println(format!("Type a move{example}, or {} for the commands.", to_type("help")));
         }
         self.table = Some(table);
         self.play_on()

@@ -53,20 +53,20 @@ pub(crate) fn screen() -> Screen {
     Screen { colour: has_colour(), width }
 }
 
-/// Text without styles, its lines broken at spaces to fit the screen. Each keeps its indentation.
+/// Text without styles, its lines broken at spaces to fit a terminal. Each keeps its indentation.
 pub(crate) fn wrapped(text: &str) -> String {
     const WIDEST_TO_READ: usize = 100;
-    let width = screen().width.min(WIDEST_TO_READ);
+    let width = if std::io::stdout().is_terminal() { screen().width.min(WIDEST_TO_READ) } else { usize::MAX };
     let mut lines = Vec::new();
     for line in text.lines() {
         let indentation = &line[..line.len() - line.trim_start().len()];
-        let mut current = indentation.to_owned();
+        let (mut current, mut used) = (indentation.to_owned(), indentation.width());
         for word in line.trim_start().split(' ') {
-            if current.len() > indentation.len() && current.width() + word.width() > width {
+            if current.len() > indentation.len() && used + word.width() > width {
                 lines.push(current.trim_end().to_owned());
-                current = indentation.to_owned();
+                (current, used) = (indentation.to_owned(), indentation.width());
             }
-            current = current + word + " ";
+            (current, used) = (current + word + " ", used + word.width() + 1);
         }
         lines.push(current.trim_end().to_owned());
     }
@@ -95,7 +95,7 @@ pub(crate) fn write_error() -> Option<&'static std::io::Error> {
     LOST_OUTPUT.get().filter(|error| error.kind() != ErrorKind::BrokenPipe)
 }
 
-/// A cleared flag that Ctrl-C sets. A second Ctrl-C before it is cleared again ends the process.
+/// The flag that Ctrl-C sets, from the first call on. A second Ctrl-C before it is cleared ends the process.
 pub(crate) fn stop_flag() -> Arc<AtomicBool> {
     const KILLED_BY_CTRL_C: i32 = 130;
     static STOP: OnceLock<Arc<AtomicBool>> = OnceLock::new();
@@ -110,6 +110,5 @@ pub(crate) fn stop_flag() -> Arc<AtomicBool> {
         });
         stop
     });
-    stop.store(false, Ordering::Relaxed);
     Arc::clone(stop)
 }

@@ -18,6 +18,23 @@ pub(crate) fn styled(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", safe(text))
 }
 
+/// Something for the reader to type, set off from the words round it.
+pub(super) fn to_type(text: &str) -> String {
+    if terminal::has_colour() { styled(BOLD, text) } else { format!("`{}`", safe(text)) }
+}
+
+/// Joins the lines that were broken only to fit a file, so that they can be broken again to fit the screen.
+pub(super) fn in_paragraphs(text: &str) -> String {
+    const SHORTEST_FULL_LINE: usize = 70;
+    let (mut joined, mut is_full) = (String::new(), false);
+    for line in text.lines() {
+        joined.push(if is_full && line.starts_with(char::is_alphabetic) { ' ' } else { '\n' });
+        joined += line;
+        is_full = line.chars().count() >= SHORTEST_FULL_LINE && !line.starts_with(' ');
+    }
+    joined.trim_start_matches('\n').to_owned()
+}
+
 /// `1 move`, `2 moves`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

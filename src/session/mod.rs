@@ -4,6 +4,8 @@ mod decision;
 pub(crate) mod saved;
 mod seating;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -1,1 +1,169 @@
-//! Tests of repl.
+//! Tests of the REPL with piped input.
+
+mod files;
+#[cfg(unix)]
+mod terminal;
+
+use crate::harness::{Sandbox, project};
+
+/// What the REPL prints for these lines.
+#[track_caller]
+fn talk(sandbox: &Sandbox, args: &str, input: &str) -> String {
+    let output = sandbox.run_with_input(&args.split_whitespace().collect::<Vec<_>>(), input);
+    assert!(output.code == 0 && output.stderr.is_empty() && !output.stdout.contains('\u{1b}'), "{output:?}");
+    output.stdout
+}
+
+fn play(args: &str, input: &str) -> String {
+    talk(&Sandbox::new(), &format!("play {args}"), input)
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its place in:\n{text}")).1
+    });
+}
+
+#[test]
+fn the_end_is_announced_with_its_rule() {
+    let text = play("tic-tac-toe --human all", "a1\nb1\r\nA2\nb2\nc3\nb3\nc1\nhistory");
+    assert_in_order(&text, &["O plays b3", "O wins, by the rule `three: win when", "game is over", "3. c3 b3\n"]);
+    assert!(play("tic-tac-toe --ai all", "").contains("Draw, by the rule `full: draw when no empty`"));
+}
+
+#[test]
+fn the_prompt_starts_without_a_game() {
+    let text = talk(
+        &Sandbox::new(),
+        "",
+        "undo\ngames\njam\nplay mnk width = 2, height=1\nmoves\nnew height=2\nmoves\nquit\nhelp\n",
+    );
+    assert_in_order(&text, &["No game", "connect-four", "`play jam`", "\na1 b1\n", "\na1 b1 a2 b2\n"]);
+    assert!(!text.contains("Tab completes"));
+}
+
+#[test]
+fn an_illegal_move_is_explained_and_loses_nothing() {
+    let text = play("tic-tac-toe --human all", "b2 a1\nundo\nb2\nz9\nc3 c3\nudno\n\u{fffd}\nredo\nhistory\n");
+    let parts =
+        ["b2 is taken", "legal moves are a1 b1", "no such cell", "c3 is taken", "`undo`?", "O plays a1", "1. b2 a1\n"];
+    assert_in_order(&text, &parts);
+}
+
+#[test]
+fn undo_goes_back_to_a_persons_turn() {
+    let text = play("tic-tac-toe --ai X --moves b2", "undo\na1\nundo\nhistory\nredo\nhistory\nredo\n");
+    let parts = [
+        "You play O",
+        "no move of yours",
+        "X plays",
+        "Took back a1 ",
+        "\n1. b2\n",
+        "\n1. b2 a1\n2. ",
+        "no move to play",
+    ];
+    assert_in_order(&text, &parts);
+}
+
+#[test]
+fn a_legal_move_wins_over_a_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("words.tat", "game \"Words\"\nplayers X, O\nboard cells(a)\nchoose \"undo\"\nchoose \"gone\"\nchoose \"help\"\nchoose \"quitter\"");
+    let text = talk(&sandbox, "play words.tat --human all", "undo\n:undo\ngon\nhelp undo\nquit\nundo\n");
+    assert_in_order(&text, &["X plays undo", "Took back undo", "X plays gone", "take back a move"]);
+    assert!(!text.contains("O plays"));
+}
+
+#[test]
+fn the_computer_hints_moves_and_changes_seats() {
+    let text = play(
+        "tic-tac-toe --human all --moves a1,b1,a2,b2",
+        "hint\ngo\nundo\nc3\nlevel medium 2\nai o\nhuman all\nlevel x\n",
+    );
+    let parts = [
+        "Try a3: it wins at once",
+        "X wins",
+        "Took back a3",
+        "medium, with up to 2 s",
+        "O plays b3",
+        "You play X and O",
+        "no level",
+    ];
+    assert_in_order(&text, &parts);
+}
+
+#[test]
+fn a_seed_repeats_a_game_and_another_varies_it() {
+    let game = |seed: u32| play(&format!("tic-tac-toe --ai all --seed {seed}"), "");
+    assert_eq!(game(1), game(1));
+    assert!((2..6).any(|seed| game(seed) != game(1)));
+}
+
+#[test]
+fn enter_stabs_with_the_pencil_for_named_players() {
+    let text = play("tit-tat-toe --names Ann,Bo,Cy --human Bo --seed 1", &"\n".repeat(200));
+    assert_in_order(
+        &text,
+        &[
+            "You play Ann and Bo; the computer plays Cy",
+            "Press Enter",
+            "for Ann.",
+            "crown!",
+            "Bo to move",
+            "for Cy.",
+            "highest score",
+        ],
+    );
+    assert!(!play("tit-tat-toe", "").contains("crown!"));
+}
+
+#[test]
+fn a_forced_pass_and_a_drop_out_and_a_stuck_player_are_told() {
+    let sandbox = Sandbox::new();
+    let rules = "game \"T\"\nplayers A, B, C\nboard grid(4, 1)\nplace on empty when me != B\nlose when to = a1\npass when stuck and some empty";
+    let text = talk(sandbox.write("t.tat", rules), "play t.tat --human all", "a1\n\nb1 pass c1 pass d1\n");
+    assert_in_order(
+        &text,
+        &["A is out, by the rule `lose when to = a1`", "Enter to pass", "B plays pass", "error[stuck]"],
+    );
+}
+
+#[test]
+fn eval_shows_values_and_marks_cells() {
+    let text = play(
+        "tic-tac-toe --moves a1,c3",
+        "eval step(mine)\neval moves * 2\neval last = c3\neval line(3) through b1\neval mnie\neval 1 / (moves - 2)",
+    );
+    assert_in_order(&text, &["{ }", "3 cells: {b1, a2, b2}", "\n4\ntrue\n", "2 sets", "`mine`?", "error[arithmetic]"]);
+}
+
+#[test]
+fn help_explains_commands_and_built_ins() {
+    let text = talk(
+        &Sandbox::new(),
+        "",
+        "help flanked\nhelp reload\nhelp MOVES\nhelp stage\nhelp flnked\nhelp language\nsave\n",
+    );
+    let parts = [
+        "Example: place on empty then change flanked(to)",
+        "replayed",
+        "a1-b2",
+        "stage bonus",
+        "`help flanked`?",
+        "players X, O",
+        "`save FILE`",
+    ];
+    assert_in_order(&text, &parts);
+}
+
+#[test]
+fn the_docs_list_every_command() {
+    let docs = std::fs::read_to_string(project("docs/playing.md")).unwrap();
+    let help = talk(&Sandbox::new(), "", "help");
+    let commands: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(
+        commands.len() > 20 && commands.iter().all(|command| docs.contains(&format!("| `{command}"))),
+        "{commands:?}"
+    );
+}

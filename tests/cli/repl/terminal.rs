@@ -1,0 +1,130 @@
+//! Tests of the REPL in a pseudo-terminal.
+
+use rexpect::process::WaitStatus;
+use rexpect::session::{PtySession, spawn_command};
+
+use crate::harness::Sandbox;
+
+/// Generous, as it is reached only when a test fails.
+const PATIENCE_MS: u64 = 60_000;
+/// rustyline turns bracketed paste on once it has the terminal and is ready for keys.
+const READY: &str = "\u{1b}[?2004h";
+const UP: &str = "\u{1b}[A";
+
+struct Terminal(PtySession);
+
+impl Terminal {
+    fn open(sandbox: &Sandbox, args: &str, no_color: &str) -> Self {
+        let mut command = sandbox.command(&args.split_whitespace().collect::<Vec<_>>());
+        command.env("TERM", "xterm-256color").env("NO_COLOR", no_color);
+        Self(spawn_command(command, Some(PATIENCE_MS)).unwrap())
+    }
+
+    /// Types at the next prompt, and gives what was printed before it.
+    fn press(&mut self, keys: &str) -> String {
+        let before = self.expect(READY);
+        self.0.send(keys).unwrap();
+        self.0.flush().unwrap();
+        before
+    }
+
+    #[track_caller]
+    fn expect(&mut self, text: &str) -> String {
+        self.0.exp_string(text).unwrap()
+    }
+
+    #[track_caller]
+    fn ask(&mut self, keys: &str, answer: &str) {
+        self.press(keys);
+        self.expect(answer);
+    }
+
+    /// Leaves by Ctrl-D.
+    fn close(mut self) {
+        self.press("\u{4}");
+        self.0.exp_eof().unwrap();
+        assert!(matches!(self.0.process().wait().unwrap(), WaitStatus::Exited(_, 0)));
+    }
+}
+
+#[test]
+fn tab_completes_commands_games_files_and_legal_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("zigzag.tat", "game \"Zigzag\" extends \"draughts\"");
+    let mut terminal = Terminal::open(&sandbox, "", "1");
+    terminal.ask("pla\tmagi\t\r", "Magic Square");
+    terminal.ask("play zi\t\r", "Zigzag");
+    terminal.ask("hum\ta\t\r", "You play Black and White");
+    terminal.ask("a3\t", "-b4");
+    terminal.0.send_line("").unwrap();
+    terminal.expect("Black plays a3-b4");
+    terminal.close();
+}
+
+#[test]
+fn history_outlasts_the_program() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "play jam", "1");
+    terminal.ask("eval 600 + 54\r", "654");
+    terminal.ask(&format!("{UP}1\r"), "1141");
+    terminal.close();
+    let mut terminal = Terminal::open(&sandbox, "play jam", "1");
+    terminal.ask(&format!("{UP}{UP}\r"), "654");
+    terminal.close();
+}
+
+#[test]
+fn ctrl_c_clears_the_line_and_stops_a_search() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "play hex --human all --time 1000 --threads 1", "1");
+    terminal.press("quit\u{3}");
+    for command in ["go\r", "ai all\r"] {
+        terminal.ask(command, "Thinking");
+        terminal.0.send_control('c').unwrap();
+        terminal.expect(" to move");
+    }
+    terminal.ask("history\r", "1. ");
+    terminal.close();
+}
+
+#[test]
+fn lines_typed_ahead_are_not_lost() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "play tic-tac-toe --human all", "1");
+    terminal.ask("a1\rb1\ra2\rb2\ra3\r", "X wins");
+    terminal.close();
+}
+
+#[test]
+fn colour_is_on_unless_no_color_is_set() {
+    for (no_color, has_colour) in [("", true), ("1", false)] {
+        let sandbox = Sandbox::new();
+        let mut terminal = Terminal::open(&sandbox, "play tic-tac-toe --moves b2,a1", no_color);
+        assert_eq!(terminal.press("\r").contains("\u{1b}["), has_colour);
+        terminal.close();
+    }
+}
+
+#[test]
+fn reload_follows_the_file_and_never_loses_the_game() {
+    let (sandbox, base) = (Sandbox::new(), "game \"Mine\" extends \"tic-tac-toe\"\n");
+    sandbox.write("mine.tat", format!("{base}option size = 3 in 3..5\nboard grid(size, size)"));
+    let mut terminal = Terminal::open(&sandbox, "play mine.tat --human all --set size=4", "1");
+    terminal.ask("a1 b2 d4 c1\r", "O plays c1");
+
+    sandbox.write("mine.tat", format!("{base}mark: place on emtpy"));
+    terminal.ask("reload\r", "did you mean `empty`");
+    terminal.ask("check\r", "did you mean `empty`");
+    terminal.ask("history\r", "2. d4 c1");
+
+    sandbox.write("mine.tat", format!("{base}option size = 3 in 3..5\nboard grid(size, size + 1)"));
+    terminal.ask("reload\r", "replayed 4 moves");
+    terminal.ask("eval count(all)\r", "\n20\r");
+
+    sandbox.write("mine.tat", base);
+    terminal.ask("reload\r", "size=4 no longer fits");
+    terminal.expect("replayed 2 of 4 moves");
+    terminal.expect("no such cell as d4");
+    terminal.ask("check\r", "no mistakes found");
+    terminal.close();
+}
