@@ -33,7 +33,8 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     }
     if !common.json {
         let view = View::new(&session, &seating);
-        output::println(format!("{}\n\n{}", view.title(), view.position()));
+        let news = view.latest_move().map(|news| news + "\n").unwrap_or_default();
+        output::println(format!("{}\n{news}\n{}", view.title(), view.position()));
         if !session.legal().is_empty() {
             output::println(view.legal_moves_in_brief());
         }

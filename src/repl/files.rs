@@ -49,8 +49,8 @@ pub(super) fn new(repl: &mut Repl, argument: &str) -> Reply {
     let table = repl.table_mut()?;
     let settings = session::overridden(&table.settings, &read_settings(argument)?);
     let game = table.session.game();
-    table.session = Session::new(if argument.is_empty() { game.clone() } else { game.with_settings(&settings)? })?;
-    table.settings = settings;
+    let session = Session::new(if argument.is_empty() { game.clone() } else { game.with_settings(&settings)? })?;
+    table.replace_game(session, settings);
     println(format!("{}\n{}", table.view().title(), table.view().who_plays()));
     repl.play_on()
 }
@@ -105,7 +105,7 @@ pub(super) fn reload(repl: &mut Repl, _: &str) -> Reply {
         }
     }));
     failure.inspect(Complaint::print);
-    (table.session, table.settings) = (session, settings);
+    table.replace_game(session, settings);
     repl.play_on()
 }
 

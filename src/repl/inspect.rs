@@ -1,7 +1,7 @@
 //! The commands that show something and change nothing.
 
 use super::terminal::{self, println};
-use super::view::{DIM, counted, styled};
+use super::view::{DIM, View, counted, styled};
 use super::{Complaint, Repl, Reply, files, shelf};
 use crate::bits::CellSet;
 use crate::diagnostic::Diagnostic;
@@ -72,25 +72,25 @@ pub(super) fn history(repl: &mut Repl, _: &str) -> Reply {
 }
 
 pub(super) fn hint(repl: &mut Repl, _: &str) -> Reply {
-    let table = repl.table()?;
-    if table.session.is_chance() {
+    if repl.table()?.session.is_chance() {
         return Err(Complaint::new("chance is to move, so there is nothing to choose", "`moves` shows the odds"));
     }
     let (decision, _) = repl.think(Level::Hard, repl.aside_seed())?;
     let within = |moves: Option<u32>| moves.map(|moves| format!(" within {moves} moves")).unwrap_or_default();
     let outlook = match decision.prospect {
-        Prospect::Win(Some(1)) => "it wins at once".to_owned(),
-        Prospect::Win(moves) => format!("it wins{}", within(moves)),
-        Prospect::Draw => "it keeps the draw".to_owned(),
-        Prospect::Loss(Some(1)) => "though it loses at once".to_owned(),
-        Prospect::Loss(moves) => format!("though against best play it loses{}", within(moves)),
-        Prospect::Odds { win, .. } => format!("it wins {:.1}% of the time", 100.0 * win),
-        Prospect::Estimate(score) => format!("it should score about {:.0}%, which is only an estimate", 100.0 * score),
+        Prospect::Win(Some(1)) => ": it wins at once".to_owned(),
+        Prospect::Win(moves) => format!(": it wins{}", within(moves)),
+        Prospect::Draw => ": it keeps the draw".to_owned(),
+        Prospect::Loss(Some(1)) => ", though it loses at once".to_owned(),
+        Prospect::Loss(moves) => format!(", though against best play it loses{}", within(moves)),
+        Prospect::Odds { .. } => format!(": it gives a {}", decision.prospect),
+        Prospect::Estimate(_) => format!(": it should score {}, which is only an estimate", decision.prospect),
     };
-    let link = if outlook.starts_with("though") { "," } else { ":" };
-    println(format!("Try {}{link} {outlook}.", table.view().written(decision.chosen)));
+    println(format!("Try {}{outlook}.", repl.table()?.view().written(decision.chosen)));
     Ok(())
 }
+
+type Study = fn(&Session, &View, &Budget, u64) -> Result<String, Box<Diagnostic>>;
 
 impl Repl {
     /// A seed for a question, which leaves the course of the game as it would have been.
@@ -98,9 +98,9 @@ impl Repl {
         self.rng.clone().next()
     }
 
-    fn study(&self, moves: u32, study: fn(&Session, &Budget, u64, bool) -> Result<String, Box<Diagnostic>>) -> Reply {
-        let (session, budget) = (&self.table()?.session, self.computer.budget(moves));
-        let work = || study(session, &budget, self.aside_seed(), terminal::has_colour());
+    fn study(&self, moves: u32, study: Study) -> Reply {
+        let (table, budget) = (self.table()?, self.computer.budget(moves));
+        let work = || study(&table.session, &table.view(), &budget, self.aside_seed());
         println(terminal::while_showing("Thinking… (Ctrl-C stops)", work)?);
         Ok(())
     }
@@ -108,11 +108,11 @@ impl Repl {
 
 pub(super) fn analyse(repl: &mut Repl, _: &str) -> Reply {
     repl.table()?.require_unfinished()?;
-    repl.study(ANALYSIS_MOVES, super::analyse::analyse)
+    repl.study(ANALYSIS_MOVES, super::analyse::analysis)
 }
 
 pub(super) fn review(repl: &mut Repl, _: &str) -> Reply {
-    repl.study(REVIEW_MOVES, super::review::review)
+    repl.study(REVIEW_MOVES, super::review::verdicts)
 }
 
 pub(super) fn eval(repl: &mut Repl, expression: &str) -> Reply {

@@ -21,7 +21,7 @@ use crate::render::report::{self, safe};
 use crate::resolve::Setting;
 use crate::rng::Rng;
 use crate::search::Budget;
-use crate::search::player::Level;
+use crate::search::player::{Level, Player};
 use crate::session::{self, Seating, Session};
 use input::Input;
 use terminal::println;
@@ -53,13 +53,20 @@ pub(crate) struct Table {
     seating: Seating,
     /// The options that were set by hand, which outlast a change to the file.
     settings: Vec<Setting>,
+    /// It remembers what it has solved from one move to the next.
+    player: Player,
 }
 
 impl Table {
     pub(crate) fn new(session: Session, seating: Seating, settings: &[Setting]) -> Self {
         // A saved game brings settings of its own.
         let settings = session::overridden(&session::changed_settings(session.rules()), settings);
-        Self { session, seating, settings }
+        Self { player: Player::new(session.game()), session, seating, settings }
+    }
+
+    /// Puts another game in place of this one, for the same players.
+    fn replace_game(&mut self, session: Session, settings: Vec<Setting>) {
+        (self.player, self.session, self.settings) = (Player::new(session.game()), session, settings);
     }
 
     fn view(&self) -> View<'_> {
@@ -133,6 +140,9 @@ impl Repl {
             let example =
                 example.map(|example| format!(" such as {}", to_type(&example.written(rules)))).unwrap_or_default();
             println(format!("Type a move{example}, or {} for the commands.", to_type("help")));
+        }
+        if let Some(news) = view.latest_move() {
+            println(format!("\n{news}"));
         }
         self.table = Some(table);
         self.play_on()

@@ -7,7 +7,7 @@ use super::view::{DIM, styled};
 use super::{Complaint, Computer, Repl, Reply, Table};
 use crate::diagnostic::abridged;
 use crate::position::Move;
-use crate::search::player::{self, Decision, Level, Request};
+use crate::search::player::{Decision, Level, Request};
 use crate::session::read_seconds;
 
 /// After so many moves in a row the computer waits, as its game may never end.
@@ -20,7 +20,7 @@ impl Table {
 
     fn make(&mut self, chosen: Move) -> Reply {
         self.session.play(chosen)?;
-        println(self.view().latest_move());
+        self.view().latest_move().inspect(|news| println(news));
         Ok(())
     }
 
@@ -56,11 +56,11 @@ impl Table {
 
 impl Repl {
     /// What the computer would play, and whether Ctrl-C cut its thinking short.
-    pub(super) fn think(&self, level: Level, seed: u64) -> Result<(Decision, bool), Complaint> {
-        let (table, budget) = (self.table()?, self.computer.budget(1));
+    pub(super) fn think(&mut self, level: Level, seed: u64) -> Result<(Decision, bool), Complaint> {
+        let (budget, table) = (self.computer.budget(1), self.table_mut()?);
         let request = Request { level, seed, ..Request::default() };
         let decided =
-            terminal::while_showing("Thinking…", || player::choose(table.session.root(), &budget, &request));
+            terminal::while_showing("Thinking…", || table.player.choose(table.session.moves(), &budget, &request));
         let decision = decided.map_err(|faulted| faulted.diagnostic(table.session.game()))?;
         let decision = decision.ok_or_else(Complaint::game_over)?;
         Ok((decision, budget.stop.load(Ordering::Relaxed)))

@@ -104,7 +104,7 @@ impl<'a> View<'a> {
 
     /// The board, and whose turn it is or how the game ended.
     pub(crate) fn position(&self) -> String {
-        format!("{}\n\n{}", self.board(self.session.marks()), self.standing())
+        format!("{}\n\n{}", self.board(self.session.marks()), self.standing()).trim_start_matches('\n').to_owned()
     }
 
     pub(super) fn standing(&self) -> String {
@@ -126,7 +126,7 @@ impl<'a> View<'a> {
     }
 
     /// The move just made, what it said, and who went out after it.
-    pub(super) fn latest_move(&self) -> String {
+    pub(crate) fn latest_move(&self) -> Option<String> {
         let mut lines = Vec::new();
         if let Some((made, turn)) = self.session.moves().last().zip(self.session.turns().last()) {
             let (player, made) = (self.player(turn.player), self.written(*made));
@@ -141,7 +141,7 @@ impl<'a> View<'a> {
         lines.extend(
             drop_outs.map(|(player, rule)| format!("{}{}.", self.player_then(player, " is out"), by_rule(rule))),
         );
-        lines.join("\n")
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     pub(crate) fn legal_moves_in_brief(&self) -> String {

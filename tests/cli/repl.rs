@@ -70,8 +70,8 @@ fn undo_goes_back_to_a_persons_turn() {
 fn a_legal_move_wins_over_a_command() {
     let sandbox = Sandbox::new();
     sandbox.write("words.tat", "game \"Words\"\nplayers X, O\nboard cells(a)\nchoose \"undo\"\nchoose \"gone\"\nchoose \"help\"\nchoose \"quitter\"");
-    let text = talk(&sandbox, "play words.tat --human all", "undo\n:undo\ngon\nhelp undo\nquit\nundo\n");
-    assert_in_order(&text, &["X plays undo", "Took back undo", "X plays gone", "take back a move"]);
+    let text = talk(&sandbox, "play words.tat --human all", "undo\n:undo\ngon\nhelp reload\nquit\nundo\n");
+    assert_in_order(&text, &["X plays undo", "Took back undo", "X plays gone", "read the rule file again"]);
     assert!(!text.contains("O plays"));
 }
 

@@ -95,15 +95,16 @@ impl Fields {
 
 fn check_heading(heading: &Place) -> Result<(), Box<Diagnostic>> {
     let first_line = format!("a saved game starts with the line `{HEADING}, format {FORMAT}`");
-    let (message, help) = match after_heading(heading.text()).map(|words| words.last()?.parse::<u32>().ok()) {
-        Some(Some(FORMAT)) => return Ok(()),
-        Some(Some(later)) if later > FORMAT => (
-            format!("this game was saved in format {later}, and this tittat reads only format {FORMAT}"),
-            "load it with a newer tittat".to_owned(),
-        ),
-        Some(_) => ("the saved game does not give its format".to_owned(), first_line),
-        None => (format!("`{}` is not a saved game", heading.source.name), first_line),
-    };
+    let (message, help) =
+        match after_heading(heading.text()).map(|words| words.iter().find_map(|word| word.parse::<u32>().ok())) {
+            Some(Some(FORMAT)) => return Ok(()),
+            Some(Some(later)) if later > FORMAT => (
+                format!("this game was saved in format {later}, and this tittat reads only format {FORMAT}"),
+                "load it with a newer tittat".to_owned(),
+            ),
+            Some(_) => ("the saved game does not give its format".to_owned(), first_line),
+            None => (format!("`{}` is not a saved game", heading.source.name), first_line),
+        };
     Err(Diagnostic::new(Code::Syntax, message).at(heading.clone()).help(help).into())
 }
 

@@ -28,7 +28,7 @@ fn format_1_loads_and_is_written_back_the_same() {
 
 #[test]
 fn a_game_edited_by_hand_is_the_same_game() {
-    let edited = "\n# From Tuesday\n  TITTAT Saved Game – Format 1\n\nComputer = x\nNames: “Zoë”; Bo\n\
+    let edited = "\n# From Tuesday\n  TITTAT Saved Game – Format 1 (round 2)\n\nComputer = x\nNames: “Zoë”; Bo\n\
         Options :\twidth = 5, height=4\nGame: \"Connect-Four\"\nMoves: C, c # the middle\n\n2. d\u{a0}b 3.c3";
     let (session, seating) = read(edited).unwrap();
     assert_eq!(text(&session, &seating, Path::new("saved.txt")), FORMAT_1);
