@@ -19,10 +19,6 @@ use crate::session::Session;
 const MOST_REPLIES: usize = 400_000;
 const MOST_DOUBLE_THREATS: usize = 6;
 
-pub(super) fn analyse(session: &Session, budget: &Budget, seed: u64, _: bool) -> Result<String, Box<Diagnostic>> {
-    analysis(session, &View::new(session, &Default::default()), budget, seed)
-}
-
 /// The text to show. The budget covers the whole command.
 pub(super) fn analysis(session: &Session, view: &View, budget: &Budget, seed: u64) -> Result<String, Box<Diagnostic>> {
     let request = Request { seed, every_move: true, ..Request::default() };

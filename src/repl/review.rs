@@ -43,10 +43,6 @@ impl Judged {
     }
 }
 
-pub(super) fn review(session: &Session, budget: &Budget, seed: u64, _: bool) -> Result<String, Box<Diagnostic>> {
-    verdicts(session, &View::new(session, &Default::default()), budget, seed)
-}
-
 /// The text to show. The budget covers the whole command.
 pub(super) fn verdicts(session: &Session, view: &View, budget: &Budget, seed: u64) -> Result<String, Box<Diagnostic>> {
     if session.moves().is_empty() {
@@ -116,7 +112,12 @@ fn judge(session: &Session, budget: &Budget, seed: u64) -> Result<Option<Vec<Jud
         let mover = turns[at].player;
         let hindsight = judged.last().filter(|_| is_zero_sum).map(|next| seen_from(next, at, mover));
         let played = prospect_of(&decision, moves[at]);
-        let played = if played.is_proven() { played } else { hindsight.unwrap_or(played) };
+        let played = match (played, hindsight) {
+            (Prospect::Estimate(_), Some(later))
+            | (Prospect::Loss(None), Some(later @ Prospect::Loss(_)))
+            | (Prospect::Win(None), Some(later @ Prospect::Win(_))) => later,
+            _ => played,
+        };
         let is_best = decision.chosen == moves[at] || played.score() > decision.prospect.score();
         let (best, missed) = if is_best { (moves[at], played) } else { (decision.chosen, decision.prospect) };
         judged.push(Judged { at, player: mover, played, best, missed, is_settled: decision.proven });
