@@ -23,10 +23,12 @@ mod solve;
 use std::process::ExitCode;
 
 use clap::builder::styling::{AnsiColor, Styles};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::repl::terminal;
+use crate::source;
 use args::Common;
 use failure::{Exit, Failure};
 
@@ -145,11 +147,19 @@ fn explain_usage(error: &clap::Error) -> Exit {
         output::print(explanation.ansi());
         return Exit::Done;
     }
-    if std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json") {
+    let arguments: Vec<String> = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let as_json = arguments.iter().take_while(|argument| *argument != "--").any(|argument| argument == "--json");
+    let word = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::InvalidSubcommand);
+    let is_game = |word: &String| word.ends_with(".tat") || source::shipped(word).is_some();
+    if let Some(game) = word.map(ToString::to_string).filter(is_game) {
+        let failure = Failure::usage(format!("`{game}` is not a command"), format!("to play it: `tittat play {game}`"));
+        output::report(&failure, as_json);
+    } else if as_json || arguments.iter().any(|argument| argument.contains(char::is_control)) {
+        // clap would repeat a control character as it is.
         let text = explanation.to_string();
         let mut paragraphs = text.split("\n\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
         let (message, help) = (paragraphs.next().unwrap_or_default(), paragraphs.next().unwrap_or_default());
-        output::report(&Failure::usage(message.trim_start_matches("error: "), help), true);
+        output::report(&Failure::usage(message.trim_start_matches("error: "), help), as_json);
     } else {
         output::eprintln(explanation.ansi());
     }

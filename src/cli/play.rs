@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 use super::args::{Common, PositionArgs, count, seconds};
-use super::{Exit, Failure};
+use super::{Exit, Failure, best};
 use crate::game::Game;
 use crate::repl::{self, Computer, Table};
 use crate::resolve::Setting;
@@ -35,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "Ann,Bo")]
     names: Option<String>,
     /// How well the computer plays
-    #[arg(long, default_value = "hard", ignore_case = true, value_parser = levels())]
+    #[arg(long, default_value = "hard", ignore_case = true, value_parser = best::level())]
     level: Level,
     /// The computer's seconds for a move [default: 1]
     #[arg(long, value_name = "S", value_parser = seconds)]
@@ -43,10 +41,6 @@ pub(super) struct Args {
     /// Limit the computer's work instead of its time, so that a game repeats under --seed
     #[arg(long, value_name = "N", value_parser = count, conflicts_with = "time")]
     nodes: Option<usize>,
-}
-
-fn levels() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(Level::ALL.map(Level::name)).map(|name| Level::named(&name).unwrap_or_default())
 }
 
 pub(super) fn prompt(common: &Common) -> Result<Exit, Failure> {

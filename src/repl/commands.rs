@@ -54,7 +54,7 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
     "Writing rules" {
         "reload" "" files::reload, "read the rule file again and replay the game"
             "The moves are replayed as far as they are still legal. If the file has mistakes, the game is kept.";
-        "check" "" files::check, "find the rule file's mistakes and run its tests" "It reads the file as it is now.";
+        "check" "[GAME]" files::check, "find the rule file's mistakes and run its tests" "It reads the file as it is now.";
         "eval" "EXPRESSION" inspect::eval, "show a value in this position"
             "`me` is the player to move, and cells are marked on the board. For example: `eval step(mine) & empty`.";
     }

@@ -16,12 +16,16 @@ use crate::session::{self, Session, saved};
 use crate::source::{self, Source};
 
 /// A path as a shell would take it: without its quotes, and with `~` for the home folder.
-pub(super) fn typed_path(text: &str) -> PathBuf {
+fn typed_path(text: &str) -> PathBuf {
     let text = text.trim_matches(['"', '\'', '“', '”']);
     match text.strip_prefix("~/").zip(std::env::home_dir()) {
         Some((rest, home)) => home.join(rest),
         None => text.into(),
     }
+}
+
+pub(super) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
+    source::open(&typed_path(game).to_string_lossy())
 }
 
 /// Reads `size=4 exact=true`, or `--set size=4` from the command line's habit.
@@ -40,7 +44,8 @@ pub(super) fn play(repl: &mut Repl, argument: &str) -> Reply {
     let game = before_equals.and_then(|(before, _)| before.trim_end().rsplit_once(char::is_whitespace));
     let game = game.map_or(argument, |(game, _)| game.trim_end().trim_end_matches("--set").trim_end());
     let settings = read_settings(&argument[game.len()..])?;
-    let source = source::open(&typed_path(game).to_string_lossy())?;
+    let source = open(game)?;
+    repl.last_tried = Some(argument.to_owned());
     let (session, seating) = session::open(&source, &settings)?;
     repl.sit_down(Table::new(session, seating, &settings))
 }
@@ -83,6 +88,9 @@ fn read_again(game: &Game) -> Result<Arc<Source>, Box<Diagnostic>> {
 }
 
 pub(super) fn reload(repl: &mut Repl, _: &str) -> Reply {
+    if let (None, Some(argument)) = (&repl.table, repl.last_tried.clone()) {
+        return play(repl, &argument);
+    }
     let table = repl.table_mut()?;
     let (mut session, settings) = match start_again(table) {
         Ok(started) => started,
@@ -135,18 +143,16 @@ fn replay(old: &Session, new: &mut Session) -> Reply {
     Ok(())
 }
 
-pub(super) fn check(repl: &mut Repl, _: &str) -> Reply {
-    let table = repl.table()?;
-    let source = read_again(table.session.game())?;
-    let options =
-        check::Options { settings: table.settings.clone(), stop: terminal::stop_flag(), ..Default::default() };
+pub(super) fn check(repl: &mut Repl, game: &str) -> Reply {
+    let table = if game.is_empty() { Some(repl.table()?) } else { None };
+    let source = table.map_or_else(|| open(game), |table| read_again(table.session.game()))?;
+    let settings = table.map(|table| table.settings.clone()).unwrap_or_default();
+    let options = check::Options { settings, stop: terminal::stop_flag(), ..Default::default() };
     let report = terminal::while_showing("Checking…", || check::check(&source, &options));
-    let summary = report.summary();
-    let verdict = if report.diagnostics.is_empty() { "no mistakes found" } else { "see above" };
-    Complaint(report.diagnostics).print();
-    println(safe(&format!("{}: {verdict}.", source.name)));
-    summary.iter().for_each(|line| println(terminal::wrapped(&safe(line))));
-    if source.text != table.session.game().source().text {
+    let summary = format!("{}: {}", source.name, report.summary().join("\n  "));
+    Complaint::from(report.diagnostics).print();
+    println(terminal::wrapped(&safe(&summary)));
+    if table.is_some_and(|table| source.text != table.session.game().source().text) {
         println("The file has changed since this game began: type `reload` to play by it.");
     }
     Ok(())

@@ -12,7 +12,7 @@ use crate::render::report::safe;
 use crate::search::Budget;
 use crate::search::player::{Level, Prospect};
 use crate::session::Session;
-use crate::source::{self, Place, Source};
+use crate::source::{Place, Source};
 use crate::syntax;
 use crate::typed::{Rules, Value};
 
@@ -31,7 +31,7 @@ pub(super) fn games(_: &mut Repl, _: &str) -> Reply {
 pub(super) fn rules(repl: &mut Repl, game: &str) -> Reply {
     let sources = match game {
         "" => repl.table()?.session.game().program.files.iter().map(|(source, _)| source.clone()).collect(),
-        _ => vec![source::open(&files::typed_path(game).to_string_lossy())?],
+        _ => vec![files::open(game)?],
     };
     for (index, source) in sources.iter().enumerate() {
         let heading = if index == 0 { format!("# {}", source.name) } else { format!("\n# It extends {}", source.name) };

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod commands;
+mod complaint;
 mod complete;
 mod files;
 mod help;
@@ -13,16 +14,16 @@ pub(crate) mod terminal;
 mod turns;
 pub(crate) mod view;
 
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::{Code, Diagnostic, abridged};
-use crate::render::report::{self, safe};
+use crate::diagnostic::abridged;
+use crate::render::report::safe;
 use crate::resolve::Setting;
 use crate::rng::Rng;
 use crate::search::Budget;
 use crate::search::player::{Level, Player};
 use crate::session::{self, Seating, Session};
+use complaint::Complaint;
 use input::Input;
 use terminal::println;
 use view::{View, to_type};
@@ -78,18 +79,17 @@ struct Repl {
     table: Option<Table>,
     computer: Computer,
     rng: Rng,
+    /// What followed the last `play`, for `reload` to try again if its file had mistakes.
+    last_tried: Option<String>,
     is_leaving: bool,
 }
-
-/// Why a line did nothing.
-struct Complaint(Vec<Diagnostic>);
 
 type Reply = Result<(), Complaint>;
 
 /// Talks until the input ends.
 pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
     let mut input = Input::new();
-    let mut repl = Repl { table: None, computer, rng: Rng::new(seed), is_leaving: false };
+    let mut repl = Repl { table: None, computer, rng: Rng::new(seed), last_tried: None, is_leaving: false };
     let mut reply = match table {
         Some(table) => repl.sit_down(table),
         None => help::welcome(),
@@ -101,11 +101,11 @@ pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
         if repl.is_leaving || terminal::is_closed() {
             return;
         }
-        terminal::stop_flag().store(false, Ordering::Relaxed);
-        match input.line(&repl.prompt(), repl.table.as_ref()) {
-            Some(line) => reply = commands::obey(&mut repl, line.trim()),
-            None => return,
-        }
+        terminal::clear_stop_flag();
+        let Some(line) = input.line(&repl.prompt(), repl.table.as_ref()) else { return };
+        // Where there is no line editor, a Ctrl-C at the prompt sets the flag too.
+        terminal::clear_stop_flag();
+        reply = commands::obey(&mut repl, line.trim());
     }
 }
 
@@ -146,64 +146,5 @@ impl Repl {
         }
         self.table = Some(table);
         self.play_on()
-    }
-}
-
-impl Complaint {
-    fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Diagnostic::new(Code::Usage, message).help(help).into()
-    }
-
-    fn plain(message: &str) -> Self {
-        Diagnostic::new(Code::Usage, message).into()
-    }
-
-    fn game_over() -> Self {
-        Self::new("the game is over", "type `new` to play again, or `undo` to go back")
-    }
-
-    fn no_game() -> Self {
-        Self::new("no game is being played", "start one with `play tic-tac-toe`; `games` lists the others")
-    }
-
-    /// A slip at the prompt gets a sentence or two; a fault in a file gets the full report.
-    fn print(&self) {
-        const WARNING: anstyle::Style = anstyle::AnsiColor::Yellow.on_default();
-        match &self.0[..] {
-            [] => {}
-            [slip] if slip.place.is_none() => {
-                println(format!("{WARNING}{}{WARNING:#}", sentence(&slip.message)));
-                slip.help.iter().for_each(|help| println(sentence(help)));
-            }
-            errors => println(report::draw_all(errors, terminal::has_colour())),
-        }
-    }
-}
-
-/// A diagnostic's words with a capital and a full stop.
-fn sentence(words: &str) -> String {
-    let parts = words.split_inclusive("? ").map(|part| {
-        let mut characters = part.chars();
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect::<String>()
-    });
-    let stop = if words.ends_with(['?', '.']) { "" } else { "." };
-    terminal::wrapped(&safe(&(parts.collect::<String>() + stop)))
-}
-
-impl From<Vec<Diagnostic>> for Complaint {
-    fn from(errors: Vec<Diagnostic>) -> Self {
-        Self(errors)
-    }
-}
-
-impl From<Diagnostic> for Complaint {
-    fn from(error: Diagnostic) -> Self {
-        Self(vec![error])
-    }
-}
-
-impl From<Box<Diagnostic>> for Complaint {
-    fn from(error: Box<Diagnostic>) -> Self {
-        Self(vec![*error])
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use unicode_width::UnicodeWidthStr;
@@ -95,20 +96,27 @@ pub(crate) fn write_error() -> Option<&'static std::io::Error> {
     LOST_OUTPUT.get().filter(|error| error.kind() != ErrorKind::BrokenPipe)
 }
 
-/// The flag that Ctrl-C sets, from the first call on. A second Ctrl-C before it is cleared ends the process.
+/// The flag that Ctrl-C sets, from the first call on. If that has had no effect, a later Ctrl-C ends the process.
 pub(crate) fn stop_flag() -> Arc<AtomicBool> {
     const KILLED_BY_CTRL_C: i32 = 130;
+    /// Two quick presses are one, so that impatience does not lose a game.
+    const TIME_TO_STOP: Duration = Duration::from_secs(1);
     static STOP: OnceLock<Arc<AtomicBool>> = OnceLock::new();
-    let stop = STOP.get_or_init(|| {
+    Arc::clone(STOP.get_or_init(|| {
         let stop = Arc::new(AtomicBool::new(false));
-        let handle = Arc::clone(&stop);
+        let (handle, mut asked) = (Arc::clone(&stop), Instant::now());
         // Without a handler Ctrl-C just ends the process, which is the next best thing.
         let _ = ctrlc::set_handler(move || {
-            if handle.swap(true, Ordering::Relaxed) {
+            if !handle.swap(true, Ordering::Relaxed) {
+                asked = Instant::now();
+            } else if asked.elapsed() > TIME_TO_STOP {
                 std::process::exit(KILLED_BY_CTRL_C);
             }
         });
         stop
-    });
-    Arc::clone(stop)
+    }))
+}
+
+pub(super) fn clear_stop_flag() {
+    stop_flag().store(false, Ordering::Relaxed);
 }

@@ -3,6 +3,7 @@
 use anstyle::Style;
 
 use super::terminal;
+pub(crate) use crate::analysis::check::counted;
 use crate::notation::{self, quoted_rule};
 use crate::position::{Move, Outcome};
 use crate::render::board::{self, Marks};
@@ -33,11 +34,6 @@ pub(super) fn in_paragraphs(text: &str) -> String {
         is_full = line.chars().count() >= SHORTEST_FULL_LINE && !line.starts_with(' ');
     }
     joined.trim_start_matches('\n').to_owned()
-}
-
-/// `1 move`, `2 moves`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `A`, `A and B`, `A, B and C`.

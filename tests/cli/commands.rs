@@ -95,7 +95,7 @@ fn each_failure_has_its_exit_code_and_its_json() {
     let sandbox = Sandbox::new();
     sandbox.write("broken.tat", "game \"Broken\"\nplayers X, O\nboard grid(3, 3)\nplace on emtpy\n");
     sandbox.write("stuck.tat", "game \"Stuck\"\nplayers X, O\nboard grid(1, 1)\nplace on empty\n");
-    let cases: [(&[&str], i32, &str); 10] = [
+    let cases: [(&[&str], i32, &str); 11] = [
         (&["show", "broken.tat"], 1, "unknown-name"),
         (&["show", "stuck.tat", "--moves", "a1"], 1, "stuck"),
         (&["perft", "jam", "2", "--moves", "r1 r1"], 1, "illegal-move"),
@@ -106,6 +106,7 @@ fn each_failure_has_its_exit_code_and_its_json() {
         (&["perft", "hex", "1", "--threads", "0"], 2, "usage"),
         (&["play", "jam", "--ai", "Z"], 2, "usage"),
         (&["shwo"], 2, "usage"),
+        (&["jam"], 2, "usage"),
     ];
     for (args, exit, code) in cases {
         let plain = sandbox.run(args);

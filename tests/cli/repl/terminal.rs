@@ -108,8 +108,12 @@ fn colour_is_on_unless_no_color_is_set() {
 #[test]
 fn reload_follows_the_file_and_never_loses_the_game() {
     let (sandbox, base) = (Sandbox::new(), "game \"Mine\" extends \"tic-tac-toe\"\n");
+    let mut terminal = Terminal::open(sandbox.write("mine.tat", format!("{base}board")), "", "1");
+    terminal.ask("play mine.tat size=4\r", "error[syntax]");
+
     sandbox.write("mine.tat", format!("{base}option size = 3 in 3..5\nboard grid(size, size)"));
-    let mut terminal = Terminal::open(&sandbox, "play mine.tat --human all --set size=4", "1");
+    terminal.ask("reload\r", "X to move");
+    terminal.ask("human all\r", "You play X and O");
     terminal.ask("a1 b2 d4 c1\r", "O plays c1");
 
     sandbox.write("mine.tat", format!("{base}mark: place on emtpy"));
@@ -125,6 +129,6 @@ fn reload_follows_the_file_and_never_loses_the_game() {
     terminal.ask("reload\r", "size=4 no longer fits");
     terminal.expect("replayed 2 of 4 moves");
     terminal.expect("no such cell as d4");
-    terminal.ask("check\r", "no mistakes found");
+    terminal.ask("check\r", "mine.tat: ok");
     terminal.close();
 }
