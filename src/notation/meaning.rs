@@ -109,7 +109,10 @@ fn near(situation: &Situation, word: &str, meanings: &[Choice]) -> Vec<Move> {
 }
 
 fn misspelling(rules: &Rules, cells: &CellNames, word: &str) -> String {
-    let no_such_cell = |name: &str| format!("no such cell as {}{}", abridged(name), extent(rules));
+    let no_such_cell = |name: &str| {
+        let which = if name == word { String::new() } else { format!(" as {}", abridged(name)) };
+        format!("no such cell{which}{}", extent(rules))
+    };
     if let Some((kind, cell)) = word.split_once('@') {
         return match kind_named(rules, kind) {
             Some(_) if cell.is_empty() => "a cell must follow the `@`".to_owned(),

@@ -40,10 +40,23 @@ enum Objection {
     None,
 }
 
-/// A rule as a message quotes it: on one line, without its effects.
+/// A rule as a message quotes it: on one line, without its comments and effects.
 pub(crate) fn quoted_rule(place: &Place) -> String {
-    let words = place.text().lines().flat_map(|line| line.split('#').next().unwrap_or_default().split_whitespace());
-    abridged(&words.take_while(|word| !word.eq_ignore_ascii_case("then")).collect::<Vec<_>>().join(" "))
+    const LONGEST: usize = 100;
+    let (mut quote, mut in_text) = (String::new(), false);
+    'lines: for line in place.text().lines() {
+        for word in line.split_whitespace() {
+            if !in_text && word.starts_with('#') {
+                continue 'lines;
+            } else if !in_text && word.eq_ignore_ascii_case("then") {
+                break 'lines;
+            }
+            in_text ^= word.matches(['"', '“', '”']).count() % 2 == 1;
+            quote = quote + word + " ";
+        }
+    }
+    let quote = quote.trim_end();
+    quote.char_indices().nth(LONGEST).map_or_else(|| quote.to_owned(), |(end, _)| format!("{}…", &quote[..end]))
 }
 
 pub(super) fn is_of_sort(action: &Action, choice: Choice) -> bool {

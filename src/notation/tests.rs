@@ -122,7 +122,7 @@ fn chosen_words_may_have_spaces_and_marks() {
 fn an_illegal_placement_is_told_why() {
     let cases = [
         ("b2 b2", "b2 is taken"),
-        ("d4", "no such cell as d4 (the board runs from a1 to c3)"),
+        ("d4", "no such cell (the board runs from a1 to c3)"),
         ("hello", "no such move"),
         ("pass", "no rule lets X pass"),
         ("a1 b1 a2 b2 a3 c3", "the game is over, and X has won"),
@@ -155,6 +155,12 @@ fn an_illegal_step_is_told_why() {
         &small("board cells(a)\nchance choose 1..6 weight chosen - 1\npass"),
         &[("1", "no chance"), ("pass", "chance is to move")],
     );
+}
+
+#[test]
+fn a_rule_is_quoted_without_its_comments_and_effects() {
+    let game = small("board cells(a)\npass\nchoose \"now # then\" # a note\n  when moves > 0 then again");
+    assert_refused(&game, &[("now # then", "the rule `choose \"now # then\" when moves > 0` does")]);
 }
 
 #[test]

@@ -90,7 +90,7 @@ impl Command {
         let fault = match (self.argument, argument) {
             ("", "") => None,
             ("", _) => Some("takes nothing after it"),
-            (wanted, "") if !wanted.starts_with('[') => Some("needs more"),
+            (wanted, "") if !wanted.starts_with('[') => Some("needs something after it"),
             _ => None,
         };
         match fault {

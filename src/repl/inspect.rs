@@ -83,7 +83,7 @@ pub(super) fn hint(repl: &mut Repl, _: &str) -> Reply {
         Prospect::Draw => ": it keeps the draw".to_owned(),
         Prospect::Loss(Some(1)) => ", though it loses at once".to_owned(),
         Prospect::Loss(moves) => format!(", though against best play it loses{}", within(moves)),
-        Prospect::Odds { .. } => format!(": it gives a {}", decision.prospect),
+        Prospect::Odds { win, .. } => format!(": it wins {:.1}% of the time", 100.0 * win),
         Prospect::Estimate(_) => format!(": it should score {}, which is only an estimate", decision.prospect),
     };
     println(format!("Try {}{outlook}.", repl.table()?.view().written(decision.chosen)));

@@ -128,7 +128,7 @@ fn reload_follows_the_file_and_never_loses_the_game() {
     sandbox.write("mine.tat", base);
     terminal.ask("reload\r", "size=4 no longer fits");
     terminal.expect("replayed 2 of 4 moves");
-    terminal.expect("no such cell as d4");
+    terminal.expect("`d4` is not legal: no such cell");
     terminal.ask("check\r", "mine.tat: ok");
     terminal.close();
 }
