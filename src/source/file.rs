@@ -21,13 +21,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
     // Wider encodings take up to four bytes a character. The bound also ends the reading of an endless device.
     let most = 4 * LARGEST + 4;
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(most as u64 + 4).read_to_end(&mut bytes)).map_err(|error| {
-        let message = match error.kind() {
-            ErrorKind::NotFound => format!("there is no file `{name}`"),
-            _ => format!("`{name}` cannot be read: {}", reason(&error)),
-        };
-        Diagnostic::new(Code::File, message)
-    })?;
+    File::open(path)
+        .and_then(|file| file.take(most as u64 + 4).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, &error))?;
     if bytes.len() > most {
         return Err(too_large(&name.to_string()).into());
     }
@@ -78,6 +74,14 @@ pub(crate) fn check_size(source: &Arc<Source>) -> Result<(), Box<Diagnostic>> {
     } else {
         Err(too_large(&source.name).at(Place::new(source, Span::default())).into())
     }
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    let message = match error.kind() {
+        ErrorKind::NotFound => format!("there is no file `{}`", path.display()),
+        _ => format!("`{}` cannot be read: {}", path.display(), reason(error)),
+    };
+    Diagnostic::new(Code::File, message)
 }
 
 fn too_large(name: &str) -> Diagnostic {

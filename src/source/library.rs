@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::file::unreadable;
 use super::{Source, is_dash, read_text};
 use crate::diagnostic::{Code, Diagnostic, abridged, nearest};
 pub(crate) use crate::shipped::SHIPPED;
@@ -33,6 +34,36 @@ pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
 /// Opens a rule file by its path alone.
 pub(crate) fn open_file(path: &Path) -> Result<Arc<Source>, Box<Diagnostic>> {
     Ok(Source::new(path.to_string_lossy(), Some(path.to_owned()), &read_text(path)?))
+}
+
+/// The rule files that a path stands for: itself, or those in and below a folder, hidden ones and linked folders
+/// aside. A folder that gives none comes with the reason.
+pub(crate) fn rule_files(path: &Path) -> Vec<(PathBuf, Option<Diagnostic>)> {
+    let mut found = Vec::new();
+    if path.is_dir() {
+        add_folder(path, &mut found);
+    }
+    if found.is_empty() {
+        let none = || Diagnostic::new(Code::File, format!("the folder `{}` holds no `.tat` files", path.display()));
+        found.push((path.to_owned(), path.is_dir().then(none)));
+    }
+    found
+}
+
+fn add_folder(folder: &Path, found: &mut Vec<(PathBuf, Option<Diagnostic>)>) {
+    let mut entries = match std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        Ok(entries) => entries,
+        Err(error) => return found.push((folder.to_owned(), Some(unreadable(folder, &error)))),
+    };
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(|entry| entry.file_name());
+    for entry in entries {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            add_folder(&entry.path(), found);
+        } else if has_extension(&entry.file_name().to_string_lossy()) {
+            found.push((entry.path(), None));
+        }
+    }
 }
 
 /// Opens the base that `variant` extends. The caller gives an error without a place its place.

@@ -7,5 +7,5 @@ mod place;
 
 pub(crate) use decode::{decode, is_dash};
 pub(crate) use file::{check_size, read_text, write_text};
-pub(crate) use library::{SHIPPED, open, open_base, open_file, shipped};
+pub(crate) use library::{SHIPPED, open, open_base, open_file, rule_files, shipped};
 pub(crate) use place::{Place, Source, Span};

@@ -49,6 +49,10 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    pub(crate) fn holds(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+
     /// From the start of this span to the end of `last`.
     pub(crate) fn through(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }

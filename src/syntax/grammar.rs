@@ -7,9 +7,9 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pairs;
 
-use super::quotes;
 use super::token::Tokens;
 use super::tree::{Name, Text};
+use super::{quotes, words};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Place, Source, Span};
 
@@ -45,11 +45,16 @@ pub(super) struct Spelling {
     first: usize,
     /// Where each token starts in `text`.
     starts: Vec<u32>,
+    /// The token after the keyword that opens the line, if one does.
+    after_keyword: Option<usize>,
 }
 
 impl Spelling {
     pub(super) fn new(tokens: &Tokens, range: Range<usize>) -> Self {
-        let mut spelling = Self { text: String::new(), first: range.start, starts: Vec::with_capacity(range.len()) };
+        let first = range.start;
+        let opening = if tokens.is(first + 1, ":") { first + 2 } else { first };
+        let after_keyword = tokens.is_any(opening, words::STATEMENTS).then_some(opening + 1);
+        let mut spelling = Self { text: String::new(), first, starts: Vec::with_capacity(range.len()), after_keyword };
         for index in range {
             spelling.starts.push(spelling.text.len() as u32);
             spelling.text.push_str(tokens.spelled(index));
@@ -63,11 +68,16 @@ impl Spelling {
         let parsed = stacker::maybe_grow(1 << 20, 2 << 20, || generated::Grammar::parse(rule, &self.text));
         parsed.map_err(|error| {
             let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
-            let expected = match error.variant {
+            let mut expected = match error.variant {
                 ErrorVariant::ParsingError { positives, .. } => positives,
                 ErrorVariant::CustomError { .. } => Vec::new(),
             };
-            Mismatch { at: self.token_from(offset), expected }
+            let at = self.token_from(offset);
+            if self.after_keyword == Some(at) {
+                // The keyword could be a label or a player, but that is never what went wrong.
+                expected.retain(|rule| !matches!(rule, Rule::colon | Rule::kw_wins));
+            }
+            Mismatch { at, expected }
         })
     }
 

@@ -3,13 +3,21 @@
 //! A text is cut into tokens, and those into statements, before the grammar sees it. So each statement is parsed on
 //! its own, and a mistake in one hides nothing in the next.
 
+mod expected;
 mod explain;
 mod expression;
 mod grammar;
+mod guesses;
+pub(crate) mod habits;
+mod mentions;
+mod mistakes;
+#[cfg(test)]
+pub(crate) mod mutation;
 mod outline;
 mod quotes;
 mod reader;
 mod repair;
+mod roles;
 mod rules;
 mod setup;
 mod steps;
@@ -23,8 +31,12 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{self, Place, Source, Span};
+pub(crate) use mentions::{Mention, Sort, Usage, mentions};
+pub(crate) use outline::{Block, Item, Line, outline};
+pub(crate) use quotes::straightened;
 use reader::Reader;
-use token::Tokens;
+pub(crate) use roles::{Role, roles};
+pub(crate) use token::{TokenKind, Tokens, is_name_character};
 
 /// Parses a rule file. A statement that cannot be read gives one error and a `Broken` statement.
 pub(crate) fn parse(source: &Arc<Source>) -> (tree::File, Vec<Diagnostic>) {

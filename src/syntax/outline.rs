@@ -15,11 +15,13 @@ pub(crate) struct Line {
     pub(super) flaw: Option<Flaw>,
 }
 
-/// What is wrong with a line's brackets, and at which token.
+/// What is wrong with a line's shape, and at which token.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Flaw {
     Unclosed(usize),
     TooDeep(usize),
+    /// A word that can only go on from the line before, but may not start a line.
+    BadBreak(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -30,7 +32,7 @@ pub(crate) enum Item {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
-    pub(super) is_test: bool,
+    pub(crate) is_test: bool,
     pub(crate) heading: Line,
     pub(crate) open: Option<usize>,
     pub(crate) lines: Vec<Line>,
@@ -78,6 +80,9 @@ pub(super) fn cut(tokens: &Tokens, line: &Line) -> Vec<Line> {
         brackets.meet(tokens, index);
     }
     pieces.push(Line { tokens: start..line.tokens.end, flaw: brackets.flaw() });
+    if let Some(Flaw::BadBreak(at)) = line.flaw {
+        pieces.iter_mut().filter(|piece| piece.tokens.contains(&at)).for_each(|piece| piece.flaw = line.flaw);
+    }
     pieces
 }
 
@@ -129,7 +134,7 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
     let start = *next;
     let of_moves = within == Within::Block && holds_moves(tokens, start);
     let mut brackets = Brackets::default();
-    let mut index = start;
+    let (mut index, mut bad_break) = (start, None);
     loop {
         if !of_moves {
             brackets.meet(tokens, index);
@@ -142,11 +147,16 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
             _ if !tokens.starts_line(index) => false,
             Some(_) => cannot_be_in_brackets(tokens, index),
             None if of_moves => !tokens.is(index - 1, ",") || tokens.is_any(index, words::STEPS),
-            None => !runs_on(tokens, index),
+            None if runs_on(tokens, index) => false,
+            None if was_meant_to_run_on(tokens, index) => {
+                bad_break.get_or_insert(Flaw::BadBreak(index));
+                false
+            }
+            None => true,
         };
         if ends {
             *next = index;
-            return Line { tokens: start..index, flaw: brackets.flaw() };
+            return Line { tokens: start..index, flaw: brackets.flaw().or(bad_break) };
         }
     }
 }
@@ -160,11 +170,22 @@ fn holds_moves(tokens: &Tokens, start: usize) -> bool {
 
 fn runs_on(tokens: &Tokens, first: usize) -> bool {
     let is_label = tokens.is(first + 1, ":");
+    // `&&` and `||` are errors, but those of this statement.
     let joins = tokens.is_any(first, words::JOINS_BACK)
+        || [first - 1, first].iter().any(|&index| matches!(tokens.written(index), "&&" | "||"))
         || tokens.is_any(first - 1, words::OPERATORS)
         || tokens.is_any(first - 1, JOINS_ON);
-    let opens_block = tokens.is_any(first, &["stage", "test"]) && tokens.is_any(first + 2, &["{", "with"]);
+    let is_titled = tokens.is_name(first + 1) || tokens.kind(first + 1) == Some(TokenKind::Text);
+    let opens_block = tokens.is_any(first, &["stage", "test"]) && is_titled && tokens.is_any(first + 2, &["{", "with"]);
     joins && !is_label && !opens_block
+}
+
+/// `--` and `%` start comments in other languages, so they are not taken for operators.
+fn was_meant_to_run_on(tokens: &Tokens, first: usize) -> bool {
+    let joins = tokens.is_any(first, words::OPERATORS)
+        || tokens.is_any(first, &[",", "on", "into", "wins"]) && !tokens.is(first + 1, "when");
+    let is_statement = tokens.is_any(first + 1, &[":", "-"]) || tokens.is_any(first + 1, words::MOVES);
+    joins && !is_statement && !tokens.is(first, "%")
 }
 
 fn is_keyword(tokens: &Tokens, index: usize) -> bool {

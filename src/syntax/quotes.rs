@@ -36,11 +36,25 @@ pub(super) fn triples_are_odd(text: &str) -> bool {
 }
 
 fn before_next_statement(body: &str) -> usize {
-    let starts_statement = |line: &str| {
-        let word = line.split([' ', '\t', '\n']).next().unwrap_or_default();
-        words::STATEMENTS.contains(&word)
-    };
     body.match_indices('\n').map(|(at, _)| at).find(|&at| starts_statement(&body[at + 1..])).unwrap_or(body.len())
+}
+
+fn starts_statement(line: &str) -> bool {
+    let word = line.split([' ', '\t', '\n']).next().unwrap_or_default();
+    words::STATEMENTS.contains(&word) || word.ends_with(':')
+}
+
+/// How much of the next lines is the rest of a text in single quotes, up to its lone closing quote.
+fn spilled(after: &str) -> usize {
+    const MOST_LINES: usize = 20;
+    let mut length = 0;
+    for line in after.split_inclusive('\n').take(MOST_LINES).take_while(|line| !starts_statement(line)) {
+        if let Some((_, beyond)) = line.split_once(QUOTES) {
+            return if beyond.trim().is_empty() { length + line.len() - beyond.len() } else { 0 };
+        }
+        length += line.len();
+    }
+    0
 }
 
 /// Curly quotes inside straight ones are ordinary characters, and inside curly ones they nest.
@@ -50,7 +64,7 @@ fn measure_line(rest: &str) -> Result<usize, usize> {
     for (at, character) in rest.char_indices().skip(1) {
         let end = at + character.len_utf8();
         match character {
-            '\n' => return last_quote.ok_or(at),
+            '\n' => return last_quote.ok_or_else(|| at + spilled(&rest[at..])),
             '"' => return Ok(end),
             '“' | '„' if previous.is_whitespace() || previous == '(' => depth += 1,
             _ if !is_quote(character) || straight => {}
@@ -66,7 +80,7 @@ fn measure_line(rest: &str) -> Result<usize, usize> {
 }
 
 /// How many quotes stand at each end of a closed text, and what lies between them.
-pub(crate) fn unquoted(written: &str) -> (usize, &str) {
+fn unquoted(written: &str) -> (usize, &str) {
     let quotes = if triple(written).is_some() { 3 } else { 1 };
     let mut characters = written.chars();
     characters.nth(quotes - 1);
@@ -85,4 +99,12 @@ pub(super) fn content(written: &str) -> String {
     let common = lines.iter().filter(|line| !is_blank(line)).map(indentation).min().unwrap_or(0);
     let dedented = lines.iter().map(|line| line.char_indices().nth(common).map_or("", |(at, _)| &line[at..]));
     Some(first).filter(|first| !is_blank(first)).into_iter().chain(dedented).collect::<Vec<_>>().join("\n")
+}
+
+/// A closed text between straight quotes, unless what it says would then end it early.
+pub(crate) fn straightened(written: &str) -> String {
+    let (quotes, body) = unquoted(written);
+    let straight = format!("{0}{body}{0}", &TRIPLE[..quotes]);
+    let reads_alike = measure(&straight, false) == Ok(straight.len()) && unquoted(&straight).1 == body;
+    if reads_alike { straight } else { written.to_owned() }
 }

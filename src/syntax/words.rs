@@ -44,9 +44,16 @@ pub(crate) const STEPS: &[&str] = &["play", "expect"];
 /// Words that start a statement.
 pub(crate) const STATEMENTS: &[&str] = &[
     "game", "about", "option", "players", "board", "picture", "pieces", "shared", "hand", "start", "value", "let",
-    "var", "place", "move", "take", "pass", "choose", "must", "chance", "stage", "win", "lose", "draw", "highest",
-    "lowest", "drop", "test",
+    "var", "place", "move", "take", "pass", "choose", "must", "chance", "win", "lose", "draw", "highest", "lowest",
+    "stage", "drop", "test",
 ];
+
+/// The other keywords, each special only in its place.
+pub(crate) const OTHERS: &[&str] =
+    &["extends", "facing", "without", "each", "pieces", "with", "legal", "illegal", "perft", "solved", "never", "draw"];
+
+/// Words that start an ending.
+pub(crate) const ENDINGS: &[&str] = &["win", "lose", "draw", "highest", "lowest"];
 
 /// A line that starts with one of these goes on from the line before.
 pub(crate) const JOINS_BACK: &[&str] = &["when", "then", "weight", "to", "where", "otherwise", "and", "or", "|", "&"];

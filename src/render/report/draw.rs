@@ -47,7 +47,8 @@ pub(crate) fn draw(diagnostic: &Diagnostic, colour: bool) -> String {
 /// Safe, of bounded length, and with its later lines indented.
 fn readable(text: &str, indentation: usize) -> String {
     let cut = text.char_indices().nth(LONGEST_MESSAGE).map(|(at, _)| at);
-    let text = safe(&text[..cut.unwrap_or(text.len())]).replace('\n', &format!("\n{:indentation$}", ""));
+    let text =
+        safe(&text[..cut.unwrap_or(text.len())]).replace('\t', " ").replace('\n', &format!("\n{:indentation$}", ""));
     if cut.is_some() { text + "…" } else { text }
 }
 
