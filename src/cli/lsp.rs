@@ -1,11 +1,18 @@
 //! `tittat lsp`.
 
-use super::args::{Common, GameArgs, PositionArgs};
-use super::{Exit, Failure, output};
+use std::io;
+
+use super::args::Common;
+use super::{Exit, Failure};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Changes nothing: some editors pass it to every language server
+    #[arg(long = "stdio", hide = true)]
+    _stdio: bool,
+}
 
 pub(super) fn run(_args: Args, _common: &Common) -> Result<Exit, Failure> {
-    todo!()
+    let was_shut_down = crate::lsp::serve(&mut io::stdin().lock(), io::stdout());
+    Ok(if was_shut_down { Exit::Done } else { Exit::Fault })
 }

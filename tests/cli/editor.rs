@@ -1,1 +1,4 @@
-//! Tests of editor.
+//! The formatter and the language server.
+
+mod fmt;
+mod lsp;

@@ -1,0 +1,229 @@
+use std::io::{BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use gen_lsp_types::Uri;
+use lsp_server::{Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use crate::harness::Sandbox;
+
+const HEAD: &str = "game \"A\"\nplayers X, O\nboard grid(3, 3)\n";
+
+/// Plays an editor that has one file open.
+struct Editor {
+    sandbox: Sandbox,
+    server: Child,
+    messages: Receiver<Message>,
+    capabilities: Value,
+    version: i32,
+}
+
+impl Editor {
+    fn with(sandbox: Sandbox, text: &str) -> Self {
+        let mut server = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| Message::read(&mut output).unwrap()).try_for_each(|message| sender.send(message).ok())
+        });
+        let mut editor = Self { sandbox, server, messages, capabilities: Value::Null, version: 1 };
+        editor.capabilities = editor.ask("initialize", json!({ "capabilities": {} }))["capabilities"].clone();
+        editor.notify("initialized", json!({}));
+        let document = json!({ "uri": editor.uri(), "languageId": "tat", "version": 1, "text": text });
+        editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        editor
+    }
+
+    fn open(text: &str) -> Self {
+        Self::with(Sandbox::new(), text)
+    }
+
+    fn uri(&self) -> Uri {
+        Uri::from_file_path(self.sandbox.path("my gäme.tat")).unwrap()
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        Message::from(Notification::new(method.to_owned(), params)).write(self.server.stdin.as_mut().unwrap()).unwrap();
+    }
+
+    fn receive(&self) -> Message {
+        self.messages.recv_timeout(Duration::from_secs(60)).expect("a message from the server")
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Response {
+        Message::from(Request::new(1.into(), method.to_owned(), params))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
+        loop {
+            if let Message::Response(response) = self.receive() {
+                return response;
+            }
+        }
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.request(method, params).response_result.unwrap()
+    }
+
+    /// Sends the parameters of every kind of request about a place.
+    fn at(&mut self, method: &str, line: u32, character: u32) -> Value {
+        let position = json!({ "line": line, "character": character });
+        let range = json!({ "start": position, "end": position });
+        let params = json!({ "textDocument": { "uri": self.uri() }, "position": position, "range": range, "context": { "diagnostics": [] } });
+        self.ask(&format!("textDocument/{method}"), params)
+    }
+
+    fn retype(&mut self, text: &str) {
+        self.version += 1;
+        let document = json!({ "uri": self.uri(), "version": self.version });
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+        );
+    }
+
+    /// The next findings about the present text.
+    fn findings(&self) -> Vec<Value> {
+        loop {
+            match self.receive() {
+                Message::Notification(found) if found.params["version"] == self.version => {
+                    return found.params["diagnostics"].as_array().unwrap().clone();
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn hover(&mut self, line: u32, character: u32) -> String {
+        self.at("hover", line, character)["contents"]["value"].as_str().unwrap_or_default().to_owned()
+    }
+
+    fn offers(&mut self, text: &str) -> Vec<String> {
+        self.retype(text);
+        let items = self.at("completion", text.matches('\n').count() as u32, 1000);
+        items.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        // Waiting closes the server's input, which must end it.
+        self.server.wait().unwrap();
+    }
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+#[test]
+fn errors_have_places_in_utf_16_and_cures() {
+    let mut editor =
+        Editor::open(&format!("{HEAD}place on empty then say \"é🎲\", remove emtpy\r\nwin when moves == 3\r\n"));
+    let found = editor.findings();
+    assert_eq!((&found[0]["code"], &found[0]["range"]), (&json!("unknown-name"), &range(3, 38, 43)));
+    assert_eq!((&found[1]["code"], &found[1]["range"]), (&json!("syntax"), &range(4, 15, 17)));
+    let uri = editor.uri();
+    let mut cure = |line| editor.at("codeAction", line, 0)[0]["edit"]["changes"][uri.as_str()][0].clone();
+    assert_eq!(cure(3), json!({ "range": range(3, 38, 43), "newText": "empty" }));
+    assert_eq!(cure(4), json!({ "range": range(4, 0, 19), "newText": "win when moves = 3" }));
+}
+
+#[test]
+fn typing_compiles_and_saving_explores() {
+    let mut editor = Editor::open("");
+    editor.retype(&format!("{HEAD}place on empty\nwin when mine has line(3)\ntest \"t\" {{ expect legal a1 }}\n"));
+    assert_eq!(editor.findings(), [] as [Value; 0]);
+    editor.notify("textDocument/didSave", json!({ "textDocument": { "uri": editor.uri() } }));
+    let found = std::iter::repeat_with(|| editor.findings()).find(|found| !found.is_empty()).unwrap();
+    let of = |code| found.iter().find(|finding| finding["code"] == code).unwrap_or_else(|| panic!("{found:?}"));
+    assert!(of("stuck")["message"].as_str().unwrap().contains("moves: "));
+    assert_eq!(of("test-failed")["range"]["start"]["line"], 5);
+}
+
+#[test]
+fn hover_explains_and_draws() {
+    let mut editor = Editor::open(&format!(
+        "{HEAD}# Off limits\nlet rim = row(1) - b1\nlet f(rim) = step(rim)\nplace on f(empty - rim)\n"
+    ));
+    assert!(editor.hover(5, 14).contains("one step from"));
+    let constant = editor.hover(6, 20);
+    assert!(["# Off limits\nlet rim", "{a1, c1}", "```text"].iter().all(|part| constant.contains(part)), "{constant}");
+    assert!(!editor.hover(5, 14).contains("```text"), "the parameter hides the constant");
+    assert_eq!(editor.hover(3, 4), "");
+}
+
+#[test]
+fn completion_fits_the_place() {
+    let mut editor = Editor::open(HEAD);
+    let has = |offers: Vec<String>, wanted: &[&str], unwanted: &str| {
+        assert!(
+            wanted.iter().all(|word| offers.iter().any(|offer| offer == word))
+                && !offers.iter().any(|offer| offer == unwanted),
+            "{offers:?}"
+        );
+    };
+    has(editor.offers(&format!("{HEAD}pl")), &["place", "players"], "empty");
+    has(
+        editor.offers("game \"V\" extends \"draughts\"\nlet f(n) = n\nplace on ho"),
+        &["hops", "home", "king", "f"],
+        "n",
+    );
+    has(editor.offers("game \"V\" extends \"draughts\"\npass then continue "), &["chain"], "hops");
+    has(editor.offers("game \"V\" extends \"tic-tac-toe\"\ndrop "), &["three", "full"], "X");
+    has(editor.offers("game \"V\" extends \"tic"), &["tic-tac-toe"], "place");
+    has(editor.offers(&format!("{HEAD}test \"t\" {{\n  ")), &["play", "expect"], "place");
+    assert_eq!(editor.offers(&format!("{HEAD}# pl")), [] as [&str; 0]);
+}
+
+#[test]
+fn definitions_lead_into_bases() {
+    let sandbox = Sandbox::new();
+    sandbox.write("base.tat", "game \"B\" extends \"tic-tac-toe\"\nlet größe = 3\n");
+    let mut editor = Editor::with(sandbox, "game \"V\" extends \"base\"\nthree: win when mine has line(größe)\n");
+    let base = Uri::from_file_path(editor.sandbox.path("base.tat")).unwrap();
+    assert_eq!(editor.at("definition", 1, 32), json!({ "uri": base, "range": range(1, 4, 9) }));
+    assert_eq!(editor.at("definition", 0, 20)["uri"], json!(base));
+
+    let shipped = editor.at("definition", 1, 2);
+    let copy =
+        std::fs::read_to_string(Uri::parse(shipped["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap()).unwrap();
+    let line = shipped["range"]["start"]["line"].as_u64().unwrap() as usize;
+    assert!(copy.lines().nth(line).unwrap().starts_with("three: win"));
+}
+
+#[test]
+fn colours_follow_meaning() {
+    let mut editor = Editor::open("about \"\"\"🎲\n\"\"\" # c\nlet hand(n) = hand(n) & a1\n");
+    let data: Vec<usize> = serde_json::from_value(editor.at("semanticTokens/full", 0, 0)["data"].clone()).unwrap();
+    let types = &editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"];
+    let shown: Vec<String> = data
+        .chunks(5)
+        .map(|token| format!("{}+{} {} {}", token[0], token[1], token[2], types[token[3]].as_str().unwrap()))
+        .collect();
+    let expected = "0+0 5 keyword, 0+6 5 string, 1+0 3 string, 0+4 3 comment, 1+0 3 keyword, 0+4 4 function, 0+5 1 parameter, \
+        0+5 4 function, 0+5 1 parameter, 0+3 1 operator, 0+2 2 enumMember";
+    assert_eq!(shown.join(", "), expected);
+}
+
+#[test]
+fn formatting_replaces_a_sound_text_only() {
+    let mut editor = Editor::open("PLAYERS X,Ö");
+    assert_eq!(editor.at("formatting", 0, 0), json!([{ "range": range(0, 0, 11), "newText": "players X, Ö\n" }]));
+    editor.retype("PLAYERS X,");
+    assert_eq!(editor.at("formatting", 0, 0), Value::Null);
+}
+
+#[test]
+fn nonsense_does_not_end_the_server() {
+    let mut editor = Editor::open(HEAD);
+    editor.server.stdin.as_mut().unwrap().write_all(b"Content-Length: 3\r\n\r\n{{{").unwrap();
+    editor.notify("textDocument/didChange", json!(7));
+    assert_eq!(editor.request("no/such", json!({})).response_result.unwrap_err().code, -32601);
+    assert_eq!(editor.request("textDocument/hover", json!({})).response_result.unwrap_err().code, -32602);
+    assert_eq!(editor.at("hover", 99, 99), Value::Null);
+    editor.ask("shutdown", Value::Null);
+    editor.notify("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}
