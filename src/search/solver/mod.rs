@@ -115,6 +115,12 @@ impl Solver {
     }
 }
 
+/// A rough guess at how many positions a game has.
+pub(crate) fn guess_positions(game: &Game) -> f64 {
+    let mut machine = game.machine();
+    machine.start().map_or(1.0, |()| Scouting::from(game, machine.position()).positions())
+}
+
 /// Does the same work with each tool at once, the first on this thread.
 fn on_threads<T: Send, R: Send>(tools: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
     let work = &work;

@@ -123,13 +123,21 @@ impl PositionSet {
         Ok(())
     }
 
-    /// [`Self::add`] for one position.
-    pub(crate) fn number(&mut self, position: &Position, most_bytes: usize) -> Result<u32, Shortfall> {
-        self.make_room(position, most_bytes)?;
-        let (mut key, mut number) = (Vec::new(), 0);
-        self.packing.pack(position, &mut key);
-        self.add(&key, most_bytes, |found| number = found)?;
-        Ok(number)
+    /// [`Self::add`] for positions that lie end to end.
+    pub(crate) fn add_positions(
+        &mut self,
+        positions: &[u64],
+        most_bytes: usize,
+        numbered: impl FnMut(u32),
+    ) -> Result<(), Shortfall> {
+        let each = positions.chunks_exact(self.packing.len());
+        each.clone().try_for_each(|position| self.make_room(position, most_bytes))?;
+        let mut keys = Vec::with_capacity(each.len() * self.packing.words);
+        each.for_each(|position| self.packing.pack(position, &mut keys));
+        for key in keys.chunks_exact(self.packing.words).take(LOOKAHEAD) {
+            prefetch(&self.slots.items::<u32>()[hash(key) as usize & ((1 << self.slot_bits) - 1)]);
+        }
+        self.add(&keys, most_bytes, numbered)
     }
 
     #[inline(always)]

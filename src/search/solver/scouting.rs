@@ -57,14 +57,17 @@ impl Scouting {
         found
     }
 
+    pub(super) fn positions(&self) -> f64 {
+        if self.goes_round { self.settings } else { self.games.min(self.settings) }.exp()
+    }
+
     /// A hopeful guess at the nodes that solving takes.
     pub(super) fn cost(&self) -> f64 {
-        let logarithm = match (self.goes_round, self.met_chance) {
-            (true, _) => self.settings,
-            (false, true) => self.games.min(self.settings),
-            (false, false) => (0.4 * self.games).min(0.8 * self.settings),
-        };
-        logarithm.exp()
+        if self.goes_round || self.met_chance {
+            self.positions()
+        } else {
+            (0.4 * self.games).min(0.8 * self.settings).exp()
+        }
     }
 }
 

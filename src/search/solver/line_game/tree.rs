@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::pairing::Answering;
 use super::{Cells, LONGEST_LINE, LineGame, State, each_cell};
+use crate::bits::with_fast_instructions;
 use crate::search::solver::Spot;
 use crate::search::solver::meter::Halt;
 use crate::search::solver::prover::{Child, Tree};
@@ -156,7 +157,10 @@ impl Tree for LineTree {
 
     #[inline(always)]
     fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>) -> Result<u64, Halt> {
-        Ok(self.add_children(limit, table, children))
+        Ok(with_fast_instructions(
+            #[inline(always)]
+            || self.add_children(limit, table, children),
+        ))
     }
 
     #[inline(always)]
