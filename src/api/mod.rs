@@ -1,4 +1,16 @@
-//! The public interface of the library.
+//! The public interface of the library. Nothing outside this module is public.
+
+mod diagnostic;
+mod game;
+mod report;
+mod search;
+mod state;
+
+pub use diagnostic::{Diagnostic, Error};
+pub use game::Game;
+pub use report::Report;
+pub use search::{Limits, Solution};
+pub use state::{Outcome, State};
 
 /// Runs the `tittat` command with the arguments of this process.
 pub fn run_command_line() -> std::process::ExitCode {

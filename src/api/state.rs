@@ -1,0 +1,133 @@
+//! A game in progress.
+
+use std::fmt;
+
+use super::{Error, Limits, Solution};
+use crate::notation;
+use crate::render::board::{self, Screen};
+use crate::search::Faulted;
+use crate::search::player::{self, Request};
+use crate::search::solver::{Goal, Solver};
+use crate::session::Session;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Won by this player, an index into [`Game::players`](super::Game::players).
+    Win(usize),
+    /// Drawn.
+    Draw,
+}
+
+/// A game in progress. It displays as its board.
+///
+/// ```
+/// use tittat::{Game, Limits, Outcome};
+///
+/// let mut state = Game::shipped("tic-tac-toe")?.start()?;
+/// state.play("b2 b1")?;
+/// let limits = Limits::nodes(1_000_000);
+/// let solution = state.solve(&limits)?.expect("the game is small");
+/// assert_eq!((solution.outcome(), solution.moves_to_end()), (Some(Outcome::Win(0)), Some(5)));
+///
+/// while let Some(best) = state.best_move(&limits)? {
+///     state.play(&best)?;
+/// }
+/// assert_eq!((state.outcome(), state.moves().len()), (Some(Outcome::Win(0)), 7));
+/// # Ok::<(), tittat::Error>(())
+/// ```
+pub struct State(pub(super) Session);
+
+impl State {
+    /// The player to move, or on whose behalf chance moves; `None` once the game is over.
+    pub fn to_move(&self) -> Option<usize> {
+        self.0.to_move()
+    }
+
+    /// Whether chance picks the next move.
+    pub fn is_chance(&self) -> bool {
+        self.0.is_chance()
+    }
+
+    /// The legal moves as they are written, in the order of the board. There are none once the game is over.
+    pub fn legal_moves(&self) -> Vec<String> {
+        notation::in_order(self.0.rules(), self.0.legal())
+    }
+
+    /// Makes a move, or several, written in any way that the command line takes.
+    ///
+    /// If one is illegal, or the rules fail on it or leave a player stuck, none is made.
+    pub fn play(&mut self, moves: &str) -> Result<(), Error> {
+        let before = self.0.moves().len();
+        let played = self.0.play_text(moves).map_err(|mistake| mistake.diagnostic);
+        let Some(error) = played.err().or_else(|| self.0.stuck().map(Box::new)) else { return Ok(()) };
+        while self.0.moves().len() > before {
+            self.0.undo();
+        }
+        Err(Error::one(error))
+    }
+
+    /// Takes back the last move and returns it, if there is one.
+    pub fn undo(&mut self) -> Option<String> {
+        self.0.undo().map(|undone| undone.written(self.0.rules()))
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> Vec<String> {
+        self.0.written_moves()
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.0.outcome().map(|outcome| outcome.winner().map_or(Outcome::Draw, Outcome::Win))
+    }
+
+    /// The piece on the cell of this name: its owner, unless it is shared, and the name of its kind.
+    pub fn piece_on(&self, cell: &str) -> Option<(Option<usize>, &str)> {
+        let rules = self.0.rules();
+        let cell = rules.board.find(cell).filter(|cell| rules.board.all.contains(*cell))?;
+        let piece = self.0.game().layout.piece(self.0.position(), cell)?;
+        Some((piece.owner, &rules.kinds[piece.kind].name))
+    }
+
+    /// The computer's move, or chance's pick if chance is to move; `None` once the game is over.
+    pub fn best_move(&self, limits: &Limits) -> Result<Option<String>, Error> {
+        let request = Request { seed: limits.seed, ..Request::default() };
+        let decision = player::choose(self.0.root(), &limits.budget(), &request).map_err(|it| self.failure(&it))?;
+        Ok(decision.map(|decision| decision.chosen.written(self.0.rules())))
+    }
+
+    /// The value of this position under best play, or `None` if it cannot be proved within the limits.
+    pub fn solve(&self, limits: &Limits) -> Result<Option<Solution>, Error> {
+        let solved = Solver::new(self.0.game()).solve(self.0.moves(), Goal::BestMove, &limits.budget());
+        Ok(solved.map_err(|faulted| self.failure(&faulted))?.value.map(Solution))
+    }
+
+    fn failure(&self, faulted: &Faulted) -> Error {
+        Error::one(faulted.diagnostic(self.0.game()))
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let replayed = Session::new(self.0.game().clone())
+            .and_then(|mut copy| self.0.moves().iter().try_for_each(|made| copy.play(*made)).map(|()| copy));
+        Self(replayed.expect("these moves have been made once"))
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let marks = self.0.marks();
+        let parts =
+            [board::text, board::panel].map(|draw| draw(self.0.game(), self.0.position(), &marks, Screen::PLAIN));
+        out.write_str(parts.concat().trim_end())
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("State").field("game", &self.0.rules().title).field("moves", &self.moves()).finish()
+    }
+}
