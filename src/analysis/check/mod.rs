@@ -7,6 +7,8 @@ mod idle;
 mod meter;
 mod report;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::sync::Arc;

@@ -1,0 +1,132 @@
+//! Holds exploring against a plain walk of every game, on seeded random rules.
+
+use super::Options;
+use super::explore::{Coverage, Event, Survey};
+use crate::diagnostic::Code;
+use crate::game::Game;
+use crate::position::{Machine, Outcome, Site};
+use crate::rng::Rng;
+use crate::search::Root;
+
+const DEPTH: usize = 8;
+
+fn random_rules(rng: &mut Rng) -> String {
+    let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
+    let conditions = [
+        "true",
+        "moves < 3",
+        "moves % 3 = 1",
+        "moves = 6",
+        "n = 1",
+        "some mine & a1",
+        "count(filled) >= 2",
+        "hand = 0",
+        "6 / (4 - moves) > 1",
+        "to = b1",
+        "no empty",
+        "mine has line(2)",
+        "some theirs & mine",
+        "count(mine) > 2",
+        "next = previous",
+        "some last",
+    ];
+    let mut text = format!(
+        "game \"Random\"\nplayers {}\nboard grid(3, 1)\nvar n = 0\n{}\n",
+        pick(&["A, B", "A, B", "A, B, C"]),
+        pick(&["", "hand 1", "start A on a1", "hand 2"]),
+    );
+    for _ in 0..2 {
+        let action = pick(&["place on empty", "move mine to step(from) & empty", "pass", "take theirs", "chance pass"]);
+        let when = if pick(&["", "when"]).is_empty() { "true" } else { pick(&conditions) };
+        let effect = pick(&["", "", "then set n = 1 - n", "then again if n = 1", "then add 1 to score"]);
+        text += &format!(
+            "{action} when {} {effect}\n",
+            if action.ends_with("pass") { when.replace("to", "last") } else { when.into() }
+        );
+    }
+    for _ in 0..3 {
+        let (verdict, condition) = (pick(&["win", "lose", "draw", "A wins"]), pick(&conditions[1..]));
+        text += &match pick(&["plain", "plain", "repeated(2)", "repeated(3)", "both", "stuck", "pass"]) {
+            "plain" => format!("{verdict} when {condition}\n"),
+            "both" => format!("{verdict} when repeated(2) and {condition}\n"),
+            "pass" => "pass when stuck\n".to_owned(),
+            other => format!("{verdict} when {other}\n"),
+        };
+    }
+    text
+}
+
+/// What the games of up to [`DEPTH`] moves show.
+#[derive(Default)]
+struct Walk {
+    events: Vec<(Event, usize)>,
+    rules_used: Vec<Site>,
+    is_cut_off: bool,
+}
+
+impl Walk {
+    fn visit(&mut self, machine: &mut dyn Machine, depth: usize) {
+        self.rules_used.extend(machine.endings_applied().iter().map(|ending| Site::Ending(*ending as u32)));
+        self.events.extend(machine.status().outcome().map(|outcome| (Event::Ends(outcome), depth)));
+        let (position, history, mut moves) = (machine.position().to_vec(), machine.history().len(), Vec::new());
+        machine.moves(&mut moves);
+        self.is_cut_off |= depth == DEPTH && !moves.is_empty();
+        for made in moves.into_iter().filter(|_| depth < DEPTH) {
+            self.rules_used.extend(made.rule().map(|rule| Site::Move(rule as u32)));
+            machine.history().truncate(history);
+            match machine.play_from(&position, made) {
+                Ok(()) => self.visit(machine, depth + 1),
+                Err(fault) => self.events.push((Event::Fault(fault), depth + 1)),
+            }
+        }
+    }
+
+    fn shortest(&self, event: Event) -> Option<usize> {
+        self.events.iter().filter(|(seen, _)| *seen == event).map(|(_, depth)| *depth).min()
+    }
+}
+
+#[test]
+fn exploring_agrees_with_playing_every_game() {
+    let options = Options { effort: 0.002, ..Options::default() };
+    let (mut stuck, mut endless, mut idle) = (0, 0, 0);
+    for seed in crate::notation::fuzz::seeds(400) {
+        let text = random_rules(&mut Rng::new(seed));
+        let game = Game::of_text(&text);
+        let (mut walk, mut referee) = (Walk::default(), game.referee());
+        referee.history().begin();
+        referee.start().unwrap();
+        walk.visit(&mut referee, 0);
+        let survey = Survey::of(Root { game: &game, moves: &[] }, &options.limits());
+
+        for (event, _) in &walk.events {
+            assert!(!survey.rules_out(*event), "{event:?} was ruled out:\n{text}");
+        }
+        for (event, moves) in &survey.events {
+            match event {
+                Event::Endless => assert!(walk.is_cut_off, "every game ends:\n{text}"),
+                Event::Conflict(_) => {}
+                _ if survey.coverage == Coverage::Part => {
+                    assert!(moves.len() > DEPTH || walk.shortest(*event).is_some(), "{event:?}:\n{text}");
+                }
+                _ => {
+                    assert_eq!(walk.shortest(*event), Some(moves.len()).filter(|it| *it <= DEPTH), "{event:?}:\n{text}")
+                }
+            }
+        }
+        let (warnings, _) = super::idle::find(&game, &survey, &options.limits());
+        for warning in warnings.iter().filter(|warning| warning.code == Code::NeverApplies) {
+            let span_of = |site: &Site| match *site {
+                Site::Move(rule) => Some(game.rules.moves[rule as usize].origin.place.span),
+                Site::Ending(rule) => Some(game.rules.endings[rule as usize].origin.place.span),
+                Site::Start(_) | Site::Var(_) => None,
+            };
+            let span = warning.place.as_ref().map(|place| place.span);
+            assert!(walk.rules_used.iter().all(|site| span_of(site) != span), "{}:\n{text}", warning.message);
+        }
+        stuck += usize::from(survey.game_showing(Event::Ends(Outcome::Stuck)).is_some());
+        endless += usize::from(survey.game_showing(Event::Endless).is_some());
+        idle += warnings.len();
+    }
+    assert!(stuck > 20 && endless > 10 && idle > 100, "{stuck}, {endless}, {idle}");
+}
