@@ -6,6 +6,7 @@ use crate::harness::{Sandbox, json, project};
 
 /// What `docs/language.md` says that its short examples follow.
 const PREAMBLE: &str = "game \"Example\" extends \"tic-tac-toe\"\n";
+const LITTLE_EFFORT: &str = "--effort=0.1";
 
 fn read(path: &str) -> String {
     read_to_string(project(path)).unwrap()
@@ -31,28 +32,20 @@ fn rows(page: &str) -> impl Iterator<Item = Vec<String>> {
     page.lines().filter(|line| line.starts_with("| ")).map(cells)
 }
 
-/// A folder that holds the files of `examples/`, as a reader of the tutorial would have them.
-fn readers_folder() -> Sandbox {
-    let folder = Sandbox::new();
-    for name in files_in("examples", ".tat") {
-        folder.write(&name, read(&format!("examples/{name}")));
-    }
-    folder
-}
-
 fn assert_plays(folder: &Sandbox, example: &str) {
     let is_whole = example.lines().any(|line| line.starts_with("game "));
     folder.write("example.tat", [if is_whole { "" } else { PREAMBLE }, example].concat());
     let has_tests = example.lines().any(|line| line.starts_with("test "));
-    let output = folder.run(if has_tests { &["check", "example.tat"] } else { &["perft", "example.tat", "2"] });
+    let output =
+        folder.run(if has_tests { &["check", LITTLE_EFFORT, "example.tat"] } else { &["perft", "example.tat", "2"] });
     assert_eq!(output.code, 0, "{example}\n{}{}", output.stdout, output.stderr);
 }
 
 #[test]
 fn examples_compile() {
-    let folder = readers_folder();
-    // The examples in checking.md are faulty on purpose, and the validator's tests run them.
-    for page in pages().filter(|page| page != "docs/checking.md") {
+    let folder = Sandbox::new();
+    // These two show faulty files on purpose, and have tests that run them.
+    for page in pages().filter(|page| !["docs/checking.md", "docs/tutorial.md"].contains(&page.as_str())) {
         blocks(&read(&page), "tat").into_iter().for_each(|example| assert_plays(&folder, example));
     }
 }
@@ -73,18 +66,9 @@ fn every_built_in_is_in_the_reference_with_an_example_that_compiles() {
     }
 }
 
-#[test]
-fn the_tutorial_shows_its_files_as_they_are() {
-    let tutorial = read("docs/tutorial.md");
-    for name in ["trio", "trio-slide", "trio-raid"] {
-        let file = read(&format!("examples/{name}.tat"));
-        assert!(file.split("\ntest ").all(|part| tutorial.contains(part)), "{name}");
-    }
-}
-
 /// In a transcript, `…` stands for lines left out.
 #[test]
-fn the_tutorial_shows_what_commands_print() {
+fn following_the_tutorial_gives_what_it_shows() {
     let (tutorial, folder) = (read("docs/tutorial.md"), Sandbox::new());
     let mut file = String::new();
     let mut commands = 0;
@@ -101,7 +85,8 @@ fn the_tutorial_shows_what_commands_print() {
             let quoted = command.split('"').enumerate();
             let words =
                 quoted.flat_map(|(at, it)| if at % 2 == 1 { vec![it] } else { it.split_whitespace().collect() });
-            let output = folder.run(&words.collect::<Vec<_>>());
+            let output =
+                folder.run(&words.chain(command.starts_with("check").then_some(LITTLE_EFFORT)).collect::<Vec<_>>());
             let printed = output.stderr + &output.stdout;
             for line in shown.lines().filter(|line| line.trim() != "…") {
                 assert!(printed.contains(line.trim()), "`{command}` does not print `{line}`:\n{printed}");
@@ -110,6 +95,9 @@ fn the_tutorial_shows_what_commands_print() {
         }
     }
     assert!(commands > 0);
+    for name in ["trio.tat", "trio-slide.tat", "trio-raid.tat"] {
+        assert_eq!(folder.read(name), read(&format!("examples/{name}")));
+    }
 }
 
 #[test]

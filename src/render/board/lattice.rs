@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, Ink};
 use super::face::{Scene, Vacancy};
 use super::notable::tile_size;
-use crate::board::{Board, Point, Shape};
+use crate::board::{Board, Directions, Point, Shape};
 
 /// Larger boards are too tall with a box round every cell.
 const MOST_BOXED: usize = 8;
@@ -61,7 +61,7 @@ pub(super) fn squares(scene: &Scene, columns: usize) -> Canvas {
     let open = Spacing { tile: tiles.unwrap_or((board.width, board.height)), room, pitch: room };
     let boxed = Spacing { tile: (1, 1), ..open };
     let is_small = tiles.is_none() && board.height <= MOST_BOXED && board.width <= 2 * MOST_BOXED;
-    let spacing = if is_small && boxed.levels_in(board, columns) >= board.levels {
+    let spacing = if is_small && !has_walled_hole(board) && boxed.levels_in(board, columns) >= board.levels {
         boxed
     } else if open.levels_in(board, columns) > 0 {
         open
@@ -79,6 +79,12 @@ pub(super) fn squares(scene: &Scene, columns: usize) -> Canvas {
         canvas.write(margin(board), canvas.height(), WRAPS, Ink::Faint);
     }
     canvas
+}
+
+/// Whether the boxes of its neighbours would make some hole look like a cell.
+fn has_walled_hole(board: &Board) -> bool {
+    let walls = Directions::offsets([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]]);
+    board.holes.iter().any(|hole| walls.iter().all(|way| board.neighbour(hole, way).is_some()))
 }
 
 fn side_by_side(scene: &Scene, spacing: Spacing, levels: &[usize]) -> Canvas {
@@ -117,12 +123,7 @@ fn rule_tiles(canvas: &mut Canvas, board: &Board, spacing: Spacing, (left, top):
         for row in (0..board.height).step_by(spacing.tile.1) {
             let [x0, x1] = [x, x + spacing.tile.0].map(|x| left + spacing.left_of(x));
             let [y0, y1] = [row, row + spacing.tile.1].map(|row| top + spacing.top_of(row));
-            let has_cell = |(dx, dy)| board.at(x as i64 + dx, (board.height - 1 - row) as i64 + dy, z as i64).is_some();
-            if spacing.is_boxed() && !has_cell((0, 0)) {
-                // Its neighbours' walls would make it look like a cell.
-                if [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().all(has_cell) {
-                    canvas.write(x0 + 1, y0 + 1, &"░".repeat(spacing.room), Ink::Faint);
-                }
+            if spacing.is_boxed() && board.at(x as i64, (board.height - 1 - row) as i64, z as i64).is_none() {
                 continue;
             }
             for (from, to) in [((x0, y0), (x1, y0)), ((x0, y1), (x1, y1)), ((x0, y0), (x0, y1)), ((x1, y0), (x1, y1))] {

@@ -50,6 +50,7 @@ fn gallery<T: std::fmt::Display>(exhibits: impl IntoIterator<Item = (T, String)>
 
 const ODD_BOARDS: &[(&str, &str)] = &[
     ("board grid(5, 5) without {a1, e1, a5, e5, c3}", "b1 c4"),
+    ("board grid(5, 5) without {a1, e1, a5, e5}", "b1 c4"),
     ("board grid(10, 10) without column(4..7) & row(4..7)", "j10"),
     ("board grid(1, 1)", ""),
     ("board grid(26, 26)", "z26 a1 b1"),
