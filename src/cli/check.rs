@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::args::{Common, Settings};
 use super::{Exit, Failure, output};
 use crate::analysis::check::{self, Options, Report, counted};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::render::report;
 use crate::repl::terminal;
 use crate::source;
@@ -52,8 +52,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         seed: common.seed.unwrap_or_default(),
         stop: terminal::stop_flag(),
     };
-    let mut jobs = Vec::new();
-    args.files.iter().for_each(|path| add_jobs(path, &mut jobs));
+    let jobs: Vec<Job> = args.files.iter().flat_map(|path| jobs_of(path)).collect();
     let (mut exits, mut files) = (Vec::new(), Vec::new());
     let threads = if options.effort > 4.0 { 1 } else { common.threads().min(MOST_AT_ONCE) };
     check_in_order(&jobs, &options, threads, |path, report| {
@@ -78,37 +77,13 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     Ok(worst.unwrap_or(Exit::Done))
 }
 
-fn add_jobs(path: &Path, jobs: &mut Vec<Job>) {
-    let before = jobs.len();
-    if path.is_dir() {
-        add_folder(path, jobs);
+/// The rule files of an argument. A folder without any does not hide the shipped game of its name.
+fn jobs_of(path: &Path) -> Vec<Job> {
+    let mut jobs = source::rule_files(path);
+    if let [(only, fault)] = &mut jobs[..] {
+        fault.take_if(|_| source::shipped(&only.to_string_lossy()).is_some());
     }
-    if jobs.len() == before {
-        let none = Diagnostic::new(Code::File, format!("the folder `{}` holds no `.tat` files", path.display()));
-        let is_shipped = source::shipped(&path.to_string_lossy()).is_some();
-        jobs.push((path.to_owned(), (path.is_dir() && !is_shipped).then_some(none)));
-    }
-}
-
-/// Adds the rule files in a folder and in those within it, but for hidden ones and links to folders.
-fn add_folder(folder: &Path, jobs: &mut Vec<Job>) {
-    let mut entries = match std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
-        Ok(entries) => entries,
-        Err(error) => {
-            let message = format!("cannot read the folder `{}`: {error}", folder.display());
-            return jobs.push((folder.to_owned(), Some(Diagnostic::new(Code::File, message))));
-        }
-    };
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(|entry| entry.file_name());
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            add_folder(&path, jobs);
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tat")) {
-            jobs.push((path, None));
-        }
-    }
+    jobs
 }
 
 /// Checks several files at once, and hands over each report as soon as those before it are done.

@@ -1,42 +1,51 @@
 //! Words what exploring found.
 
-use super::explore::{Detail, Event, Overlap, Survey, detail};
+use std::sync::Arc;
+
+use super::explore::{Event, Lap, Overlap, Survey, last_lap, overlap_after};
 use crate::diagnostic::{Code, Diagnostic, abridged};
 use crate::game::Game;
 use crate::position::{Choice, Layout, Move, Outcome, Position, Status};
 use crate::render::board::{self, Marks, Screen};
-use crate::search::Root;
+use crate::search::{Faulted, Root};
 use crate::source::Place;
 use crate::typed::{Action, MAIN_STAGE, Rules, Trigger, Uses, Verdict};
 
 /// The errors and warnings that a survey has a game for.
 pub(super) fn of(game: &Game, survey: &Survey) -> Vec<Diagnostic> {
     let worded = |(event, moves): &(Event, Vec<Move>)| {
-        let diagnostic = match (*event, detail(game, *event, moves)) {
-            (Event::Fault(fault), _) => fault.diagnostic(&game.rules),
-            (Event::Ends(Outcome::Stuck), _) => stuck(game, Root { game, moves }.machine().ok()?.position()),
-            (_, Some(Detail::Overlap(overlap))) => conflict(&game.rules, overlap)?,
-            (_, Some(Detail::Lap(start, drifts))) => endless(game, &moves[start..], drifts),
-            _ => return None,
+        let diagnostic = match *event {
+            Event::Fault(fault) => return Some(faulted(game, &Faulted { fault, moves: moves.clone() })),
+            Event::Ends(Outcome::Stuck) => stuck(game, Root { game, moves }.machine().ok()?.position()),
+            Event::Ends(_) => return None,
+            Event::Conflict(rule) => conflict(&game.rules, overlap_after(game, moves, rule)?)?,
+            Event::Endless => endless(game, last_lap(game, moves)?),
         };
         Some(with_game(pointing_home(diagnostic, game), game, moves))
     };
     survey.events.iter().filter_map(worded).collect()
 }
 
+/// The error for a rule that fails, with the board before the move on which it does.
+pub(super) fn faulted(game: &Game, faulted: &Faulted) -> Diagnostic {
+    let board = faulted.moves.split_last().and_then(|(_, before)| drawn(game, before));
+    Diagnostic { board, ..pointing_home(faulted.diagnostic(game), game) }
+}
+
 pub(super) fn quoted(place: &Place) -> String {
     format!("`{}`", abridged(place.text()))
 }
 
-/// Adds a game to a diagnostic, and the board at its end or before the move that fails.
+/// Adds a game to a diagnostic, and the board at its end.
 pub(super) fn with_game(diagnostic: Diagnostic, game: &Game, moves: &[Move]) -> Diagnostic {
-    let drawn = |moves: &[Move]| {
-        let machine = Root { game, moves }.machine().ok()?;
-        let marks = Marks { last: moves.last().map(|last| last.choice()), ..Marks::default() };
-        Some([board::text, board::panel].map(|draw| draw(game, machine.position(), &marks, Screen::PLAIN)).concat())
-    };
-    let board = drawn(moves).or_else(|| drawn(moves.split_last()?.1));
-    Diagnostic { board, ..diagnostic.after(moves.iter().map(|made| made.written(&game.rules)).collect()) }
+    let written = moves.iter().map(|made| made.written(&game.rules)).collect();
+    Diagnostic { board: drawn(game, moves), ..diagnostic.after(written) }
+}
+
+fn drawn(game: &Game, moves: &[Move]) -> Option<String> {
+    let machine = Root { game, moves }.machine().ok()?;
+    let marks = Marks { last: moves.last().map(|last| last.choice()), ..Marks::default() };
+    Some([board::text, board::panel].map(|draw| draw(game, machine.position(), &marks, Screen::PLAIN)).concat())
 }
 
 /// The `game` statement, which stands for the file as a whole.
@@ -48,7 +57,7 @@ fn heading(game: &Game) -> Place {
 /// A fault in an inherited rule also points at the file that inherits it.
 fn pointing_home(diagnostic: Diagnostic, game: &Game) -> Diagnostic {
     match &diagnostic.place {
-        Some(place) if !std::sync::Arc::ptr_eq(&place.source, game.source()) => {
+        Some(place) if !Arc::ptr_eq(&place.source, game.source()) => {
             diagnostic.also(heading(game), "this variant inherits the rule")
         }
         _ => diagnostic,
@@ -94,7 +103,7 @@ fn conflict(rules: &Rules, Overlap { first, hidden }: Overlap) -> Option<Diagnos
     Some(warning.help(format!("only the first rule counts: {cure}")).also(winner.place.clone(), "this rule makes it"))
 }
 
-fn endless(game: &Game, lap: &[Move], drifts: bool) -> Diagnostic {
+fn endless(game: &Game, Lap { moves: lap, drifts }: Lap) -> Diagnostic {
     let rules = &*game.rules;
     let passing = rules.endings.iter().find(|ending| ending.verdict == Verdict::Pass).map(|ending| &ending.origin);
     let origins = lap.iter().filter_map(|made| made.rule().map(|rule| &rules.moves[rule].origin).or(passing));

@@ -115,8 +115,11 @@ fn try_extremes(game: &Game, limits: &Limits, report: &mut Report) {
         report.notes.push(format!("only the first {affordable} limits of the options were tried"));
     }
     let share = Limits { listing_work: limits.listing_work / 4, ..limits.clone() }.divided(2 * extremes.len().max(2));
+    // Rules that are too dear to play with these options would only be so again.
+    let can_play = report.diagnostics.iter().all(|found| found.code != Code::Limit);
     for settings in extremes.iter().take_while(|_| !limits.is_stopped()) {
         let found = match game.with_settings(settings) {
+            Ok(_) if !can_play => Vec::new(),
             Ok(other) => findings::of(&other, &Survey::of(Root { game: &other, moves: &[] }, &share)),
             Err(errors) => errors,
         };

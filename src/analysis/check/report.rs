@@ -35,6 +35,7 @@ pub(crate) struct Explored {
     pub(crate) shortest: Option<usize>,
     pub(crate) longest: Option<usize>,
     coverage: Coverage,
+    has_fault: bool,
     unfinished: usize,
     results: Vec<String>,
     endings: Vec<String>,
@@ -51,6 +52,7 @@ impl Explored {
             shortest: ends.iter().map(|(_, length)| *length).min(),
             longest: survey.longest,
             coverage: survey.coverage,
+            has_fault: survey.has_fault(),
             unfinished: survey.unfinished,
             results: ends.iter().map(|(outcome, _)| result(rules, outcome.winner())).collect(),
             endings: endings.map(|(ending, _)| quoted(&ending.origin.place)).collect(),
@@ -65,6 +67,7 @@ impl Explored {
     fn reach(&self) -> String {
         let positions = counted(self.positions, "position");
         match self.coverage {
+            Coverage::All if self.has_fault => format!("explored the {positions} before the rules fail"),
             Coverage::All => format!("explored every position ({})", grouped(self.positions)),
             Coverage::AllButCounts => format!("explored {positions}, which is all but for the count of `moves`"),
             Coverage::Part if self.games == 0 => format!("explored only the first {positions}"),

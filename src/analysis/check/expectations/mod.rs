@@ -133,13 +133,11 @@ impl Runner<'_> {
     }
 }
 
-/// Adds the moves so far and their board, but keeps the moves of a fault that lies further on.
-fn with_its_game(error: Diagnostic, session: &Session) -> Diagnostic {
-    match &error.moves {
-        Some(moves) if moves.len() > session.moves().len() + 1 => error,
-        Some(moves) => Diagnostic { moves: Some(moves.clone()), ..with_game(error, session.game(), session.moves()) },
-        None => with_game(error, session.game(), session.moves()),
-    }
+/// Adds the present board, and the moves so far unless the error has its own.
+fn with_its_game(mut error: Diagnostic, session: &Session) -> Diagnostic {
+    let own = error.moves.take();
+    let error = with_game(error, session.game(), session.moves());
+    Diagnostic { moves: own.or(error.moves), ..error }
 }
 
 /// Points at the very move that is at fault, unless a rule is.

@@ -2,14 +2,14 @@
 
 use super::{Runner, Verdict, failure, option_values};
 use crate::analysis::check::explore::{Event, Survey};
-use crate::analysis::check::findings::{self, with_game};
+use crate::analysis::check::findings::{self, faulted, with_game};
 use crate::analysis::check::report::{counted, result};
 use crate::analysis::check::settings;
-use crate::diagnostic::{Diagnostic, abridged};
+use crate::diagnostic::abridged;
 use crate::position::Outcome;
+use crate::search::Budget;
 use crate::search::perft::perft;
 use crate::search::solver::{Goal, Shortfall, Solver, Value};
-use crate::search::{Budget, Faulted};
 use crate::session::Session;
 use crate::syntax::tree::Test;
 use crate::typed::PlayerId;
@@ -29,7 +29,8 @@ impl Runner<'_> {
     pub(super) fn perft(&self, session: &Session, expected: &[u64]) -> Verdict {
         // Depth by depth, a wrong count is found before the dear ones are begun.
         for depth in (1..=expected.len()).filter(|depth| *depth <= 16 || *depth == expected.len()) {
-            let counted = perft(session.root(), depth, &self.budget(PERFT_NODES)).map_err(|it| fault(session, &it))?;
+            let counted =
+                perft(session.root(), depth, &self.budget(PERFT_NODES)).map_err(|it| faulted(session.game(), &it))?;
             let too_many =
                 || failure(format!("there are too many sequences of {depth} moves to count")).help(TRY_HARDER);
             let counts = counted.ok_or_else(too_many)?;
@@ -46,7 +47,7 @@ impl Runner<'_> {
         const CERTAIN: f64 = 1.0 - 1e-9;
         let rules = session.rules();
         let solution = Solver::new(session.game()).solve(session.moves(), Goal::Winner, &self.budget(SOLVER_NODES));
-        let solution = solution.map_err(|faulted| fault(session, &faulted))?;
+        let solution = solution.map_err(|it| faulted(session.game(), &it))?;
         let wrong =
             |actual: String| failure(format!("expected `{}` with best play, but {actual}", result(rules, winner)));
         Err(Box::new(match (solution.value, solution.shortfall) {
@@ -102,8 +103,4 @@ impl Runner<'_> {
             self.surveys.len() - 1
         })
     }
-}
-
-fn fault(session: &Session, faulted: &Faulted) -> Box<Diagnostic> {
-    with_game(faulted.fault.diagnostic(session.rules()), session.game(), &faulted.moves).into()
 }

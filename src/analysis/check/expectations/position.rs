@@ -77,7 +77,7 @@ fn described(session: &Session, expr: &Expr) -> Option<String> {
     (!is_plain).then(|| format!("{written} is {}", abridged(&value.written(session.rules()))))
 }
 
-/// The legal moves in a list, and as written those that are not.
+/// The legal moves in a list, and what is wrong with the others.
 fn read(session: &Session, text: &Text) -> (Vec<Move>, Vec<Mistake>) {
     let (mut reader, situation) = (Reader::of_whole_moves(&text.text), session.situation());
     let (mut legal, mut mistakes) = (Vec::new(), Vec::new());
@@ -91,7 +91,8 @@ fn read(session: &Session, text: &Text) -> (Vec<Move>, Vec<Mistake>) {
 }
 
 fn named(moves: impl IntoIterator<Item = String>) -> (String, &'static str) {
-    let moves: Vec<String> = moves.into_iter().map(|written| format!("`{}`", abridged(&written))).collect();
+    let mut moves: Vec<String> = moves.into_iter().map(|written| format!("`{}`", abridged(&written))).collect();
+    moves.dedup();
     (listed(&moves, MOST_MOVES_NAMED), if moves.len() == 1 { "is" } else { "are" })
 }
 

@@ -13,7 +13,7 @@ use super::table::{Node, Table, hash};
 use super::{Event, Usage};
 use crate::analysis::check::meter::Meter;
 use crate::game::Game;
-use crate::position::{Cause, Machine, Move, Outcome, Position, Status};
+use crate::position::{Machine, Move, Outcome, Position, Status};
 use crate::typed::Uses;
 
 /// How many ways to one event are kept where `repeated` may cut some of them short.
@@ -54,8 +54,10 @@ pub(super) struct Listing<'a> {
     pub(super) usage: Usage,
     /// Whether a count of `moves` was wound back.
     pub(super) folded: bool,
-    /// Whether a rule passed a limit, which is too dear to do again and again.
+    /// Whether a rule passed a limit.
     pub(super) hit_limit: bool,
+    /// Whether a repetition was taken for granted after a drop-out, when the position is in fact new.
+    pub(super) is_inexact: bool,
 }
 
 impl<'a> Listing<'a> {
@@ -75,6 +77,7 @@ impl<'a> Listing<'a> {
             usage,
             folded: false,
             hit_limit: false,
+            is_inexact: false,
         };
         listing.folded = counters.fold_moves(&mut listing.scratch);
         listing.discover(NOWHERE);
@@ -141,7 +144,7 @@ impl<'a> Listing<'a> {
     #[inline]
     fn play(&mut self, position: &Position, step: Step, meter: &mut Meter) -> bool {
         if let Err(fault) = meter.run(&mut *self.machine, |machine| machine.play_from(position, step.made)) {
-            self.hit_limit |= !matches!(fault.cause, Cause::Divisor | Cause::Overflow);
+            self.hit_limit |= Event::Fault(fault).is_limit();
             self.note(Event::Fault(fault), Lead::After(step));
             return false;
         }
@@ -195,8 +198,10 @@ impl<'a> Listing<'a> {
             for (index, edge) in self.graph.edges(node).enumerate().filter(|(_, edge)| *edge >= first_edge) {
                 let target = self.graph.targets[edge];
                 let mut lasts = components.get(target as usize) == Some(&components[node as usize]);
-                if lasts || twins.get(target as usize) == Some(&true) {
-                    self.usage.goes_round = true;
+                let may_repeat = lasts || twins.get(target as usize) == Some(&true);
+                self.usage.goes_round |= may_repeat;
+                // The position may have been a repetition just before the player dropped out.
+                if may_repeat || !counts.is_empty() && target != NOWHERE && self.someone_drops_out(node, target) {
                     for &count in counts {
                         if meter.is_spent() || self.hit_limit {
                             return;
@@ -213,6 +218,11 @@ impl<'a> Listing<'a> {
         }
     }
 
+    fn someone_drops_out(&self, from: Node, to: Node) -> bool {
+        let [before, after] = [from, to].map(|node| Status::of(self.table.get(node)));
+        (0..self.game.rules.seats).any(|player| before.is_out(player) != after.is_out(player))
+    }
+
     /// Makes a move that repeats a position, and says whether it does the same as on a first visit.
     fn repeat(&mut self, position: &Position, step: Step, meter: &mut Meter) -> bool {
         let Some((target, count)) = step.repeating else { return true };
@@ -223,6 +233,9 @@ impl<'a> Listing<'a> {
         if self.scratch == self.table.get(target) {
             return true;
         }
+        let rules = &self.game.rules;
+        let applied = self.machine.endings_applied().iter().map(|ending| rules.endings[*ending].condition);
+        self.is_inexact |= applied.filter(|it| rules.terms[*it].uses.contains(Uses::REPEATED)).count() > 1;
         if let Some(outcome) = Status::of(&self.scratch).outcome() {
             self.note(Event::Ends(outcome), Lead::After(step));
         } else if let (node, true) = self.discover(step.from) {

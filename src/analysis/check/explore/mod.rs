@@ -16,8 +16,9 @@ pub(super) use sampling::PATIENCE;
 
 use super::meter::Meter;
 use crate::game::Game;
-use crate::position::{Fault, Machine, Move, Outcome};
+use crate::position::{Cause, Fault, Machine, Move, Outcome};
 use crate::search::Root;
+use crate::typed::Uses;
 use counters::Counters;
 use listing::Listing;
 use replay::Replayer;
@@ -31,6 +32,13 @@ pub(super) enum Event {
     /// This rule offers a move that an earlier one makes differently.
     Conflict(usize),
     Endless,
+}
+
+impl Event {
+    /// Whether a rule passes a limit, which is too dear to do again and again.
+    fn is_limit(self) -> bool {
+        matches!(self, Self::Fault(fault) if !matches!(fault.cause, Cause::Divisor | Cause::Overflow))
+    }
 }
 
 /// How much may be spent on one survey.
@@ -117,7 +125,8 @@ impl Survey {
         let mut replayer = Replayer::new(root.game, &counters, &counts);
         let mut listing = Listing::new(root.game, &counters, machine.position(), survey.usage.clone());
         let mut meter = Meter::new(limits.listing_work / 4, &limits.stop);
-        survey.list(&mut listing, &counts, &replayer.positions_of(root.moves, &mut meter), limits);
+        let earlier = if root.moves.is_empty() { Vec::new() } else { replayer.positions_of(root.moves, &mut meter) };
+        survey.list(&mut listing, &counts, &earlier, limits);
         survey.confirm_leads(root, &mut listing, &mut replayer, &mut meter);
         let is_settled = survey.coverage != Coverage::Part && !survey.is_in_doubt();
         if is_settled || listing.hit_limit {
@@ -129,8 +138,9 @@ impl Survey {
         let sampler = Sampler::new((root, machine), &counters, &mut replayer, &mut survey, limits.seed);
         sampler.run(&mut Meter::new(limits.sampling_work, &limits.stop));
         let mut sampled: Vec<_> = survey.events.iter_mut().filter(|found| !listed.contains(found)).collect();
-        // A test may ask about any result, but only a fault is sure to be shown.
-        sampled.retain(|(event, _)| !matches!(event, Event::Ends(Outcome::Win(_) | Outcome::Draw)));
+        // Shortening is dear, so it is kept for the games that are sure to be shown.
+        sampled
+            .retain(|(event, _)| !matches!(event, Event::Ends(Outcome::Win(_) | Outcome::Draw)) && !event.is_limit());
         let share = limits.sampling_work / 2 / sampled.len().max(1) as u64;
         for (event, game) in sampled {
             let meter = &mut Meter::new(share, &limits.stop);
@@ -156,8 +166,8 @@ impl Survey {
         }
         self.usage = listing.usage.clone();
         self.work = limits.listing_work - meter.left();
-        let tried_every_count = !(self.usage.goes_round && counts.contains(&i64::MAX));
-        if !(is_whole && listing.is_finished() && tried_every_count) {
+        let is_inexact = listing.is_inexact || self.usage.goes_round && counts.contains(&i64::MAX);
+        if is_inexact || !is_whole || !listing.is_finished() {
             return;
         }
         let has_cycle = listing.has_cycle(&components);
@@ -175,6 +185,10 @@ impl Survey {
         for (event, games) in listing.games(meter) {
             self.suspected.push(event);
             for game in games.iter().map(|game| [root.moves, game].concat()) {
+                // Only `repeated` can cut a listed game short, and a rule that passes a limit is dear to run again.
+                if listing.hit_limit && !root.game.rules.uses.contains(Uses::REPEATED) {
+                    self.offer(event, &game);
+                }
                 let is_news =
                     self.game_showing(event).is_none_or(|known| known.len() > game.len() && !meter.is_spent());
                 if let Some(shown) = is_news.then(|| replayer.confirm(event, &game, meter)).flatten() {
@@ -217,21 +231,27 @@ impl Survey {
     }
 }
 
-/// What happens at the end of a game that shows a conflict or a cycle.
-pub(super) enum Detail {
-    Overlap(Overlap),
-    /// How many moves had been made when the lap began, and whether a var changed on the way round.
-    Lap(usize, bool),
+/// The moves with which a game comes back to a position.
+pub(super) struct Lap<'a> {
+    pub(super) moves: &'a [Move],
+    /// Whether a var changes on the way round.
+    pub(super) drifts: bool,
 }
 
-pub(super) fn detail(game: &Game, event: Event, moves: &[Move]) -> Option<Detail> {
-    let counters = Counters::of(game);
+pub(super) fn last_lap<'a>(game: &Game, moves: &'a [Move]) -> Option<Lap<'a>> {
+    after_replaying(game, moves, |replayer, _| {
+        replayer.lap_start().map(|start| Lap { moves: &moves[start..], drifts: replayer.has_drifted_since(start) })
+    })
+}
+
+/// The conflict of this rule that a game leads up to.
+pub(super) fn overlap_after(game: &Game, moves: &[Move], rule: usize) -> Option<Overlap> {
+    after_replaying(game, moves, |replayer, meter| replayer.conflict(rule, meter))
+}
+
+fn after_replaying<T>(game: &Game, moves: &[Move], ask: impl FnOnce(&mut Replayer, &mut Meter) -> T) -> T {
+    let (counters, mut meter) = (Counters::of(game), Meter::new(u64::MAX, &Arc::default()));
     let mut replayer = Replayer::new(game, &counters, &[]);
-    let meter = &mut Meter::new(u64::MAX, &Arc::default());
-    replayer.can_play(moves, meter);
-    match event {
-        Event::Conflict(rule) => replayer.conflict(rule, meter).map(Detail::Overlap),
-        Event::Endless => replayer.lap_start().map(|start| Detail::Lap(start, replayer.has_drifted_since(start))),
-        Event::Ends(_) | Event::Fault(_) => None,
-    }
+    replayer.can_play(moves, &mut meter);
+    ask(&mut replayer, &mut meter)
 }

@@ -8,7 +8,7 @@ use super::replay::Replayer;
 use super::table::hash;
 use super::{Event, Survey};
 use crate::analysis::check::meter::Meter;
-use crate::position::{Cause, Choice, Fault, Machine, Move, Outcome};
+use crate::position::{Choice, Fault, Machine, Move, Outcome};
 use crate::rng::Rng;
 use crate::search::Root;
 use crate::typed::{Action, MOST_PLAYERS, Op, Trigger, Verdict};
@@ -80,7 +80,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
             self.survey.games += 1;
             if let Err(fault) = self.play_game(style, patience, seeks_cycle, meter) {
                 self.survey.offer(Event::Fault(fault), &self.line);
-                if !matches!(fault.cause, Cause::Divisor | Cause::Overflow) {
+                if Event::Fault(fault).is_limit() {
                     return;
                 }
             }
@@ -123,6 +123,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
 
     fn play(&mut self, chosen: Move, meter: &mut Meter) -> Result<(), Fault> {
         self.line.push(chosen);
+        chosen.rule().into_iter().for_each(|rule| self.survey.usage.moves[rule] = true);
         meter.run(&mut *self.machine, |machine| machine.play(chosen))?;
         self.survey.usage.note_endings(&*self.machine);
         if let Some(outcome) = self.machine.status().outcome() {

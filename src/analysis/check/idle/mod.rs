@@ -59,7 +59,7 @@ pub(super) fn find(game: &Game, survey: &Survey, limits: &Limits) -> (Vec<Diagno
         .filter(|rule| proofs.contains_key(rule) || was_never_seen(rules, *rule, survey))
         .filter(|rule| rule.own_span(rules).is_some_and(|span| !is_explained(span)))
         .collect();
-    let open = keep_those_idle_in_every_setting(game, &mut idle, limits);
+    let open = keep_those_idle_in_every_setting(game, &mut idle, &proofs, limits);
     (wording::warnings(game, &idle, &proofs, limits), wording::note(rules, &open))
 }
 
@@ -85,20 +85,25 @@ fn was_never_seen(rules: &Rules, rule: Rule, survey: &Survey) -> bool {
 }
 
 /// Takes out the rules that another setting uses, and returns those of which that is not known.
-fn keep_those_idle_in_every_setting(game: &Game, idle: &mut Vec<Rule>, limits: &Limits) -> Vec<Rule> {
+fn keep_those_idle_in_every_setting(
+    game: &Game,
+    idle: &mut Vec<Rule>,
+    proofs: &HashMap<Rule, Proof>,
+    limits: &Limits,
+) -> Vec<Rule> {
     let rules = &*game.rules;
-    let mut limits = Limits { sampling_work: 0, ..limits.clone() };
+    let mut limits = Limits { sampling_work: limits.sampling_work / 16, ..limits.clone() };
     let (others, are_all) = settings::others(rules, MOST_SETTINGS);
-    let (mut open, mut compiling_left) = (Vec::new(), limits.listing_work.saturating_mul(4));
+    let (mut open, mut work_left) = (Vec::new(), limits.listing_work.saturating_mul(4));
     for setting in &others {
         if idle.is_empty() {
             break;
         }
-        if compiling_left == 0 || limits.is_stopped() {
+        if work_left == 0 || limits.is_stopped() {
             open.append(idle);
             break;
         }
-        compiling_left = compiling_left.saturating_sub(settings::compiling_work(game));
+        work_left = work_left.saturating_sub(settings::compiling_work(game));
         let Ok(other) = game.with_settings(setting) else { continue };
         let span_there = |rule: Rule| rule.own_span(&other.rules);
         let proved: HashSet<Span> = proofs::prove(&other).iter().filter_map(|(rule, _)| span_there(*rule)).collect();
@@ -108,11 +113,14 @@ fn keep_those_idle_in_every_setting(game: &Game, idle: &mut Vec<Rule>, limits: &
         }
         let survey = Survey::of(Root { game: &other, moves: &[] }, &limits);
         limits.listing_work -= survey.work;
+        work_left = work_left.saturating_sub(if survey.games > 0 { limits.sampling_work } else { 0 });
         let twins: HashMap<Span, Rule> = Rule::all(&other.rules).filter_map(|it| Some((span_there(it)?, it))).collect();
         idle.retain(|rule| {
             let Some(twin) = rule.own_span(rules).and_then(|span| twins.get(&span)) else { return true };
             let is_idle = is_proved(rule) || was_never_seen(&other.rules, *twin, &survey);
-            if !is_idle && survey.coverage == Coverage::Part && !was_used(*twin, &survey) {
+            // If a proof for the present options fails for these, the rule is plainly meant for them.
+            if !is_idle && survey.coverage == Coverage::Part && !was_used(*twin, &survey) && !proofs.contains_key(rule)
+            {
                 open.push(*rule);
             }
             is_idle

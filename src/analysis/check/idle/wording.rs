@@ -15,7 +15,7 @@ use crate::plain::Referee;
 use crate::position::{Duplicates, Machine, Move};
 use crate::rng::Rng;
 use crate::search::Root;
-use crate::typed::{Priority, Rules, Trigger, Uses};
+use crate::typed::{Op, Priority, Rules, Trigger, Uses};
 
 /// How many endings get a search for a game that shows what comes before them.
 const MOST_SEARCHES: usize = 4;
@@ -36,6 +36,9 @@ pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>
                     (None, Some(Proof::Behind(rival))) => behind(never("applies"), rules, rival),
                     (None, _) => never("applies").help(about_an_ending(rules, index)),
                 }
+            }
+            (Rule::Ending(index), _) if rules.terms[rules.endings[index].condition].op == Op::Repeated => {
+                never("applies").help(about_an_ending(rules, index))
             }
             (Rule::Ending(_), Some(proof)) => never("applies").help(about_a_proof(rules, proof)),
         }
