@@ -148,6 +148,13 @@ fn what_was_only_sampled_is_never_called_proved() {
 }
 
 #[test]
+fn a_player_who_is_stuck_only_with_another_setting_gets_a_note() {
+    let text = format!("{VARIANT}option stones = 5 in 4..5\nhand stones");
+    let output = Sandbox::new().write("game.tat", text).run(&["check", "--strict", "game.tat"]);
+    assert!(output.code == 0 && output.stdout.contains("note: with `stones = 4`, X has no move"), "{output:?}");
+}
+
+#[test]
 fn a_warning_fails_a_file_only_under_strict() {
     let sandbox = Sandbox::new();
     sandbox.write("game.tat", format!("{VARIANT}let corner = a1"));

@@ -117,14 +117,22 @@ fn try_extremes(game: &Game, limits: &Limits, report: &mut Report) {
     let share = Limits { listing_work: limits.listing_work / 4, ..limits.clone() }.divided(2 * extremes.len().max(2));
     // Rules that are too dear to play with these options would only be so again.
     let can_play = report.diagnostics.iter().all(|found| found.code != Code::Limit);
+    let mut is_stuck = report.diagnostics.iter().any(|found| found.code == Code::Stuck);
     for settings in extremes.iter().take_while(|_| !limits.is_stopped()) {
         let found = match game.with_settings(settings) {
             Ok(_) if !can_play => Vec::new(),
             Ok(other) => findings::of(&other, &Survey::of(Root { game: &other, moves: &[] }, &share)),
             Err(errors) => errors,
         };
-        let errors = found.into_iter().filter(|found| !found.code.is_warning());
-        report.diagnostics.extend(errors.map(|error| settings::found_with(error, settings)));
+        for error in found.into_iter().filter(|found| !found.code.is_warning()) {
+            let error = settings::found_with(error, settings);
+            // The setting may be meant to go with others, so a stuck player does not fail the file.
+            if error.code != Code::Stuck {
+                report.diagnostics.push(error);
+            } else if !std::mem::replace(&mut is_stuck, true) {
+                report.notes.push(format!("{}: check with `--set` to see how", error.message));
+            }
+        }
     }
 }
 

@@ -77,7 +77,7 @@ impl Explored {
 
     fn lengths(&self) -> String {
         let is_sampled = self.coverage == Coverage::Part;
-        let games = if is_sampled { "those that ended took" } else { "games last" };
+        let games = if is_sampled { "games seen took" } else { "games last" };
         let lengths = match (self.shortest, self.longest) {
             (None, _) if is_sampled => "no game was seen to end".to_owned(),
             (None, _) => "no game ends with a result".to_owned(),

@@ -1,8 +1,15 @@
 //! The other values that a game's options can take.
 
+use std::iter::repeat;
+
+use foldhash::{HashMap, HashSet};
+
 use crate::diagnostic::{Diagnostic, abridged};
 use crate::game::Game;
 use crate::resolve::Setting;
+use crate::session::{changed_settings, overridden};
+use crate::source::Place;
+use crate::syntax::tree::StatementKind;
 use crate::typed::{GameOption, Literal, Rules};
 
 fn setting(option: &GameOption, value: Literal) -> Setting {
@@ -11,8 +18,7 @@ fn setting(option: &GameOption, value: Literal) -> Setting {
 
 /// The options that are not at their defaults, with one of them given another value.
 fn changing(rules: &Rules, changed: &GameOption, value: Literal) -> Vec<Setting> {
-    let kept = rules.options.iter().filter(|option| option.name != changed.name && option.value != option.default);
-    kept.map(|option| setting(option, option.value)).chain([setting(changed, value)]).collect()
+    overridden(&changed_settings(rules), &[setting(changed, value)])
 }
 
 fn limits_of(option: &GameOption) -> Vec<Literal> {
@@ -32,18 +38,16 @@ pub(super) fn extremes(rules: &Rules) -> impl Iterator<Item = Vec<Setting>> {
     options.flat_map(move |option| limits_of(option).into_iter().map(move |value| changing(rules, option, value)))
 }
 
-/// The extremes, then every other combination if there are at most so many; and whether there are.
-pub(super) fn others(rules: &Rules, most: usize) -> (Vec<Vec<Setting>>, bool) {
-    let mut others: Vec<_> = extremes(rules).take(most).collect();
+/// Every combination of these options but the present one and the extremes, unless there are too many.
+pub(super) fn combinations(options: &[&GameOption], most: usize) -> Option<Vec<Vec<Setting>>> {
     let mut combinations: Vec<Vec<Setting>> = vec![Vec::new()];
-    for option in &rules.options {
-        let values: Vec<Literal> = match (option.value, option.bounds) {
-            (Literal::Truth(_), _) => [false, true].map(Literal::Truth).into(),
-            (_, Some((lowest, highest))) => (lowest..=highest).take(most + 1).map(Literal::Number).collect(),
-            (_, None) => return (others, false),
+    for option in options {
+        let values: Vec<Literal> = match option.value {
+            Literal::Truth(_) => [false, true].map(Literal::Truth).into(),
+            Literal::Number(_) => (option.bounds?.0..=option.bounds?.1).take(most + 1).map(Literal::Number).collect(),
         };
         if combinations.len() * values.len() > most {
-            return (others, false);
+            return None;
         }
         let longer = |settings: &Vec<Setting>| {
             values.iter().map(|value| [&settings[..], &[setting(option, *value)]].concat()).collect::<Vec<_>>()
@@ -51,13 +55,40 @@ pub(super) fn others(rules: &Rules, most: usize) -> (Vec<Vec<Setting>>, bool) {
         combinations = combinations.iter().flat_map(longer).collect();
     }
     let is_tried = |settings: &Vec<Setting>| {
-        let mut changed = rules.options.iter().zip(settings).filter(|(option, given)| option.value != given.value);
+        let mut changed = options.iter().zip(settings).filter(|(option, given)| option.value != given.value);
         let first = changed.next();
         changed.next().is_none() && first.is_none_or(|(option, given)| limits_of(option).contains(&given.value))
     };
     combinations.retain(|settings| !is_tried(settings));
-    others.append(&mut combinations);
-    (others, true)
+    Some(combinations)
+}
+
+/// The options that these rules may mention, or the statements other than endings, through any `let`.
+pub(super) fn bearing_on<'a>(game: &'a Game, rules: impl Iterator<Item = &'a Place>) -> Vec<&'a GameOption> {
+    let (mut texts, mut lets) = (rules.map(Place::text).collect::<Vec<_>>(), HashMap::<&str, Vec<&str>>::default());
+    for (source, statement) in game.program.files.iter().flat_map(|(it, file)| repeat(it).zip(&file.statements)) {
+        let text = &source.text[statement.span.start..statement.span.end];
+        match &statement.kind {
+            StatementKind::Let(named) => {
+                lets.entry(words(&named.name.text).next().unwrap_or_default()).or_default().push(text)
+            }
+            StatementKind::Ending(_) | StatementKind::Test(_) | StatementKind::Option { .. } => {}
+            StatementKind::Game { .. } | StatementKind::About(_) | StatementKind::Picture(_) => {}
+            _ => texts.push(text),
+        }
+    }
+    let mut mentioned = HashSet::default();
+    while let Some(text) = texts.pop() {
+        for word in words(text) {
+            texts.extend(lets.remove(word).unwrap_or_default());
+            mentioned.insert(word);
+        }
+    }
+    game.rules.options.iter().filter(|option| words(&option.name).all(|word| mentioned.contains(word))).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
 }
 
 /// About what it costs to compile a game once more, in the units of a `Meter`.

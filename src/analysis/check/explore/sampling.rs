@@ -69,21 +69,29 @@ impl<'a, 'b> Sampler<'a, 'b> {
                 let is_plain = ending.trigger == Trigger::AfterMove && rules.terms[ending.condition].op == Op::Repeated;
                 is_plain && !matches!(ending.verdict, Verdict::Wins(_))
             });
-        while !meter.is_spent() {
-            let style = match self.survey.games % 4 {
-                1 => Style::Stalling,
-                3 if can_retreat => Style::Shuffling,
-                _ => Style::Random,
-            };
+        // Games of one style may be far longer than those of another, so it is the work that is shared.
+        let mut shares = vec![(Style::Random, 0), (Style::Stalling, 0), (Style::Random, 0), (Style::Shuffling, 0)];
+        shares.truncate(if can_retreat { 4 } else { 3 });
+        while let Some((style, spent)) = shares.iter_mut().min_by_key(|(_, spent)| *spent).filter(|_| !meter.is_spent())
+        {
             let patience = if self.survey.games % 16 == 14 { 10 * PATIENCE } else { PATIENCE };
             let seeks_cycle = !stops_every_cycle && self.survey.game_showing(Event::Endless).is_none();
             self.survey.games += 1;
-            if let Err(fault) = self.play_game(style, patience, seeks_cycle, meter) {
-                self.survey.offer(Event::Fault(fault), &self.line);
-                if Event::Fault(fault).is_limit() {
-                    return;
+            let before = meter.left();
+            match self.play_game(*style, patience, seeks_cycle, meter) {
+                Ok(()) if *style != Style::Random => {}
+                Ok(()) if self.machine.move_count() == 0 => {
+                    self.survey.longest = self.survey.longest.max(Some(self.line.len()));
+                }
+                Ok(()) => self.survey.unfinished += usize::from(self.line.len() >= self.root.moves.len() + patience),
+                Err(fault) => {
+                    self.survey.offer(Event::Fault(fault), &self.line);
+                    if Event::Fault(fault).is_limit() {
+                        return;
+                    }
                 }
             }
+            *spent += before - meter.left();
         }
     }
 
@@ -95,11 +103,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
         let (mut latest, mut retreats) = ([None; MOST_PLAYERS], 0);
         // A cycle that turns out to be stopped has cost a whole replay.
         let mut cycles_to_try = if seeks_cycle { 2 } else { 0 };
-        while self.machine.move_count() > 0 && !meter.is_spent() {
-            if self.line.len() >= self.root.moves.len() + patience {
-                self.survey.unfinished += 1;
-                break;
-            }
+        while self.machine.move_count() > 0 && self.line.len() < self.root.moves.len() + patience && !meter.is_spent() {
             self.look_for_conflicts(meter);
             if cycles_to_try > 0 && self.has_come_round(meter) {
                 cycles_to_try -= 1;
@@ -128,7 +132,6 @@ impl<'a, 'b> Sampler<'a, 'b> {
         self.survey.usage.note_endings(&*self.machine);
         if let Some(outcome) = self.machine.status().outcome() {
             self.survey.offer(Event::Ends(outcome), &self.line);
-            self.survey.longest = self.survey.longest.max(Some(self.line.len()));
         }
         Ok(())
     }

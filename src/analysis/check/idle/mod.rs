@@ -5,13 +5,14 @@ mod proofs;
 mod stock;
 mod wording;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::explore::{Coverage, Event, Limits, Survey};
 use super::settings;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
 use crate::position::Outcome;
+use crate::resolve::Setting;
 use crate::search::Root;
 use crate::source::Span;
 use crate::syntax::tree::StatementKind;
@@ -20,6 +21,8 @@ use proofs::Proof;
 
 /// With more combinations of options than this, nothing is proved about them all.
 const MOST_SETTINGS: usize = 1024;
+/// Enough to compile a file of the usual size with each of them.
+const LEAST_WORK: u64 = 600_000_000;
 
 /// An index into the move rules or the endings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,12 +58,17 @@ pub(super) fn find(game: &Game, survey: &Survey, limits: &Limits) -> (Vec<Diagno
         let before = unused_stages.partition_point(|stage| stage.start <= span.start);
         unused_stages[..before].last().is_some_and(|stage| span.end <= stage.end)
     };
-    let mut idle: Vec<Rule> = Rule::all(rules)
+    let idle: Vec<Rule> = Rule::all(rules)
         .filter(|rule| proofs.contains_key(rule) || was_never_seen(rules, *rule, survey))
         .filter(|rule| rule.own_span(rules).is_some_and(|span| !is_explained(span)))
         .collect();
-    let open = keep_those_idle_in_every_setting(game, &mut idle, &proofs, limits);
-    (wording::warnings(game, &idle, &proofs, limits), wording::note(rules, &open))
+    let brief = Limits { sampling_work: limits.sampling_work / 16, ..limits.clone() };
+    let work_left = limits.listing_work.max(LEAST_WORK);
+    let mut trial = Trial { game, proofs: &proofs, limits: brief, work_left, idle, open: Vec::new() };
+    if !trial.idle.is_empty() {
+        trial.run();
+    }
+    (wording::warnings(game, &trial.idle, &proofs, limits), wording::note(rules, &trial.open))
 }
 
 /// The stages that have a warning of their own, in file order.
@@ -84,52 +92,74 @@ fn was_never_seen(rules: &Rules, rule: Rule, survey: &Survey) -> bool {
     survey.coverage != Coverage::Part && !is_cut_short && !applies
 }
 
-/// Takes out the rules that another setting uses, and returns those of which that is not known.
-fn keep_those_idle_in_every_setting(
-    game: &Game,
-    idle: &mut Vec<Rule>,
-    proofs: &HashMap<Rule, Proof>,
-    limits: &Limits,
-) -> Vec<Rule> {
-    let rules = &*game.rules;
-    let mut limits = Limits { sampling_work: limits.sampling_work / 16, ..limits.clone() };
-    let (others, are_all) = settings::others(rules, MOST_SETTINGS);
-    let (mut open, mut work_left) = (Vec::new(), limits.listing_work.saturating_mul(4));
-    for setting in &others {
-        if idle.is_empty() {
-            break;
+/// Whether a proof rests on no other ending.
+fn stands_alone(proof: Option<&Proof>) -> bool {
+    proof.is_some_and(|proof| !matches!(proof, Proof::Behind(_)))
+}
+
+/// Tries the rules that are idle with the present options under the other settings.
+struct Trial<'a> {
+    game: &'a Game,
+    proofs: &'a HashMap<Rule, Proof>,
+    limits: Limits,
+    work_left: u64,
+    /// The rules that are idle in every setting so far.
+    idle: Vec<Rule>,
+    /// The rules that were not seen to apply, nor proved not to.
+    open: Vec<Rule>,
+}
+
+impl Trial<'_> {
+    fn run(&mut self) {
+        let rules = &*self.game.rules;
+        // If any setting uses a rule, an extreme one is the likeliest to.
+        self.try_each(settings::extremes(rules), false);
+        if let Some(others) = settings::combinations(&rules.options.iter().collect::<Vec<_>>(), MOST_SETTINGS) {
+            return self.try_each(others, false);
         }
-        if work_left == 0 || limits.is_stopped() {
-            open.append(idle);
-            break;
+        // A proof that stands alone holds whatever those options are that only other endings mention.
+        self.open.extend(self.idle.extract_if(.., |rule| !stands_alone(self.proofs.get(rule))));
+        let bearing = settings::bearing_on(self.game, self.idle.iter().map(|rule| &rule.origin(rules).place));
+        match settings::combinations(&bearing, MOST_SETTINGS) {
+            Some(others) => self.try_each(settings::extremes(rules).chain(others), true),
+            None => self.open.append(&mut self.idle),
         }
-        work_left = work_left.saturating_sub(settings::compiling_work(game));
-        let Ok(other) = game.with_settings(setting) else { continue };
-        let span_there = |rule: Rule| rule.own_span(&other.rules);
-        let proved: HashSet<Span> = proofs::prove(&other).iter().filter_map(|(rule, _)| span_there(*rule)).collect();
-        let is_proved = |rule: &Rule| rule.own_span(rules).is_some_and(|span| proved.contains(&span));
-        if idle.iter().all(is_proved) {
-            continue;
-        }
-        let survey = Survey::of(Root { game: &other, moves: &[] }, &limits);
-        limits.listing_work -= survey.work;
-        work_left = work_left.saturating_sub(if survey.games > 0 { limits.sampling_work } else { 0 });
-        let twins: HashMap<Span, Rule> = Rule::all(&other.rules).filter_map(|it| Some((span_there(it)?, it))).collect();
-        idle.retain(|rule| {
-            let Some(twin) = rule.own_span(rules).and_then(|span| twins.get(&span)) else { return true };
-            let is_idle = is_proved(rule) || was_never_seen(&other.rules, *twin, &survey);
-            // If a proof for the present options fails for these, the rule is plainly meant for them.
-            if !is_idle && survey.coverage == Coverage::Part && !was_used(*twin, &survey) && !proofs.contains_key(rule)
-            {
-                open.push(*rule);
+    }
+
+    fn try_each(&mut self, others: impl IntoIterator<Item = Vec<Setting>>, must_stand_alone: bool) {
+        for settings in others {
+            if self.idle.is_empty() || self.work_left == 0 || self.limits.is_stopped() {
+                return self.open.append(&mut self.idle);
             }
+            self.work_left = self.work_left.saturating_sub(settings::compiling_work(self.game));
+            if let Ok(other) = self.game.with_settings(&settings) {
+                self.try_one(&other, must_stand_alone);
+            }
+        }
+    }
+
+    fn try_one(&mut self, other: &Game, must_stand_alone: bool) {
+        let proofs: HashMap<Rule, Proof> = proofs::prove(other).into_iter().collect();
+        let twins: HashMap<_, Rule> = Rule::all(&other.rules).map(|it| (it.own_span(&other.rules), it)).collect();
+        let twin = |rule: &Rule| twins.get(&rule.own_span(&self.game.rules));
+        if must_stand_alone {
+            return self.idle.retain(|rule| twin(rule).is_none_or(|twin| stands_alone(proofs.get(twin))));
+        }
+        if self.idle.iter().filter_map(twin).all(|twin| proofs.contains_key(twin)) {
+            return;
+        }
+        let survey = Survey::of(Root { game: other, moves: &[] }, &self.limits);
+        self.limits.listing_work -= survey.work;
+        self.work_left = self.work_left.saturating_sub(if survey.games > 0 { self.limits.sampling_work } else { 0 });
+        self.idle.retain(|rule| {
+            let Some(twin) = twin(rule) else { return true };
+            let is_idle = proofs.contains_key(twin) || was_never_seen(&other.rules, *twin, &survey);
+            // If a proof for the present options fails for these, the rule is plainly meant for them.
+            let is_meant = was_used(*twin, &survey) || self.proofs.contains_key(rule);
+            self.open.extend((!is_idle && !is_meant && survey.coverage == Coverage::Part).then_some(rule));
             is_idle
         });
     }
-    if !are_all {
-        open.append(idle);
-    }
-    open
 }
 
 fn was_used(rule: Rule, survey: &Survey) -> bool {
