@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::file::unreadable;
-use super::{Source, is_dash, read_text};
+use super::{Place, Source, Span, is_dash, read_text};
 use crate::diagnostic::{Code, Diagnostic, abridged, nearest};
 pub(crate) use crate::shipped::SHIPPED;
 
@@ -67,30 +67,45 @@ fn add_folder(folder: &Path, found: &mut Vec<(PathBuf, Option<Diagnostic>)>) {
 }
 
 /// Opens the base that `variant` extends. The caller gives an error without a place its place.
-pub(crate) fn open_base(name: &str, variant: &Source) -> Result<Arc<Source>, Box<Diagnostic>> {
-    let name: String = name.chars().map(|character| if is_dash(character) { '-' } else { character }).collect();
-    let is_path = name.contains(['/', '\\', ':']);
-    let is_other = |path: &PathBuf| variant.path.as_ref().is_some_and(|own| !same_file(own, path));
-    let beside = variant.path.as_ref().filter(|_| !is_path).map(|path| path.with_file_name(format!("{name}.tat")));
-    if let Some(path) = beside.filter(|path| path.is_file() && is_other(path)) {
-        return open_file(&path);
+pub(crate) fn open_base(written: &str, variant: &Arc<Source>) -> Result<Arc<Source>, Box<Diagnostic>> {
+    let name = written.replace(is_dash, "-");
+    let beside = |name: &str| variant.path.as_ref().map(|own| own.with_file_name(format!("{name}.tat")));
+    let mut files = [written, &name].into_iter().filter(|name| !is_path(name)).filter_map(beside);
+    match files.find(|path| path.is_file() && !is_itself(variant, path)) {
+        Some(path) => open_file(&path),
+        None => shipped(&name).ok_or_else(|| no_base(written, variant).into()),
     }
-    shipped(&name).ok_or_else(|| {
-        let mut known = variant.path.as_deref().map(files_beside).unwrap_or_default();
-        known.retain(is_other);
-        let message = if is_path || has_extension(&name) {
-            format!("`extends` takes the name of a game, and `{}` is that of a file", abridged(&name))
-        } else {
-            format!("there is no game `{}` to extend", abridged(&name))
-        };
-        let help = match likeliest(&name, &known) {
-            Some(Likely::File(path)) => format!("did you mean `{}`?", stem(path)),
-            Some(Likely::Shipped(name)) => format!("did you mean `{name}`?"),
-            None => "a base is another `.tat` file in the same folder, or one of the games that `tittat list` shows"
-                .to_owned(),
-        };
-        Diagnostic::new(Code::UnknownName, message).help(help).into()
-    })
+}
+
+fn no_base(name: &str, variant: &Arc<Source>) -> Diagnostic {
+    let message = if is_path(name) || has_extension(name) {
+        format!("`extends` takes the name of a game, and `{}` is that of a file", abridged(name))
+    } else {
+        format!("there is no game `{}` to extend", abridged(name))
+    };
+    let error = Diagnostic::new(Code::UnknownName, message);
+    let mut others = variant.path.as_deref().map(files_beside).unwrap_or_default();
+    others.retain(|path| !is_itself(variant, path));
+    let meant = match likeliest(name, &others) {
+        Some(Likely::File(path)) => stem(path),
+        Some(Likely::Shipped(name)) => name.to_owned(),
+        None => {
+            return error.help(
+                "a base is another `.tat` file in the same folder, or one of the games that `tittat list` shows",
+            );
+        }
+    };
+    let follows_extends = |&start: &usize| {
+        let before = variant.text[..start].trim_end_matches(['"', '“', '”', '„']).trim_end().as_bytes();
+        before.last_chunk().is_some_and(|word: &[u8; 7]| word.eq_ignore_ascii_case(b"extends"))
+    };
+    let start = variant.text.match_indices(name).map(|(start, _)| start).find(follows_extends);
+    let fix = start.map(|start| (Place::new(variant, Span { start, end: start + name.len() }), meant.clone()));
+    Diagnostic { fix, ..error.help(format!("did you mean `{meant}`?")) }
+}
+
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '\\', ':'])
 }
 
 /// The shipped game of exactly this name, whatever files there are.
@@ -154,6 +169,9 @@ fn files_beside(path: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn same_file(one: &Path, other: &Path) -> bool {
-    one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+fn is_itself(source: &Source, path: &Path) -> bool {
+    let is_same = |own: &PathBuf| {
+        own == path || own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|real| own == real))
+    };
+    source.path.as_ref().is_some_and(is_same)
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::edit::Reason;
 use super::grammar::{Mismatch, Rule};
-use super::guesses::{Reason, closer};
+use super::guesses::closer;
 use super::outline::{Flaw, Line};
 use super::repair::{self, Cure};
 use super::token::{TokenKind, Tokens};
@@ -30,7 +31,14 @@ impl Explainer<'_> {
         {
             return Some(self.unclosed_text(text));
         }
-        Some(match self.line.flaw? {
+        let flaw = self.line.flaw?;
+        // A terminal's colour code holds a `[`, but that is not what is wrong with it.
+        if let Some(control) =
+            self.line.tokens.clone().find(|&index| tokens.written(index).starts_with(char::is_control))
+        {
+            return Some(self.stray(control));
+        }
+        Some(match flaw {
             Flaw::TooDeep(at) => super::too_deep(self.place(at)),
             Flaw::Unclosed(at) => {
                 let opener = tokens.spelled(at);

@@ -1,47 +1,11 @@
 //! The edits worth trying on a faulty line, likeliest first.
 
+use super::edit::{Edit, Guesses, Reason};
 use super::grammar::{Mismatch, Rule};
 use super::token::{TokenKind, Tokens};
 use super::{habits, words};
 use crate::diagnostic::nearest;
 use crate::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reason {
-    /// Another word or sign belongs here.
-    Instead(&'static str),
-    Missing(&'static str),
-    Needless,
-    Reserved,
-    Comment,
-    Unquoted,
-    Quoted,
-    Unbracketed,
-    Hyphenated,
-    /// `3x3`.
-    Sizes,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Edit {
-    pub(super) reason: Reason,
-    /// What to point at.
-    pub(super) blamed: Span,
-    replaced: Span,
-    with: String,
-    /// Whether it is right even if more is wrong further on.
-    pub(super) is_sure: bool,
-}
-
-impl Edit {
-    pub(super) fn applied(&self, line: &str) -> String {
-        [&line[..self.replaced.start], &self.with, &line[self.replaced.end..]].concat()
-    }
-
-    fn sure(self) -> Self {
-        Self { is_sure: true, ..self }
-    }
-}
 
 /// Built-ins that people write without their brackets.
 const CALLS: &[&str] = &["line", "row", "column", "level", "home", "count", "repeated", "step", "slide", "hexagon"];
@@ -99,61 +63,7 @@ pub(super) fn closer(opener: &str) -> &'static str {
     }
 }
 
-struct Guesses<'a> {
-    tokens: &'a Tokens<'a>,
-    at: usize,
-    expected: &'a [Rule],
-    edits: Vec<Edit>,
-}
-
 impl Guesses<'_> {
-    fn span(&self, index: usize) -> Span {
-        self.tokens.list[index].span
-    }
-
-    /// The token at fault and the one before it, where they exist.
-    fn suspects(&self) -> impl Iterator<Item = usize> + use<> {
-        (self.at.saturating_sub(1)..self.tokens.len().min(self.at + 1)).rev()
-    }
-
-    fn rewriting(&self, span: Span, with: String, reason: Reason) -> Edit {
-        Edit { reason, blamed: span, replaced: span, with, is_sure: false }
-    }
-
-    /// Puts `word` in place of a span, spaced as usual.
-    fn spaced(&self, blamed: Span, span: Span, word: &str, reason: Reason) -> Edit {
-        let (before, after) = (
-            self.tokens.text[..span.start].trim_end_matches(' '),
-            self.tokens.text[span.end..].trim_start_matches(' '),
-        );
-        let tight_before = before.is_empty()
-            || before.ends_with(['(', '[', '{', '\n'])
-            || ["", ",", ":", "..", "(", ")", "]", "}"].contains(&word);
-        let tight_after =
-            after.is_empty() || after.starts_with([')', ']', '}', ',', '\n']) || ["..", "("].contains(&word);
-        let with = format!("{}{word}{}", if tight_before { "" } else { " " }, if tight_after { "" } else { " " });
-        let replaced = Span { start: before.len(), end: self.tokens.text.len() - after.len() };
-        Edit { reason, blamed, replaced, with, is_sure: false }
-    }
-
-    fn replacing(&self, index: usize, word: &'static str) -> Edit {
-        self.spaced(self.span(index), self.span(index), word, Reason::Instead(word))
-    }
-
-    fn deleting(&self, index: usize) -> Edit {
-        self.spaced(self.span(index), self.span(index), "", Reason::Needless)
-    }
-
-    fn inserting(&self, index: usize, word: &'static str) -> Edit {
-        let at = index.checked_sub(1).map_or(self.span(0).start, |before| self.span(before).end);
-        self.spaced(
-            self.span(index.min(self.tokens.len() - 1)),
-            Span { start: at, end: at },
-            word,
-            Reason::Missing(word),
-        )
-    }
-
     fn comments(&mut self) {
         let Some(start) = self.tokens.list.get(self.at).map(|token| token.span.start) else { return };
         let rest = &self.tokens.text[start..];
@@ -344,7 +254,7 @@ impl Guesses<'_> {
             for index in (earliest..=at).rev() {
                 if word == "on" && tokens.is(index, "no") {
                     self.edits.push(self.replacing(index, word));
-                } else if !tokens.is(index, "-") && !(tokens.is(index, "(") && self.touches_last(index)) {
+                } else if !(tokens.is(index, "-") || tokens.is(index, "(") && self.touches_last(index)) {
                     self.edits.push(self.inserting(index, word));
                 }
             }
@@ -354,10 +264,6 @@ impl Guesses<'_> {
     fn may_be_player(&self, index: usize) -> bool {
         self.tokens.written(index).starts_with(char::is_uppercase)
             || self.tokens.is_any(index, &["me", "next", "previous"])
-    }
-
-    fn touches_last(&self, index: usize) -> bool {
-        index > 0 && self.span(index - 1).end == self.span(index).start
     }
 
     fn names(&mut self) {

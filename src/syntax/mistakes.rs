@@ -116,6 +116,9 @@ impl Explainer<'_> {
                 format!("a stage holds only move rules, and `{word}` does not start one"),
                 "a move rule starts with `place`, `move`, `take`, `pass` or `choose`; all else goes outside the braces",
             ),
+            _ if is(&["stage", "test"]) && !tokens.is(first + 1, "wins") => {
+                (format!("this `{word}` has no `{{`"), "put its lines between `{` and `}`")
+            }
             _ if is(words::STATEMENTS)
                 || tokens.is(first + 1, "wins")
                 || tokens.kind(first) == Some(TokenKind::Stray) =>

@@ -3,6 +3,7 @@
 //! A text is cut into tokens, and those into statements, before the grammar sees it. So each statement is parsed on
 //! its own, and a mistake in one hides nothing in the next.
 
+mod edit;
 mod expected;
 mod explain;
 mod expression;

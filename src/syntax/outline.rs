@@ -1,5 +1,6 @@
 //! Finds where statements and blocks begin and end, also in a file whose brackets do not pair up.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::token::{TokenKind, Tokens};
@@ -46,8 +47,8 @@ enum Within {
     Block,
 }
 
-/// After these a statement cannot be over.
-const JOINS_ON: &[&str] = &[",", "..", "when", "then", "on", "if", "into"];
+/// After these a statement cannot be over, so it runs on if the next line is indented further.
+const UNFINISHED: &[&str] = &["..", "when", "then", "on", "if", "into"];
 
 pub(crate) fn outline<'a>(tokens: &'a Tokens) -> impl Iterator<Item = Item> + 'a {
     let mut next = 0;
@@ -135,6 +136,7 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
     let of_moves = within == Within::Block && holds_moves(tokens, start);
     let mut brackets = Brackets::default();
     let (mut index, mut bad_break) = (start, None);
+    let own_indentation = LazyCell::new(|| indentation(tokens, start));
     loop {
         if !of_moves {
             brackets.meet(tokens, index);
@@ -148,6 +150,7 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
             Some(_) => cannot_be_in_brackets(tokens, index),
             None if of_moves => !tokens.is(index - 1, ",") || tokens.is_any(index, words::STEPS),
             None if runs_on(tokens, index) => false,
+            None if tokens.is_any(index - 1, UNFINISHED) && indentation(tokens, index) > *own_indentation => false,
             None if was_meant_to_run_on(tokens, index) => {
                 bad_break.get_or_insert(Flaw::BadBreak(index));
                 false
@@ -159,6 +162,12 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
             return Line { tokens: start..index, flaw: brackets.flaw().or(bad_break) };
         }
     }
+}
+
+/// Of the line that a token stands on.
+fn indentation(tokens: &Tokens, index: usize) -> usize {
+    let line = tokens.text[..tokens.list[index].span.start].rsplit('\n').next().unwrap_or_default();
+    line.chars().take_while(|character| character.is_whitespace()).count()
 }
 
 /// Moves are the move reader's to judge, whatever they look like.
@@ -174,7 +183,7 @@ fn runs_on(tokens: &Tokens, first: usize) -> bool {
     let joins = tokens.is_any(first, words::JOINS_BACK)
         || [first - 1, first].iter().any(|&index| matches!(tokens.written(index), "&&" | "||"))
         || tokens.is_any(first - 1, words::OPERATORS)
-        || tokens.is_any(first - 1, JOINS_ON);
+        || tokens.is(first - 1, ",");
     let is_titled = tokens.is_name(first + 1) || tokens.kind(first + 1) == Some(TokenKind::Text);
     let opens_block = tokens.is_any(first, &["stage", "test"]) && is_titled && tokens.is_any(first + 2, &["{", "with"]);
     joins && !is_label && !opens_block

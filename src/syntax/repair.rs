@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use super::edit::{Edit, Reason};
 use super::grammar::{Mismatch, Rule, Spelling};
-use super::guesses::{self, Edit, Reason};
+use super::guesses;
 use super::token::Tokens;
 use super::{habits, outline, words};
 use crate::diagnostic::nearest;
 
 const LONGEST_LINE: usize = 1000;
 const MOST_EDITS: usize = 10;
+/// How many tokens may be parsed, over all the tries, for one line.
+const MOST_WORK: usize = 5000;
 
 pub(super) struct Cure {
     /// The edit for the first fault, in the line as it was.
@@ -30,8 +33,9 @@ pub(super) fn cure(line: &str, rule: Rule) -> Option<Cure> {
         return None;
     }
     let (mut first, mut line, mut certain) = (None::<Edit>, line.to_owned(), None);
+    let mut work = MOST_WORK;
     for _ in 0..MOST_EDITS {
-        let Some((edit, is_whole)) = best_edit(&line, rule) else { break };
+        let Some((edit, is_whole)) = best_edit(&line, rule, &mut work) else { break };
         line = edit.applied(&line);
         let first = first.get_or_insert(edit);
         if is_whole {
@@ -46,7 +50,7 @@ pub(super) fn cure(line: &str, rule: Rule) -> Option<Cure> {
 }
 
 /// The likeliest edit that helps, and whether it leaves the line sound.
-fn best_edit(line: &str, rule: Rule) -> Option<(Edit, bool)> {
+fn best_edit(line: &str, rule: Rule, work: &mut usize) -> Option<(Edit, bool)> {
     let tokens = Tokens::new(line);
     let (mismatch, left) = fault(&tokens, rule)?;
     let edits = match outline::whole(&tokens).flaw {
@@ -55,6 +59,7 @@ fn best_edit(line: &str, rule: Rule) -> Option<(Edit, bool)> {
     };
     let mut step = None;
     for edit in edits {
+        *work = work.checked_sub(tokens.len())?;
         let edited = edit.applied(line);
         let tokens = Tokens::new(&edited);
         let Some((_, still_left)) = fault(&tokens, rule).filter(|_| tokens.len() > 0) else {

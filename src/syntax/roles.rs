@@ -70,7 +70,7 @@ fn assign(tokens: &Tokens, line: &Line, rule: Rule, roles: &mut [Role]) {
             Rule::moves => give(&pair, Role::Move),
             Rule::name | Rule::EOI => {}
             _ if tokens.kind(spelling.tokens(&pair).start) == Some(TokenKind::Word)
-                && pair.clone().into_inner().len() == 0 =>
+                && pair.clone().into_inner().is_empty() =>
             {
                 give(&pair, Role::Keyword);
             }

@@ -61,6 +61,8 @@ fn each_faulty_statement_gets_one_error() {
         "!tset \"t\" {\n  play a1\n!  expect (\n}",
         "!test \"t {\n  play a1\n}\npass",
         "place\n!  on empty\ntake a\n!  - b\npass",
+        "!place on\npass\n!win when\n!plase on empty",
+        "!take a |\n!test \"t\"",
         "win when a\n!  && b\n!// note\npass",
     ] {
         let expected: Vec<usize> =

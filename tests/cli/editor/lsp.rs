@@ -131,6 +131,13 @@ fn errors_have_places_in_utf_16_and_cures() {
 }
 
 #[test]
+fn a_misspelt_base_has_a_cure() {
+    let mut editor = Editor::open("game \"revrsi\" extends \"revrsi\"\n");
+    let edits = &editor.at("codeAction", 0, 25)[0]["edit"]["changes"][editor.uri().as_str()];
+    assert_eq!(*edits, json!([{ "range": range(0, 23, 29), "newText": "reversi" }]));
+}
+
+#[test]
 fn typing_compiles_and_saving_explores() {
     let mut editor = Editor::open("");
     editor.retype(&format!("{HEAD}place on empty\nwin when mine has line(3)\ntest \"t\" {{ expect legal a1 }}\n"));
