@@ -1,8 +1,11 @@
 //! A rule file compiled with one setting of its options: the way in for everything that plays.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::bits::Modern;
 use crate::diagnostic::Diagnostic;
+use crate::engine;
+use crate::lower::{self, plan::Plan};
 use crate::plain::{Context, Evaluator, Referee};
 use crate::position::{Duplicates, Layout, Machine, Position};
 use crate::resolve::{self, Program, Question, Setting};
@@ -16,7 +19,11 @@ pub(crate) struct Game {
     pub(crate) rules: Arc<Rules>,
     pub(crate) layout: Arc<Layout>,
     pub(crate) program: Arc<Program>,
+    plans: Arc<[LazyPlan; 2]>,
 }
+
+/// Made when it is first needed; `None` for rules that only the plain evaluator can play.
+type LazyPlan = OnceLock<Option<Arc<Plan>>>;
 
 impl Game {
     /// Compiles the `GAME` of a command: a path, or the name of a shipped game.
@@ -36,7 +43,7 @@ impl Game {
 
     fn of_program(program: Arc<Program>, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
         let rules = resolve::resolve(&program, settings)?;
-        Ok(Self { layout: Arc::new(Layout::new(&rules)), rules: Arc::new(rules), program })
+        Ok(Self { layout: Arc::new(Layout::new(&rules)), rules: Arc::new(rules), program, plans: Arc::default() })
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -45,12 +52,19 @@ impl Game {
 
     /// The fast way to play. Call `start` or `load` first.
     pub(crate) fn machine(&self) -> Box<dyn Machine> {
-        Box::new(self.referee())
+        self.machine_for(&self.plans[0], Duplicates::Merge)
     }
 
     /// A machine that lists a move once for each rule that offers it.
     pub(crate) fn auditor(&self) -> Box<dyn Machine> {
-        Box::new(Referee::new(&self.rules, Duplicates::Keep))
+        self.machine_for(&self.plans[1], Duplicates::Keep)
+    }
+
+    fn machine_for(&self, plan: &LazyPlan, duplicates: Duplicates) -> Box<dyn Machine> {
+        match plan.get_or_init(|| lower::plan(&self.rules, &self.layout, duplicates).map(Arc::new)) {
+            Some(plan) => engine::machine(&self.rules, &self.layout, plan, Modern::detect()),
+            None => Box::new(Referee::new(&self.rules, duplicates)),
+        }
     }
 
     /// The slow way to play, which also knows what a move says.

@@ -15,6 +15,8 @@ mod lsp;
 mod notation;
 mod plain;
 mod position;
+#[cfg(test)]
+mod random_rules;
 mod render;
 mod repl;
 mod resolve;

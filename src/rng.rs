@@ -5,6 +5,9 @@
 pub(crate) struct Rng(u64);
 
 impl Rng {
+    /// For calls that need a generator and draw nothing from it.
+    pub(crate) const UNUSED: Self = Self(0);
+
     pub(crate) fn new(seed: u64) -> Self {
         // Mixed once, so that neighbouring seeds do not share a stream.
         Self(Self(seed).next())

@@ -1,4 +1,4 @@
-//! A set of cells just wide enough for one game. Every method is a few instructions, and is inlined.
+//! A set of cells just wide enough for one game.
 
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
@@ -12,14 +12,12 @@ impl<const W: usize> Wide<W> {
     pub(crate) const EMPTY: Self = Self([0; W]);
 
     /// The first `W` words of a slice.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn read(words: &[u64]) -> Self {
-        let mut set = Self::EMPTY;
-        set.0.copy_from_slice(&words[..W]);
-        set
+        Self(*words.first_chunk().expect("a whole set"))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(cell: usize) -> Self {
         let mut set = Self::EMPTY;
         for (at, word) in set.0.iter_mut().enumerate() {
@@ -28,17 +26,17 @@ impl<const W: usize> Wide<W> {
         set
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn contains(&self, cell: usize) -> bool {
         self.0[cell / 64 % W] >> (cell % 64) & 1 == 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn insert(&mut self, cell: usize) {
         self.0[cell / 64 % W] |= 1 << (cell % 64);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_empty(self) -> bool {
         let mut any = 0;
         for word in self.0 {
@@ -57,7 +55,7 @@ impl<const W: usize> Wide<W> {
     }
 
     /// The lowest cell of a set that is not empty.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first(self) -> usize {
         let mut cell = 0;
         for at in (0..W).rev() {
@@ -82,7 +80,7 @@ impl<const W: usize> Wide<W> {
     }
 
     /// Each cell moved `by` places. Those that leave one end may come in at the other, so mask the result.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn shifted(self, by: i32) -> Self {
         let mut moved = Self::EMPTY;
         let bits = by.rem_euclid(64) as u32;
@@ -107,15 +105,21 @@ impl<const W: usize> Wide<W> {
     }
 
     /// Every word exclusive-ored with `flip`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn flipped(self, flip: u64) -> Self {
         self ^ Self([flip; W])
     }
 
     /// The set if `keep`, and otherwise nothing, without a branch.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn only_if(self, keep: bool) -> Self {
         self & Self([u64::from(keep).wrapping_neg(); W])
+    }
+}
+
+impl<const W: usize> Default for Wide<W> {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 
@@ -123,7 +127,7 @@ impl<const W: usize> Wide<W> {
 impl<const W: usize> Iterator for Wide<W> {
     type Item = usize;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<usize> {
         if self.is_empty() {
             return None;
@@ -139,7 +143,7 @@ macro_rules! word_by_word {
         impl<const W: usize> $operator for Wide<W> {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(mut self, other: Self) -> Self {
                 for at in 0..W {
                     let ($a, $b) = (self.0[at], other.0[at]);

@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use super::{Context, Evaluator};
 use crate::bits::CellSet;
 use crate::position::{Cause, Choice, Fault, Layout, Move, Position, Site};
-use crate::typed::{Action, KindId, MOST_MOVES, MoveRule, Priority, Rules, TermId};
+use crate::typed::{Action, MOST_MOVES, MoveRule, Priority, Rules};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Offers {
@@ -88,7 +88,7 @@ fn candidates(evaluator: &mut Evaluator, action: &Action) -> Result<Vec<Choice>,
     match action {
         Action::Place { kinds, cells } => {
             let (layout, position, me) = (evaluator.layout, evaluator.position, evaluator.context.me);
-            let mut kinds = distinct_kinds(evaluator, kinds)?;
+            let mut kinds = kinds.iter().map(|kind| evaluator.kind(*kind)).collect::<Result<Vec<_>, _>>()?;
             kinds.retain(|kind| layout.hand_at(me, *kind).is_none_or(|at| position[at] > 0));
             let cells = if kinds.is_empty() { CellSet::EMPTY } else { evaluator.cells(*cells)? };
             choices.extend(kinds.into_iter().flat_map(|kind| cells.iter().map(move |to| Choice::Place { kind, to })));
@@ -117,11 +117,4 @@ fn candidates(evaluator: &mut Evaluator, action: &Action) -> Result<Vec<Choice>,
         Action::ChooseWord(words) => choices.extend(words.iter().copied().map(Choice::Word)),
     }
     Ok(choices)
-}
-
-fn distinct_kinds(evaluator: &mut Evaluator, terms: &[TermId]) -> Result<Vec<KindId>, Cause> {
-    let mut kinds = terms.iter().map(|kind| evaluator.kind(*kind)).collect::<Result<Vec<_>, _>>()?;
-    kinds.sort_unstable();
-    kinds.dedup();
-    Ok(kinds)
 }

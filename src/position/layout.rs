@@ -47,33 +47,33 @@ impl Status {
     const LAST: Range<u32> = 15..26;
     const STAGE: Range<u32> = 26..58;
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(position: &Position) -> Self {
         Self(position[position.len() - 1])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn store(self, position: &mut Position) {
         position[position.len() - 1] = self.0;
     }
 
-    #[inline(always)]
+    #[inline]
     fn get(self, bits: Range<u32>) -> usize {
         (self.0 >> bits.start & ((1 << bits.len()) - 1)) as usize
     }
 
-    #[inline(always)]
+    #[inline]
     fn with(self, bits: Range<u32>, value: usize) -> Self {
         Self(self.0 & !(((1 << bits.len()) - 1) << bits.start) | (value as u64) << bits.start)
     }
 
     /// In a finished game, the player who would have moved.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn to_move(self) -> PlayerId {
         self.get(Self::TO_MOVE)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn outcome(self) -> Option<Outcome> {
         match self.get(Self::OUTCOME) {
             0 => None,
@@ -84,28 +84,28 @@ impl Status {
     }
 
     /// Whether a seated player has dropped out.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_out(self, player: PlayerId) -> bool {
         self.get(Self::OUT) >> player & 1 == 1
     }
 
     /// `None` too in a stage that does not keep it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn last(self) -> Option<Cell> {
         self.get(Self::LAST).checked_sub(1).map(Cell::new)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn stage(self) -> usize {
         self.get(Self::STAGE)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_turn(self, player: PlayerId, stage: usize) -> Self {
         self.with(Self::TO_MOVE, player).with(Self::STAGE, stage)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_outcome(self, outcome: Outcome) -> Self {
         let code = match outcome {
             Outcome::Draw => 1,
@@ -115,28 +115,28 @@ impl Status {
         self.with(Self::OUTCOME, code)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_out(self, player: PlayerId) -> Self {
         self.with(Self::OUT, self.get(Self::OUT) | 1 << player)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_last(self, last: Option<Cell>) -> Self {
         self.with(Self::LAST, last.map_or(0, |cell| cell.index() + 1))
     }
 
     /// The players still in the game, in turn order from the one after `player` round to `player`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn players_after(self, player: PlayerId, seats: usize) -> impl DoubleEndedIterator<Item = PlayerId> {
         (player + 1..seats).chain(0..seats.min(player + 1)).filter(move |other| !self.is_out(*other))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn next(self, player: PlayerId, seats: usize) -> PlayerId {
         self.players_after(player, seats).next().unwrap_or(player)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn previous(self, player: PlayerId, seats: usize) -> PlayerId {
         self.players_after(player, seats).rfind(|other| *other != player).unwrap_or(player)
     }

@@ -66,6 +66,18 @@ pub(crate) trait Machine: Send {
         Ok(made)
     }
 
+    /// Does what `load` and `playout` do.
+    fn playout_from(
+        &mut self,
+        position: &Position,
+        rng: &mut Rng,
+        limit: usize,
+        trail: Option<&mut Vec<(PlayerId, Move)>>,
+    ) -> Result<usize, Fault> {
+        self.load(position)?;
+        self.playout(rng, limit, trail)
+    }
+
     /// The endings that took effect in reaching this position by `start` or a move, as indexes into
     /// `Rules::endings`: drop-outs, then the one that ended the game or forced a pass.
     fn endings_applied(&self) -> &[usize];
@@ -74,6 +86,6 @@ pub(crate) trait Machine: Send {
     /// move push their position, and a caller who goes back truncates.
     fn history(&mut self) -> &mut History;
 
-    /// A running count of the passes through loops in the rules. It repeats from run to run.
+    /// A running count of the work done, in units of a few nanoseconds. It repeats from run to run.
     fn work(&self) -> u64;
 }

@@ -117,17 +117,23 @@ impl Move {
         Some((self.0 >> Self::RULE_SHIFT) as usize).filter(|rule| *rule != Self::NO_RULE)
     }
 
+    /// The field that holds `from`, a kind or a word, and the one that holds `to`.
+    #[inline(always)]
+    pub(crate) fn fields(self) -> (usize, usize) {
+        (((self.0 & ((1 << Self::SORT_SHIFT) - 1)) >> Self::FROM_SHIFT) as usize, usize::from(self.0 as u16))
+    }
+
     #[inline(always)]
     pub(crate) fn choice(self) -> Choice {
-        let fields = self.0 & ((1 << Self::SORT_SHIFT) - 1);
-        let (high, to) = ((fields >> Self::FROM_SHIFT) as usize, Cell::new(fields as u16 as usize));
+        let (high, low) = self.fields();
+        let to = Cell::new(low);
         match self.0 >> Self::SORT_SHIFT & 7 {
             0 => Choice::Place { kind: high, to },
             1 => Choice::Move { from: Cell::new(high), to },
             2 => Choice::Take(to),
             3 => Choice::Cell(to),
             4 => Choice::Pass,
-            5 => Choice::Number(fields as i64 - Self::LARGEST_NUMBER),
+            5 => Choice::Number(((high as i64) << Self::FROM_SHIFT | low as i64) - Self::LARGEST_NUMBER),
             6 => Choice::Kind(high),
             _ => Choice::Word(high),
         }

@@ -3,6 +3,7 @@
 mod budget;
 pub(crate) mod perft;
 pub(crate) mod player;
+pub(crate) mod playouts;
 pub(crate) mod solver;
 pub(crate) mod symmetry;
 

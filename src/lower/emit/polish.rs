@@ -1,0 +1,37 @@
+//! Saves instructions in finished code, without moving any.
+
+use crate::lower::plan::{Label, Op};
+
+pub(super) fn polish(code: &mut [Op]) {
+    join_choice_and_placement(code);
+    skip_jumps(code);
+}
+
+fn join_choice_and_placement(code: &mut [Op]) {
+    for at in 0..code.len() {
+        if let Op::ChooseCell { cells, status, stuck, make, base } = code[at]
+            && let Op::Place { owner } = code[make as usize]
+        {
+            code[at] = Op::ChooseAndPlace { cells, status, owner, stuck, make: make + 1, base };
+        }
+    }
+}
+
+/// Sends each label past the jump that it leads to, and puts a choice in place of a jump to it.
+fn skip_jumps(code: &mut [Op]) {
+    let past_jump = |(at, op): (usize, &Op)| if let Op::Jump { goto } = op { *goto } else { at as Label };
+    let destinations: Vec<Label> = code.iter().enumerate().map(past_jump).collect();
+    for at in 0..code.len() {
+        code[at].each_label(|label| *label = destinations[*label as usize]);
+    }
+    for at in 0..code.len() {
+        if let Op::Jump { goto } = code[at]
+            && let choice @ (Op::ChooseCell { .. }
+            | Op::ChooseAndPlace { .. }
+            | Op::ChooseStep { .. }
+            | Op::Choose { .. }) = &code[goto as usize]
+        {
+            code[at] = choice.clone();
+        }
+    }
+}
