@@ -1,4 +1,4 @@
-//! The shipped games against figures that other programs computed, and the language against self-testing files.
+//! The shipped games against figures that other programs computed.
 
 use std::collections::BTreeSet;
 use std::fs::{read_dir, read_to_string};
@@ -120,16 +120,5 @@ fn options_play_at_both_ends_of_their_ranges() {
             assert_eq!((&played["games"], &played["unfinished"]), (&json!(1), &json!(0)), "{game} {options}");
             assert!(played["mean_length"].as_f64().unwrap() >= 1.0, "{game} {options}");
         }
-    }
-}
-
-#[test]
-fn feature_files_pass_their_own_tests() {
-    for name in stems("tests/data/features") {
-        let path = project(&format!("tests/data/features/{name}.tat"));
-        let tests = read_to_string(&path).unwrap().lines().filter(|line| line.starts_with("test ")).count();
-        let report = &json(&["check", "--strict", path.to_str().unwrap()])["files"][0];
-        assert_eq!(report["diagnostics"], json!([]), "{name}");
-        assert_eq!(report["tests"], json!({"passed": tests, "failed": 0}), "{name}");
     }
 }

@@ -51,10 +51,6 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn width(&self) -> usize {
-        self.rows.iter().map(Vec::len).max().unwrap_or(0)
-    }
-
     pub(super) fn height(&self) -> usize {
         self.rows.len()
     }

@@ -6,6 +6,7 @@ use super::symbols::{Symbols, strikes_out};
 use super::{Label, Marks, Tone};
 use crate::bits::{Cell, CellSet};
 use crate::board::Board;
+use crate::diagnostic::abridged;
 use crate::game::Game;
 use crate::position::{Choice, Layout, Piece, Position};
 use crate::typed::{Action, KindId, PlayerId};
@@ -59,8 +60,13 @@ impl<'a> Scene<'a> {
         strikes_out(&self.game.rules.kinds[piece.kind])
     }
 
-    pub(super) fn name(&self, player: PlayerId) -> &'a str {
-        self.marks.names.get(player).unwrap_or(&self.game.rules.players[player].name)
+    pub(super) fn name(&self, player: PlayerId) -> String {
+        abridged(self.marks.names.get(player).unwrap_or(&self.game.rules.players[player].name))
+    }
+
+    /// Cut short if need be, as the longest name sets the width of every cell.
+    pub(super) fn cell_name(&self, cell: Cell) -> String {
+        abridged(self.board().name(cell))
     }
 
     /// The kind that stands for its owner in a key, if players have pieces to be seen.
@@ -80,15 +86,15 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn face(&self, cell: Cell, vacancy: Vacancy) -> Face {
-        let (marks, piece, name) = (self.marks, self.piece(cell), self.board().name(cell));
+        let (marks, piece, name) = (self.marks, self.piece(cell), self.cell_name(cell));
         let is_playable = marks.playable.contains(cell);
         let (mut text, mut ink) = match (piece, vacancy) {
             (Some(piece), _) if self.is_struck(piece) => {
-                let struck = clusters(name).iter().map(|letter| format!("{letter}{STROKE}")).collect();
+                let struck = clusters(&name).iter().map(|letter| format!("{letter}{STROKE}")).collect();
                 (struck, Ink::Strong(self.symbols.hue(piece)))
             }
             (Some(piece), _) => (self.symbols.piece(piece).to_owned(), Ink::Strong(self.symbols.hue(piece))),
-            (None, Vacancy::Name) => (name.to_owned(), if is_playable { Ink::Tinted(GREEN) } else { Ink::Plain }),
+            (None, Vacancy::Name) => (name, if is_playable { Ink::Tinted(GREEN) } else { Ink::Plain }),
             (None, _) if is_playable => (PLAYABLE.to_owned(), Ink::Tinted(GREEN)),
             (None, Vacancy::Dot) => (VACANT.to_owned(), Ink::Faint),
             (None, Vacancy::Blank) => (" ".to_owned(), Ink::Plain),

@@ -29,7 +29,7 @@ impl Panel {
         let differs = |player| has_symbols && scene.symbols.player(player) != scene.name(player);
         let heading = |player| match differs(player) {
             true => format!("{} ({})", scene.name(player), scene.symbols.player(player)),
-            false => scene.name(player).to_owned(),
+            false => scene.name(player),
         };
         let players = 0..if rows.is_empty() && !(0..rules.seats).any(differs) { 0 } else { rules.seats };
         let value = |index| scene.game.layout.var(scene.position, index, 0).written(rules);
@@ -51,43 +51,54 @@ impl Panel {
     }
 
     pub(super) fn draw(&self, columns: usize) -> Canvas {
-        let mut canvas = self.table();
-        if canvas.width() > columns && self.rows.is_empty() {
-            canvas = Canvas::default();
+        let mut canvas = Canvas::default();
+        let edges = self.column_edges();
+        if edges[self.headings.len()] <= columns + GAP {
+            self.as_table(&mut canvas, &edges);
+        } else if self.rows.is_empty() {
             canvas.flow(&self.headings, Ink::Plain, columns);
-        } else if canvas.width() > columns {
-            canvas = Canvas::default();
-            let indent = self.headings.iter().map(|name| width(name) + GAP).max().unwrap_or(0);
-            for (player, name) in self.headings.iter().enumerate() {
-                let mut y = canvas.height();
-                canvas.write(0, y, name, self.inks[player]);
-                let mut x = indent;
-                for word in self.summary(player).split(' ') {
-                    if x > indent && x + width(word) > columns {
-                        (x, y) = (indent, y + 1);
-                    }
-                    x = canvas.write(x, y, word, Ink::Plain) + 1;
-                }
-            }
+        } else {
+            self.as_lines(&mut canvas, columns);
         }
         canvas.flow(&self.keys.iter().map(|(_, key)| key.clone()).collect::<Vec<_>>(), Ink::Plain, columns);
         canvas.flow(&self.vars, Ink::Plain, columns);
         canvas
     }
 
-    fn table(&self) -> Canvas {
-        let mut canvas = Canvas::default();
-        for (y, (heading, _)) in self.rows.iter().enumerate() {
-            canvas.write(0, y + 1, heading, Ink::Faint);
-        }
+    /// Where each player's column would begin, and one after the last.
+    fn column_edges(&self) -> Vec<usize> {
+        let mut edges = vec![self.rows.iter().map(|(heading, _)| width(heading) + GAP).max().unwrap_or(0)];
         for (player, name) in self.headings.iter().enumerate() {
-            let x = if canvas.width() == 0 { 0 } else { canvas.width() + GAP };
-            canvas.write(x, 0, name, self.inks[player]);
-            for (y, (_, entries)) in self.rows.iter().enumerate() {
-                canvas.write(x, y + 1, &entries[player], Ink::Plain);
+            let widest = self.rows.iter().map(|(_, entries)| width(&entries[player])).fold(width(name), usize::max);
+            edges.push(edges[player] + widest + GAP);
+        }
+        edges
+    }
+
+    fn as_table(&self, canvas: &mut Canvas, edges: &[usize]) {
+        for (player, name) in self.headings.iter().enumerate() {
+            canvas.write(edges[player], 0, name, self.inks[player]);
+        }
+        for (y, (heading, entries)) in self.rows.iter().enumerate() {
+            canvas.write(0, y + 1, heading, Ink::Faint);
+            for (entry, x) in entries.iter().zip(edges) {
+                canvas.write(*x, y + 1, entry, Ink::Plain);
             }
         }
-        canvas
+    }
+
+    fn as_lines(&self, canvas: &mut Canvas, columns: usize) {
+        let indent = self.headings.iter().map(|name| width(name) + GAP).max().unwrap_or(0);
+        for (player, name) in self.headings.iter().enumerate() {
+            let (mut x, mut y) = (indent, canvas.height());
+            canvas.write(0, y, name, self.inks[player]);
+            for word in self.summary(player).split(' ') {
+                if x > indent && x + width(word) > columns {
+                    (x, y) = (indent, y + 1);
+                }
+                x = canvas.write(x, y, word, Ink::Plain) + 1;
+            }
+        }
     }
 }
 
@@ -133,7 +144,8 @@ fn hand(scene: &Scene, player: PlayerId) -> String {
         1 => Some(kinds[kind].name.clone()),
         _ => Some(format!("{}×{count}", kinds[kind].name)),
     };
-    limited.iter().filter_map(entry).collect::<Vec<_>>().join(" ")
+    let left = limited.iter().filter_map(entry).collect::<Vec<_>>().join(" ");
+    if left.is_empty() && !limited.is_empty() { "0".to_owned() } else { left }
 }
 
 fn keys(scene: &Scene) -> Vec<(KindId, String)> {

@@ -25,9 +25,8 @@ pub(super) fn tracks(scene: &Scene, columns: usize) -> Canvas {
 }
 
 fn strip(scene: &Scene, cells: &[Cell], is_joined: bool, columns: usize) -> Canvas {
-    let board = scene.board();
     let faces = scene.widest(cells.iter().copied().collect()) + 2;
-    let room = cells.iter().map(|cell| width(board.name(*cell))).fold(faces, usize::max);
+    let room = cells.iter().map(|cell| width(&scene.cell_name(*cell))).fold(faces, usize::max);
     let pitch = room + if is_joined { 3 } else { 1 };
     let rows = cells.len().div_ceil((columns / pitch).max(1)).max(1);
     let mut canvas = Canvas::default();
@@ -42,7 +41,7 @@ fn strip(scene: &Scene, cells: &[Cell], is_joined: bool, columns: usize) -> Canv
             part.rule((start, 1), (end, 1));
         }
         for (place, cell) in row.iter().enumerate() {
-            part.centre(place * pitch, room, 0, board.name(*cell), Ink::Faint);
+            part.centre(place * pitch, room, 0, &scene.cell_name(*cell), Ink::Faint);
             scene.face(*cell, Vacancy::Dot).draw(&mut part, place * pitch, room, 1);
         }
         canvas.append(part);

@@ -66,6 +66,7 @@ const ODD_BOARDS: &[(&str, &str)] = &[
     ("board grid(3, 2)\nshared pieces cat \"🐈\", family \"👨‍👩‍👧\", dot \"e\u{301}\"", "cat@a1 family@b1 dot@c1"),
     ("board grid(4, 2)\nplayers Black, Blue, Brown, B, Player1, Player2, Red, Rex", "a1 b1 c1 d1 a2 b2 c2"),
     ("board grid(4, 2)\npieces pawn, knight, king, queen \"♛\"\nhand 2", "pawn@a1 knight@b1 king@c1 queen@d1"),
+    ("board grid(2, 1)\nplayers A, B, C\npieces 1..20\nhand 2", "20@a1 1@b1"),
     ("board cells(a, b, c)\npieces long \"long\"\npicture \"\"\"\n  漢{a}|\n  \t{b}| {} { {a}\n  \"\"\"", "b"),
 ];
 
@@ -170,6 +171,12 @@ fn text_from_a_file_stays_text() {
         assert!(!drawing.contains(['\x1b', '\x07', '\u{202e}']), "{drawing:?}");
     }
     assert!(svg.contains("&lt;/text&gt;") && svg.contains("&lt;b&gt;"), "{svg}");
+}
+
+#[test]
+fn one_long_name_does_not_widen_every_cell() {
+    let game = custom(&format!("board cells(1..100, {})", "n".repeat(50_000)));
+    assert!(drawn(&game, "").len() < 20_000);
 }
 
 #[test]

@@ -60,9 +60,9 @@ fn caption(sheet: &mut Sheet, scene: &Scene) {
     let is_typed = rules.picture.is_some();
     for player in 0..panel.headings.len() {
         let piece = scene.usual_kind().filter(|_| !is_typed).map(|kind| Piece { owner: Some(player), kind });
-        let name = if is_typed { &panel.headings[player] } else { scene.name(player) };
+        let name = if is_typed { panel.headings[player].clone() } else { scene.name(player) };
         let summary = panel.summary(player);
-        line(piece.as_slice(), &if summary.is_empty() { name.to_owned() } else { format!("{name}: {summary}") });
+        line(piece.as_slice(), &if summary.is_empty() { name } else { format!("{name}: {summary}") });
     }
     for (kind, key) in &panel.keys {
         let owners = 0..if rules.kinds[*kind].shared { 1 } else { rules.seats };
