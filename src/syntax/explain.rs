@@ -95,8 +95,8 @@ impl Explainer<'_> {
 
     fn with_cure(&self, error: Diagnostic, cure: Cure) -> Diagnostic {
         // Of a long statement, only the line that changes is worth showing.
-        let changed = self.tokens.text[self.whole().start..][..cure.first.blamed.start].matches('\n').count();
-        let shown = cure.line.lines().nth(changed).unwrap_or_default().trim();
+        let before = self.tokens.text[self.whole().start..self.whole().end].lines();
+        let shown = cure.line.lines().zip(before).find(|(new, old)| new != old).map_or("", |(new, _)| new.trim());
         let help = match cure.first.reason {
             Reason::Missing(word) if shown.chars().count() > LONGEST_SHOWN => format!("add the `{word}`"),
             _ if shown.is_empty() => "take it out".to_owned(),

@@ -63,6 +63,11 @@ pub(super) fn closer(opener: &str) -> &'static str {
     }
 }
 
+/// Players are usually capitalised, and labels are not.
+pub(super) fn may_be_player(tokens: &Tokens, index: usize) -> bool {
+    tokens.written(index).starts_with(char::is_uppercase) || tokens.is_any(index, &["me", "next", "previous"])
+}
+
 impl Guesses<'_> {
     fn comments(&mut self) {
         let Some(start) = self.tokens.list.get(self.at).map(|token| token.span.start) else { return };
@@ -97,7 +102,7 @@ impl Guesses<'_> {
         if tokens.is(first + 1, "=") && rule == Rule::whole_statement {
             self.edits.push(self.inserting(0, "let").sure());
         }
-        if first == 0 && tokens.is_any(1, &["win", "lose", "draw"]) && !self.may_be_player(0) {
+        if first == 0 && tokens.is_any(1, &["win", "lose", "draw"]) && !may_be_player(tokens, 0) {
             self.edits.push(self.inserting(1, ":"));
         }
         let word = tokens.written(first);
@@ -246,7 +251,7 @@ impl Guesses<'_> {
             }
         }
         for &(_, word) in FORGOTTEN.iter().filter(|(rule, _)| self.expected.contains(rule)) {
-            if word == "wins" && at == 1 && !self.may_be_player(0) {
+            if word == "wins" && at == 1 && !may_be_player(tokens, 0) {
                 continue;
             }
             // What follows a missing `on` or `to` is read as what comes before it, so the gap may lie further back.
@@ -259,11 +264,6 @@ impl Guesses<'_> {
                 }
             }
         }
-    }
-
-    fn may_be_player(&self, index: usize) -> bool {
-        self.tokens.written(index).starts_with(char::is_uppercase)
-            || self.tokens.is_any(index, &["me", "next", "previous"])
     }
 
     fn names(&mut self) {

@@ -2,6 +2,7 @@
 
 use super::explain::Explainer;
 use super::grammar::Rule;
+use super::guesses::may_be_player;
 use super::token::TokenKind;
 use super::words;
 use crate::diagnostic::{Diagnostic, abridged};
@@ -43,7 +44,7 @@ impl Explainer<'_> {
             "then" if self.keyword().is_some_and(|keyword| words::ENDINGS.contains(&keyword)) => {
                 ("an ending has no effects", "put them after the `then` of a move rule")
             }
-            "loses" | "lose" if at == line.start + 1 => (
+            "loses" | "lose" if at == line.start + 1 && may_be_player(tokens, line.start) => (
                 "an ending cannot name the loser",
                 "name the winner, `O wins when …`, or write `lose when me = X and …`",
             ),
@@ -60,6 +61,17 @@ impl Explainer<'_> {
             ),
             ";" if tokens.is_any(at + 1, words::STATEMENTS) || tokens.is_any(at + 1, words::STEPS) => {
                 ("`;` does not separate statements", "give each statement a line of its own")
+            }
+            "," if tokens.is(line.start, "drop") => ("`drop` takes one label", "write a `drop` line for each"),
+            _ if at > line.start
+                && tokens.kind(at - 1) == Some(TokenKind::Text)
+                && tokens.list[at - 1].span.end == tokens.list[at].span.start
+                && tokens.kind(line.end - 1) == Some(TokenKind::Text) =>
+            {
+                (
+                    "the text ends at the `\"` before this",
+                    "to have `\"` inside a text, put three quotes at each of its ends: `\"\"\"`",
+                )
             }
             _ if self.is_inside_braces(at)
                 && (tokens.is_any(at, words::OPERATORS) || tokens.is_any(at, &["(", "..", "{"])) =>
