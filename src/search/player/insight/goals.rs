@@ -13,14 +13,21 @@ pub(super) struct Goals {
     pub(super) targets: CellSet,
     /// Vars of the player's to raise, each with the number that wins.
     pub(super) counters: Vec<(usize, i64)>,
+    /// The indexes of the endings that the lines and counters come from.
+    pub(super) endings: Vec<usize>,
 }
 
 impl Goals {
     pub(super) fn of(rules: &Rules, me: PlayerId) -> Self {
         let mut reader = Reader { rules, me, goals: Self::default(), steps: 0 };
-        for ending in rules.endings.iter().filter(|ending| ending.trigger == Trigger::AfterMove) {
-            if matches!(ending.verdict, Verdict::Wins(winner) if reader.is_me(winner)) {
+        for (index, ending) in rules.endings.iter().enumerate() {
+            if ending.trigger == Trigger::AfterMove
+                && matches!(ending.verdict, Verdict::Wins(winner) if reader.is_me(winner))
+            {
+                let found = |goals: &Goals| goals.lines.len() + goals.counters.len();
+                let before = found(&reader.goals);
                 reader.read(ending.condition);
+                reader.goals.endings.extend((found(&reader.goals) > before).then_some(index));
             }
         }
         reader.goals

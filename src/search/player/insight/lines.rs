@@ -6,8 +6,11 @@ use super::goals::Goals;
 use super::{CLEAR_LEAD, Urgency};
 use crate::bits::{Cell, CellSet};
 use crate::game::Game;
-use crate::position::Position;
-use crate::typed::PlayerId;
+use crate::position::{Outcome, Position};
+use crate::rng::Rng;
+use crate::search::Budget;
+use crate::search::player::allowance::Watch;
+use crate::typed::{PlayerId, Trigger, Verdict};
 
 /// A line's state for one player is the number of cells missing, plus this for each that the other holds.
 const BLOCKED: u8 = 16;
@@ -40,7 +43,7 @@ pub(in crate::search::player) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn of(game: &Game) -> Option<Self> {
+    pub(super) fn of(game: &Game, budget: &Budget) -> Option<Self> {
         let goals = [0, 1].map(|player| Goals::of(&game.rules, player));
         let mut states: BTreeMap<&CellSet, [u8; 2]> = BTreeMap::new();
         for (player, goals) in goals.iter().enumerate() {
@@ -59,7 +62,7 @@ impl Lines {
             goals[player].counters.iter().map(|(var, goal)| (game.layout.var_at(*var, player), *goal)).collect()
         });
         let is_of_use = !cells.is_empty() && through.iter().all(|lines| lines.len() <= MOST_LINES_PER_CELL);
-        is_of_use.then(|| Self {
+        (is_of_use && decide_games(game, &goals, budget)).then(|| Self {
             cells,
             through,
             empty: states.into_values().collect(),
@@ -68,6 +71,37 @@ impl Lines {
             counters,
         })
     }
+}
+
+/// Whether the goals decide a fair share of some random games, or are only a side issue.
+fn decide_games(game: &Game, goals: &[Goals; 2], budget: &Budget) -> bool {
+    const GAMES: usize = 16;
+    const LONGEST_GAME: usize = 400;
+    let (mut machine, mut rng, mut watch) = (game.machine(), Rng::new(0), Watch::new(budget));
+    let (mut by_goals, mut by_others) = (0, 0);
+    for _ in 0..GAMES {
+        let mut is_sound = machine.start().is_ok();
+        for _ in 0..LONGEST_GAME {
+            if !is_sound || machine.move_count() == 0 || watch.is_over() {
+                break;
+            }
+            is_sound = machine.playout(&mut rng, 1, None).is_ok();
+            watch.count(1);
+        }
+        let is_won = is_sound && matches!(machine.status().outcome(), Some(Outcome::Win(_)));
+        if let Some(index) = machine.endings_applied().last().filter(|_| is_won) {
+            // A loss by one's own move is a blunder that any search avoids.
+            let ending = &game.rules.endings[*index];
+            let is_blunder = ending.verdict == Verdict::Lose && ending.trigger == Trigger::AfterMove;
+            let is_goal = goals.iter().any(|goals| goals.endings.contains(index));
+            by_goals += usize::from(is_goal);
+            by_others += usize::from(!is_goal && !is_blunder);
+        }
+        if watch.is_over() {
+            break;
+        }
+    }
+    by_others <= 3 * by_goals
 }
 
 /// The state of every line in one position. With `BY_CELL`, also what the lines through each cell are worth.

@@ -17,12 +17,17 @@ const SAMPLE_EVERY: usize = 12;
 /// The share of the results' variance that the features must explain to be of use.
 const LEAST_EXPLAINED: f64 = 0.04;
 const MOST_FEATURES: usize = 24;
+/// Random play hardly stops a runner, so it cannot teach what matters in a race. These weights stand in:
+/// for a piece, for its getting all the way, and for its guarding a cell that the opponent must reach.
+const PIECE_IN_A_RACE: f32 = CLEAR_LEAD as f32 / 2.0;
+const ARRIVAL: f32 = PIECE_IN_A_RACE * 0.8;
+const GUARD: f32 = PIECE_IN_A_RACE * 0.25;
 
 /// A number that each player has.
 enum Feature {
-    /// The pieces on the board: all, or those in the set at this word.
-    Pieces(Option<usize>),
-    /// A hand or a var, at this word for each player.
+    /// The pieces of one kind, on the board and in hand.
+    Pieces { kind_at: Option<usize>, hands_at: [Option<usize>; 2] },
+    /// A var, at this word for each player.
     Number([usize; 2]),
     /// The sum over the pieces of a number for each cell, which rises towards the cells that win.
     Progress([Vec<f32>; 2]),
@@ -62,11 +67,18 @@ impl Material {
         let count = material.terms.len();
         let (without, with) = (fit(&samples, count - 1), fit(&samples, count));
         let (weights, explained) = if with.1 > without.1 * 1.5 { with } else { without };
-        let weighted = material.terms.into_iter().zip(weights).filter(|(_, weight)| *weight != 0.0);
-        material.terms =
-            weighted.map(|((feature, _), weight)| (feature, weight as f32 * (4 * CLEAR_LEAD) as f32)).collect();
-        material.has_captures = material.terms.iter().any(|(feature, _)| matches!(feature, Feature::Pieces(_)));
-        (explained >= LEAST_EXPLAINED).then_some(material)
+        let progress = progress(game);
+        let scale = if explained >= LEAST_EXPLAINED { (4 * CLEAR_LEAD) as f32 } else { 0.0 };
+        for ((feature, weight), learned) in material.terms.iter_mut().zip(weights) {
+            *weight = learned as f32 * scale;
+            if progress.is_some() && matches!(feature, Feature::Pieces { .. }) && *weight > -PIECE_IN_A_RACE {
+                *weight = weight.max(PIECE_IN_A_RACE);
+            }
+        }
+        material.terms.retain(|(_, weight)| *weight != 0.0);
+        material.terms.extend(progress.map(|progress| (progress, 1.0)));
+        material.has_captures = material.terms.iter().any(|(feature, _)| matches!(feature, Feature::Pieces { .. }));
+        (!material.terms.is_empty()).then_some(material)
     }
 
     /// Positions of random games: the mover's lead in each feature, and the result from -1 to 1.
@@ -101,10 +113,11 @@ impl Material {
         let status = Status::of(position);
         let pieces = |player: PlayerId| &position[self.pieces_at[player]..][..self.width];
         let mut amount = |player: PlayerId| match feature {
-            Feature::Pieces(kind_at) => {
+            Feature::Pieces { kind_at, hands_at } => {
                 let of_kind = |word: usize| kind_at.map_or(u64::MAX, |at| position[at + word]);
-                pieces(player).iter().enumerate().map(|(word, cells)| (cells & of_kind(word)).count_ones()).sum::<u32>()
-                    as f32
+                let counts =
+                    pieces(player).iter().enumerate().map(|(word, cells)| (cells & of_kind(word)).count_ones());
+                counts.sum::<u32>() as f32 + hands_at[player].map_or(0.0, |at| position[at] as f32)
             }
             Feature::Number(at) => position[at[player]] as i64 as f32,
             Feature::Progress(by_cell) => {
@@ -142,18 +155,24 @@ impl Material {
 
 fn features(game: &Game) -> Vec<Feature> {
     let (rules, layout) = (&game.rules, &game.layout);
-    let owned = (0..rules.kinds.len()).filter(|kind| !rules.kinds[*kind].shared);
-    let mut features: Vec<_> = owned.map(|kind| Feature::Pieces(layout.kind_at(kind))).collect();
-    let hands = (0..rules.kinds.len()).filter_map(|kind| Some([layout.hand_at(0, kind)?, layout.hand_at(1, kind)?]));
+    let pieces = (0..rules.kinds.len()).filter(|kind| !rules.kinds[*kind].shared).map(|kind| Feature::Pieces {
+        kind_at: layout.kind_at(kind),
+        hands_at: [0, 1].map(|player| layout.hand_at(player, kind)),
+    });
     let vars = (0..rules.vars.len()).filter(|var| rules.vars[*var].each && rules.vars[*var].ty == Type::Number);
-    features.extend(vars.map(|var| [0, 1].map(|player| layout.var_at(var, player))).chain(hands).map(Feature::Number));
-    features.truncate(MOST_FEATURES);
-    let targets = [0, 1].map(|player| Goals::of(rules, player).targets);
-    if targets.iter().any(|cells| !cells.is_empty()) {
-        features.push(Feature::Progress(targets.map(|cells| nearness(game, cells))));
-    }
-    features.push(Feature::Freedom);
-    features
+    let numbers = vars.map(|var| Feature::Number([0, 1].map(|player| layout.var_at(var, player))));
+    pieces.chain(numbers).take(MOST_FEATURES).chain([Feature::Freedom]).collect()
+}
+
+/// `None` unless the game can be won by reaching some cells.
+fn progress(game: &Game) -> Option<Feature> {
+    let targets = [0, 1].map(|player| Goals::of(&game.rules, player).targets);
+    let by_cell = |player: PlayerId| {
+        let mut worth: Vec<f32> = nearness(game, targets[player]).iter().map(|near| ARRIVAL * near * near).collect();
+        targets[1 - player].iter().for_each(|cell| worth[cell.index()] += GUARD);
+        worth
+    };
+    targets.iter().any(|cells| !cells.is_empty()).then(|| Feature::Progress([0, 1].map(by_cell)))
 }
 
 /// For each cell, from 0 at the farthest to 1 on the targets.

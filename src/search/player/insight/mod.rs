@@ -30,7 +30,7 @@ impl Insight {
         if rules.seats != 2 || rules.moves.iter().any(|rule| rule.priority == Priority::Chance) {
             return None;
         }
-        Lines::of(game).map(Self::Lines).or_else(|| Material::learn(game, budget).map(Self::Material))
+        Lines::of(game, budget).map(Self::Lines).or_else(|| Material::learn(game, budget).map(Self::Material))
     }
 }
 

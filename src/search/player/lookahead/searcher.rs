@@ -49,6 +49,7 @@ pub(super) struct Searcher<'a> {
     order: Order,
     /// The position at each ply of the present line.
     line: Vec<u64>,
+    has_forced_moves: bool,
     /// Varies the guesses a little, and with them the play.
     seed: u64,
     pub(super) breadth: Breadth,
@@ -75,6 +76,7 @@ impl<'a> Searcher<'a> {
             guide,
             order: Order::new(&start.game.rules),
             line: vec![0; start.position.len() * MOST_PLIES],
+            has_forced_moves: start.game.rules.moves.iter().any(|rule| rule.priority == Priority::Must),
             seed,
             breadth: Breadth::Full,
             moves: 0,
@@ -181,7 +183,8 @@ impl<'a> Searcher<'a> {
         let (advantage, is_tense) = guide.judge(&*self.machine);
         let whim = (Table::hash(self.machine.position()) ^ self.seed).wrapping_mul(self.seed | 1) >> 61;
         let guess = advantage.saturating_add(whim as Score - 4).clamp(-LARGEST_GUESS, LARGEST_GUESS);
-        if !is_tense || depth <= -MOST_OVERRUN {
+        let can_stand = !guide.can_rank() && !self.has_forced_moves;
+        if !is_tense || depth <= -MOST_OVERRUN || can_stand && guess >= window.high {
             return Ok(guess);
         }
         let first = self.order.stack.len();

@@ -46,9 +46,11 @@ fn best(game: &Game, moves: &str, budget: &Budget, seed: u64) -> String {
     decide(game, &read(game, moves), budget, seeded(seed)).chosen.written(&game.rules)
 }
 
-/// A random game, as far as `most` moves.
+/// A random game, as far as `most` moves or a fault.
 fn random_game(game: &Game, most: usize, rng: &mut Rng) -> Vec<Move> {
     let mut trail = Vec::new();
-    machine_after(game, &[]).playout(rng, most, Some(&mut trail)).unwrap();
+    if let Ok(mut machine) = (Root { game, moves: &[] }).machine() {
+        let _ = machine.playout(rng, most, Some(&mut trail));
+    }
     trail.into_iter().map(|(_, made)| made).collect()
 }

@@ -2,14 +2,16 @@
 
 use super::lookahead::Aim;
 use super::*;
-use crate::typed::PlayerId;
+use crate::random_rules::{SMALL_BOARDS, random_rules};
+use crate::search::perft::perft;
+use crate::typed::{PlayerId, Priority};
 
-const ROUNDS: usize = 120;
+const ROUNDS: usize = 240;
 /// Minimax goes no deeper, and a longer claim is left unchecked.
 const DEEPEST: u32 = 6;
 
 /// A small game of placing, sliding or capturing.
-fn random_rules(rng: &mut Rng) -> String {
+fn plain_rules(rng: &mut Rng) -> String {
     let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
     let players = pick(&["X, O", "X, O", "X, O", "X, O, Z"]);
     let board = pick(&["grid(3, 3)", "grid(4, 2)", "torus(3, 3)", "hex(3, 3)", "triangle(4)"]);
@@ -36,13 +38,13 @@ fn random_rules(rng: &mut Rng) -> String {
     format!("game \"Random\"\nplayers {players}\nboard {board}\n{moves}\n{goal}\n{stuck}\n{repeated}\n")
 }
 
-/// Whether `player` can force a position that is `wanted` within so many moves, against all the others.
+/// Whether `player` can force a position that is `wanted` within so many moves, against the others and chance.
 fn can_force(machine: &mut dyn Machine, player: PlayerId, moves: u32, wanted: &dyn Fn(&dyn Machine) -> bool) -> bool {
     if wanted(machine) || moves == 0 || machine.move_count() == 0 {
         return wanted(machine);
     }
     let (position, history) = (machine.position().to_vec(), machine.history().len());
-    let (is_own_turn, choices) = (machine.status().to_move() == player, legal(machine));
+    let (is_own_turn, choices) = (machine.status().to_move() == player && machine.weights().is_empty(), legal(machine));
     let succeeds = |choice| {
         machine.history().truncate(history);
         machine.play_from(&position, choice).unwrap();
@@ -116,15 +118,18 @@ impl<'a> Case<'a> {
 fn proofs_agree_with_minimax() {
     let (mut rng, mut proofs) = (Rng::new(11), [0; 4]);
     for round in 0..ROUNDS {
-        let text = random_rules(&mut rng);
+        let text = if round % 4 == 3 { random_rules(&mut rng, SMALL_BOARDS) } else { plain_rules(&mut rng) };
         let game = Game::of_text(&text);
         let mut moves = random_game(&game, 12, &mut rng);
         moves.truncate(moves.len().saturating_sub(1 + rng.below(5)));
-        if !(1..=7).contains(&machine_after(&game, &moves).move_count()) {
+        let root = Root { game: &game, moves: &moves };
+        let is_small =
+            matches!(perft(root, DEEPEST as usize + 1, &nodes(1_000_000)), Ok(Some(counts)) if counts[0] > 0);
+        if !is_small || !machine_after(&game, &moves).weights().is_empty() {
             continue;
         }
-        let (case, context) = (Case::new(Root { game: &game, moves: &moves }), format!("{text}after {moves:?}"));
-        let (start, every_move) = (&case.start, round % 2 == 0);
+        let (case, context) = (Case::new(root), format!("{text}after {moves:?}"));
+        let (start, every_move) = (&case.start, rng.below(2) == 0);
         let budget = Budget { threads: 1 + round % 3, ..nodes(12_000) };
         let insight = Insight::of(&game, &budget);
         let look_ahead = |aim| {
@@ -141,7 +146,9 @@ fn proofs_agree_with_minimax() {
         for (search, claims) in claims.iter().enumerate() {
             proofs[search] += case.check(claims, &format!("search {search} of {context}"));
         }
-        if let Some(moves) = case.quickest_win() {
+        if let Some(moves) =
+            case.quickest_win().filter(|_| game.rules.moves.iter().all(|rule| rule.priority != Priority::Chance))
+        {
             assert_eq!([claims[0][0].1, claims[1][0].1], [Prospect::Win(Some(moves)); 2], "{context}");
         }
     }

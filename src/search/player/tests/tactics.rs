@@ -80,7 +80,12 @@ fn the_endings_show_how_to_judge_lines_and_material_but_not_other_games() {
     for name in ["gomoku", "pente", "teeko"] {
         assert!(matches!(insight(name), Some(Insight::Lines(_))), "{name}");
     }
-    assert!(matches!(insight("draughts"), Some(Insight::Material(_))));
+    for name in ["draughts", "breakthrough", "amazons"] {
+        assert!(matches!(insight(name), Some(Insight::Material(_))), "{name}");
+    }
+    let side_issue = "game \"Most\"\nplayers X, O\nboard grid(7, 7)\nplace on empty\n\
+        win when mine has rows\nhighest count(mine & edge(around)) wins when no empty";
+    assert!(Insight::of(&Game::of_text(side_issue), &Budget::default()).is_none());
     for name in ["hex", "sim", "reversi", "three-player", "tit-tat-toe"] {
         assert!(insight(name).is_none(), "{name}");
     }
