@@ -23,15 +23,15 @@ use crate::position::Move;
 use crate::resolve::Setting;
 use crate::search::Root;
 use crate::session::Session;
-use crate::source::{Source, Span};
+use crate::source::Source;
 use explore::{Limits, Survey};
 use report::Explored;
 
 /// What is spent on exploring one game at an effort of 1.
 const POSITIONS: f64 = 600_000.0;
 const BYTES: f64 = 96e6;
-const LISTING_WORK: f64 = 250e6;
-const SAMPLING_WORK: f64 = 60e6;
+const LISTING_WORK: f64 = 400e6;
+const SAMPLING_WORK: f64 = 100e6;
 /// However great the effort, listing stays within what a small computer has.
 const MOST_BYTES: f64 = 2e9;
 
@@ -142,7 +142,7 @@ fn tidy(diagnostics: &mut Vec<Diagnostic>, source: &Arc<Source>) {
         let place = found.place.as_ref()?;
         Some((Some(place.source.name.clone()).filter(|_| !Arc::ptr_eq(&place.source, source)), place.span))
     };
-    let mut seen: HashSet<(Code, Option<(Option<String>, Span)>)> = HashSet::default();
+    let mut seen = HashSet::default();
     diagnostics.retain(|found| seen.insert((found.code, spot(found))));
     diagnostics.sort_by_cached_key(spot);
 }
