@@ -89,7 +89,7 @@ fn small_games_have_the_right_number_of_positions() {
         let positions = &case["solved"]["positions"];
         if positions.as_u64().is_some_and(|positions| positions <= MOST_POSITIONS) {
             assert_eq!(
-                ask(&["solve", &game, "--count", "--quick"], &case["options"])["positions"],
+                ask(&["solve", &game, "--count", "--quick", "--time=60"], &case["options"])["positions"],
                 *positions,
                 "{game}"
             );
