@@ -6,7 +6,7 @@ pub(crate) use suggest::{abridged, nearest};
 
 use crate::source::Place;
 
-/// What sort of fault it is. The names are a contract: see `docs/errors.md`.
+/// What sort of fault it is. The names are a contract: see `docs/checking.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Code {
     Syntax,

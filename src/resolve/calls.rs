@@ -5,7 +5,7 @@ use super::checker::{Checker, Known};
 use super::{Checked, Failed};
 use crate::bits::CellSet;
 use crate::board::{Board, Directions, Shape};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, abridged};
 use crate::position::Cause;
 use crate::source::Span;
 use crate::syntax::tree::{Expr, ExprKind};
@@ -157,6 +157,17 @@ impl Checker<'_> {
         if let Some(meant) = names.iter().find(|name| given == 0 && name.eq_ignore_ascii_case(&text)) {
             let error = self.error(Code::UnknownName, at, format!("nothing is called `{text}` in this letter case"));
             return error.help(format!("did you mean `{meant}`?")).fix(self.place(at), *meant).into();
+        }
+        // `X` and `Y` are far more often meant as players than as coordinates.
+        if given == 0 && builtin.name.len() == 1 {
+            let error = self.error(Code::UnknownName, at, format!("no player, kind or `let` is called `{text}`"));
+            let players: Vec<&str> = self.rules.players.iter().map(|player| player.name.as_str()).collect();
+            let help = format!(
+                "the players are {}; a cell's coordinate is `{}`",
+                abridged(&players.join(", ")),
+                builtin.usage
+            );
+            return if self.uncertain { Failed(None) } else { error.help(help).into() };
         }
         let message = match given {
             0 => format!("`{}` needs arguments", builtin.name),

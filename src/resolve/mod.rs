@@ -8,7 +8,6 @@ mod coerce;
 mod effects;
 mod lets;
 mod lookup;
-mod mentions;
 mod operators;
 mod outline;
 mod program;

@@ -26,7 +26,8 @@ impl Program {
         while let Some(source) = next.take() {
             let (file, errors) = syntax::parse(&source);
             // A file that is too large or no text gives no statements to go on with.
-            program.is_whole = errors.is_empty() || !file.statements.is_empty() && !hides_base(&source, &file);
+            let has_statements = file.statements.iter().any(|statement| statement.span.start < statement.span.end);
+            program.is_whole = errors.is_empty() || has_statements && !hides_base(&source, &file);
             program.errors.extend(errors);
             program.files.push((source, file));
             match program.open_next_base() {
