@@ -53,7 +53,7 @@ macro_rules! lane_by_lane {
 impl Cpu for Portable {
     type Lanes = [u64; 4];
 
-    #[inline(never)]
+    #[inline]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }
@@ -139,11 +139,16 @@ mod x86 {
         }
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    #[inline(never)]
-    fn with_features<T>(work: impl FnOnce() -> T) -> T {
-        work()
+    /// A method of the closure, so that the compiler builds it with the closure's module and not this one.
+    trait Work<T>: FnOnce() -> T + Sized {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[inline(never)]
+        unsafe fn with_features(self) -> T {
+            self()
+        }
     }
+
+    impl<T, F: FnOnce() -> T> Work<T> for F {}
 
     macro_rules! instructions {
         ($($name:ident($($argument:ident: $ty:ty),*) -> $result:ty = $body:expr;)*) => {$(
@@ -159,7 +164,7 @@ mod x86 {
 
         #[inline(always)]
         fn run<T>(self, work: impl FnOnce() -> T) -> T {
-            unsafe { with_features(work) }
+            unsafe { work.with_features() }
         }
 
         instructions! {

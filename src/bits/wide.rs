@@ -65,9 +65,9 @@ impl<const W: usize> Wide<W> {
         cell
     }
 
-    /// The cell that has `rank` others below it.
+    /// The cell that has `rank` others below it, as a number and as a set.
     #[inline(always)]
-    pub(crate) fn nth(self, cpu: impl Cpu, rank: usize) -> usize {
+    pub(crate) fn nth(self, cpu: impl Cpu, rank: usize) -> (usize, Self) {
         let (mut word, mut base, mut skipped, mut before) = (self.0[0], 0, 0, 0);
         for at in 1..W {
             before += self.0[at - 1].count_ones() as usize;
@@ -76,7 +76,12 @@ impl<const W: usize> Wide<W> {
             skipped = select_unpredictable(is_further, before, skipped);
             base += 64 * usize::from(is_further);
         }
-        base + cpu.nth_bit(word, (rank - skipped) as u32).trailing_zeros() as usize
+        let bit = cpu.nth_bit(word, (rank - skipped) as u32);
+        let mut set = Self::EMPTY;
+        for (at, word) in set.0.iter_mut().enumerate() {
+            *word = bit & u64::from(base == 64 * at).wrapping_neg();
+        }
+        (base + bit.trailing_zeros() as usize, set)
     }
 
     /// Each cell moved `by` places. Those that leave one end may come in at the other, so mask the result.

@@ -2,7 +2,9 @@
 
 use crate::bits::Wide;
 use crate::lower::plan::{MoveRegisters, Register, Step};
-use crate::position::{Move, Position};
+use crate::position::{Layout, Move, Position};
+
+pub(super) const EMPTY: Register = Layout::EMPTY_AT as Register;
 
 /// Room for the widest set at any register, so that no access needs a bounds check.
 const WORDS: usize = Register::MAX as usize + 1 + 16;

@@ -1,7 +1,18 @@
 //! Runs a plan on bit sets. It is built for each width of set, with and without newer instructions.
 
+/// Works out an expression in a function of its own, which may use the processor's instructions.
+macro_rules! apart {
+    ($cpu:expr, $work:expr) => {
+        $cpu.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
 mod memory;
 mod offers;
+mod others;
 mod rays;
 mod run;
 mod scans;
@@ -17,7 +28,7 @@ use state::State;
 
 use crate::bits::{Cpu, Modern, Portable};
 use crate::lower::plan::{Label, Plan};
-use crate::position::{Fault, History, Layout, Machine, Move, Position, Site};
+use crate::position::{Fault, History, Layout, Machine, Move, Position, Site, Status};
 use crate::rng::Rng;
 use crate::typed::Rules;
 
@@ -56,14 +67,22 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
 
     /// Runs from `at`, making up to `limit` random moves, and says how many it made.
     #[inline(always)]
-    fn run(&mut self, at: Label, is_loaded: bool, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
+    fn run(
+        &mut self,
+        at: Label,
+        is_loaded: bool,
+        rng: &mut Rng,
+        limit: usize,
+        mut trail: Trail,
+    ) -> Result<usize, Fault> {
         self.state.begin_run(is_loaded.then_some(limit));
         let (cpu, plan) = (self.cpu, &*self.plan);
-        let mut run = Run { cpu, plan, memory: self.memory.registers(), state: &mut self.state, rng, trail };
-        let stopped = cpu.run(
-            #[inline(always)]
-            || run.from(at as usize, limit),
+        let (memory, state, mut run) = (
+            self.memory.registers(),
+            &mut self.state,
+            Run { at: at as usize, limit, rng, trail: trail.as_deref_mut() },
         );
+        let stopped = apart!(cpu, run::run(cpu, plan, memory, state, &mut run));
         let left = stopped.map_err(|(cause, at)| {
             let site = plan.sites.iter().rfind(|(start, _)| *start as usize <= at);
             Fault { cause, site: site.map_or(Site::Move(0), |(_, site)| *site) }
@@ -72,22 +91,21 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         Ok(limit - left)
     }
 
-    fn put(&mut self, position: &Position) {
-        self.memory.write_position(position);
-    }
-
     /// Where the player to move is offered moves.
+    #[inline]
     fn offering(&self) -> Label {
         self.plan.offering[self.status().stage() * self.state.seats + self.status().to_move()]
     }
 
     /// Puts a move in its registers, and says where it is made.
+    #[inline]
     fn making(&mut self, chosen: Move) -> Label {
         let rule = chosen.rule().map_or(self.plan.making.len() - self.state.seats, |rule| rule * self.state.seats);
         self.memory.registers().set_move(self.plan.registers, chosen);
         self.plan.making[rule + self.status().to_move()]
     }
 
+    #[inline]
     fn run_to_choice(&mut self, at: Label, is_loaded: bool) -> Result<(), Fault> {
         self.run(at, is_loaded, &mut Rng::UNUSED.clone(), 0, None).map(drop)
     }
@@ -109,12 +127,18 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     }
 
     fn play_from(&mut self, position: &Position, chosen: Move) -> Result<(), Fault> {
-        self.put(position);
+        self.memory.write_position(position);
         self.play(chosen)
     }
 
+    #[inline]
     fn position(&self) -> &Position {
         self.memory.words(self.state.position_len)
+    }
+
+    #[inline]
+    fn status(&self) -> Status {
+        Status::of(self.position())
     }
 
     fn move_count(&self) -> usize {
@@ -122,10 +146,7 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     }
 
     fn moves(&self, out: &mut Vec<Move>) {
-        self.cpu.run(
-            #[inline(always)]
-            || self.state.offers.list(out),
-        );
+        apart!(self.cpu, self.state.offers.list(out));
     }
 
     fn weights(&self) -> &[u64] {
@@ -133,10 +154,7 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     }
 
     fn random_move(&self, rng: &mut Rng) -> Move {
-        self.cpu.run(
-            #[inline(always)]
-            || self.state.offers.pick(self.cpu, rng).0,
-        )
+        apart!(self.cpu, self.state.offers.pick(self.cpu, rng).0)
     }
 
     fn playout(&mut self, rng: &mut Rng, limit: usize, mut trail: Trail) -> Result<usize, Fault> {
@@ -152,7 +170,7 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     }
 
     fn playout_from(&mut self, position: &Position, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
-        self.put(position);
+        self.memory.write_position(position);
         if self.status().outcome().is_some() {
             self.state.begin_run(None);
             return Ok(0);

@@ -2,15 +2,16 @@
 
 use foldhash::HashMap;
 
+use super::memory::Registers;
 use crate::bits::{Cell, Cpu, Wide};
-use crate::lower::plan::Label;
+use crate::lower::plan::{Label, StepOffer};
 use crate::position::{Choice, Move};
 use crate::rng::Rng;
 
 /// Adds a cell to a move's `to`.
 pub(super) const TO_ONLY: u64 = 1;
 /// Adds it to its `from` as well.
-pub(super) const FROM_AND_TO: u64 = 1 << Move::FROM_SHIFT | 1;
+const FROM_AND_TO: u64 = 1 << Move::FROM_SHIFT | 1;
 
 /// The move `base + cell * stride` for each of `cells`.
 #[derive(Clone, Copy)]
@@ -22,6 +23,11 @@ pub(super) struct Offer<const W: usize> {
 }
 
 impl<const W: usize> Offer<W> {
+    #[inline(always)]
+    pub(super) fn of_step(step: &StepOffer, cells: Wide<W>) -> Self {
+        Self { cells, base: step.base, stride: FROM_AND_TO, make: step.make }
+    }
+
     #[inline(always)]
     pub(super) fn to(&self, cell: usize) -> Move {
         Move(self.base.wrapping_add(cell as u64 * self.stride))
@@ -65,6 +71,13 @@ impl<const W: usize> Offers<W> {
         self.count += moves;
     }
 
+    #[inline(always)]
+    pub(super) fn add_steps(&mut self, steps: &[StepOffer], memory: &Registers) {
+        for step in steps {
+            self.add(Offer::of_step(step, memory.step(&step.targets)));
+        }
+    }
+
     pub(super) fn add_weight(&mut self, weight: u64) {
         self.weights.push(weight);
     }
@@ -87,7 +100,7 @@ impl<const W: usize> Offers<W> {
     pub(super) fn pick(&self, cpu: impl Cpu, rng: &mut Rng) -> (Move, Label) {
         let rank = if self.weights.is_empty() { rng.below(self.count) } else { rng.weighted(&self.weights) };
         let (offer, before) = &self.list[self.list.partition_point(|(_, before)| *before <= rank) - 1];
-        (offer.to(offer.cells.nth(cpu, rank - before)), offer.make)
+        (offer.to(offer.cells.nth(cpu, rank - before).0), offer.make)
     }
 
     /// Leaves each move only in the first offer that has it, with all its weight.

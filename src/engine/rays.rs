@@ -2,7 +2,7 @@
 
 use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
 use crate::bits::{Cpu, Wide};
-use crate::lower::plan::{Blade, Rays, Walk};
+use crate::lower::plan::{Blade, Ray, Rays, Walk};
 
 #[inline(always)]
 pub(super) fn row<const W: usize>(rows: &[u64], index: usize) -> Wide<W> {
@@ -34,8 +34,10 @@ pub(super) fn image_by_fan<const W: usize, C: Cpu>(cpu: C, from: Wide<W>, fan: &
 /// For each direction, the unbroken runs of `through` that start next to `from`, and all that is one step on from them.
 #[inline(always)]
 fn runs<const W: usize, C: Cpu>(cpu: C, from: Four<W, C>, through: Four<W, C>, blade: &Blade) -> [Four<W, C>; 2] {
-    // Written out for each way, so that the loops inside do not ask.
-    if blade.is_up {
+    // Narrow sets get code for each way, so that the loops inside do not ask; for wide ones that is too much code.
+    if W > 2 {
+        apart!(cpu, runs_one_way(cpu, from, through, blade, blade.is_up))
+    } else if blade.is_up {
         runs_one_way(cpu, from, through, blade, true)
     } else {
         runs_one_way(cpu, from, through, blade, false)
@@ -121,13 +123,17 @@ pub(super) fn walk<const W: usize>(
     rays: &Rays,
 ) -> Wide<W> {
     let mut found = Wide::EMPTY;
-    for ray in from.flat_map(|cell| &rays[cell]) {
+    let (needs_one, needs_two) = (walk != Walk::Hit, walk == Walk::FlankedExactly && length > 1);
+    for Ray { start, cells: ray } in from.flat_map(|cell| &rays[cell]) {
+        // Most rays end at once, which is told without a second branch or a look at the rest.
+        if needs_one & !through.contains(start[0].into()) | needs_two & !through.contains(start[1].into()) {
+            continue;
+        }
         let most = if walk == Walk::Jump { 1 } else { ray.len() };
         let run = ray.iter().take(most).take_while(|cell| through.contains(usize::from(**cell))).count();
         let is_closed = || ray.get(run).is_some_and(|cell| end.contains(usize::from(*cell)));
         let part = match walk {
             Walk::Hit => run..run + 1,
-            _ if run == 0 => continue,
             Walk::Slide => 0..run,
             Walk::Jump => 1..2,
             Walk::Flanked if is_closed() => 0..run,
@@ -143,7 +149,11 @@ pub(super) fn walk<const W: usize>(
 pub(super) fn between<const W: usize>(a: usize, b: usize, (rays, ways): &(Rays, Vec<u16>)) -> Wide<W> {
     let mut found = Wide::EMPTY;
     if let Some(ray) = rays.get(a).and_then(|from| from.get(usize::from(ways[a * (rays.len() + 1) + b]))) {
-        ray.iter().map(|cell| usize::from(*cell)).take_while(|cell| *cell != b).for_each(|cell| found.insert(cell));
+        ray.cells
+            .iter()
+            .map(|cell| usize::from(*cell))
+            .take_while(|cell| *cell != b)
+            .for_each(|cell| found.insert(cell));
     }
     found
 }

@@ -27,6 +27,11 @@ pub(super) fn merged<const W: usize, C: Cpu>(cpu: C, four: Four<W, C>) -> Wide<W
 /// Each of four sets moved by its own distance, which is below 64 unless the sets are one word.
 #[inline(always)]
 pub(super) fn shifted<const W: usize, C: Cpu>(cpu: C, four: Four<W, C>, by: C::Lanes, is_up: bool) -> Four<W, C> {
+    if W > 6 { apart!(cpu, shifted_here(cpu, four, by, is_up)) } else { shifted_here(cpu, four, by, is_up) }
+}
+
+#[inline(always)]
+fn shifted_here<const W: usize, C: Cpu>(cpu: C, four: Four<W, C>, by: C::Lanes, is_up: bool) -> Four<W, C> {
     let rest = cpu.subtract(cpu.splat(64), by);
     let mut moved = four;
     for at in 0..W {
@@ -86,16 +91,15 @@ fn lying_in<const W: usize, C: Cpu>(cpu: C, members: &[Quad], set: &Four<W, C>) 
 }
 
 #[inline(always)]
-pub(super) fn has_shape<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, shapes: &[Shapes]) -> bool {
-    let mut found = cpu.splat(0);
-    for four in shapes {
-        let mut left = four_of(cpu, set);
-        for by in &four.rounds {
-            left = both::<W, C>(cpu, left, shifted(cpu, left, cpu.lanes(*by), false));
+pub(super) fn has_shape<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, shapes: &Shapes) -> bool {
+    let mut left = four_of(cpu, set);
+    for (round, by) in shapes.rounds.iter().enumerate() {
+        if round >= 2 && round >= shapes.needed {
+            break;
         }
-        found = cpu.or(found, folded::<W, C>(cpu, both(cpu, left, loaded(cpu, &four.anchors))));
+        left = both::<W, C>(cpu, left, shifted(cpu, left, cpu.lanes(*by), false));
     }
-    !cpu.is_zero(found)
+    !cpu.is_zero(folded::<W, C>(cpu, both(cpu, left, loaded(cpu, &shapes.anchors))))
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! What the engine keeps besides its memory, and the instructions that seldom run.
+//! What the engine keeps besides its memory, and how turns and results change it.
 
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub(super) struct State<const W: usize> {
     pub(super) rules: Arc<Rules>,
     pub(super) seats: usize,
     pub(super) position_len: usize,
+    /// The number that stands for no cell.
+    pub(super) no_cell: usize,
     pub(super) offers: Offers<W>,
     pub(super) history: History,
     pub(super) applied: Vec<usize>,
@@ -37,6 +39,7 @@ impl<const W: usize> State<W> {
             rules: Arc::clone(rules),
             seats: rules.seats,
             position_len: layout.len,
+            no_cell: rules.board.span(),
             offers: Offers::default(),
             history: History::new(layout, rules.uses.contains(Uses::REPEATED)),
             applied: Vec::new(),
@@ -98,19 +101,30 @@ impl<const W: usize> State<W> {
         memory.set_number((self.position_len - 1) as Register, status.0 as i64);
     }
 
+    /// Leaves the position complete, with the status in this register.
     #[inline]
-    pub(super) fn no_cell(&self) -> usize {
-        self.rules.board.span()
+    pub(super) fn stop(&self, memory: &mut Registers, status: Register) {
+        self.set_status(memory, Status(memory.number(status) as u64));
     }
 
     #[inline]
     pub(super) fn turn(&self, memory: &mut Registers, player: PlayerId, stage: usize, last: Register) {
-        let last = Some(memory.index(last)).filter(|last| *last != self.no_cell()).map(Cell::new);
+        let last = Some(memory.index(last)).filter(|last| *last != self.no_cell).map(Cell::new);
         self.set_status(memory, self.status(memory).with_turn(player, stage).with_last(last));
     }
 
     #[inline]
-    pub(super) fn finish(&mut self, memory: &mut Registers, status: Status, outcome: Outcome) {
+    pub(super) fn finish(
+        &mut self,
+        memory: &mut Registers,
+        ending: Option<u32>,
+        left: usize,
+        status: Status,
+        outcome: Outcome,
+    ) {
+        if let Some(ending) = ending {
+            self.apply(ending, left);
+        }
         self.set_status(memory, status.with_outcome(outcome));
         self.offers.clear();
         if self.history.is_active() {
@@ -120,12 +134,20 @@ impl<const W: usize> State<W> {
 
     /// Puts a player out, and says whether that has ended the game.
     #[inline(never)]
-    pub(super) fn lose(&mut self, mut memory: Registers, player: PlayerId, last: Register) -> bool {
+    pub(super) fn lose(
+        &mut self,
+        mut memory: Registers,
+        player: PlayerId,
+        last: Register,
+        ending: u32,
+        left: usize,
+    ) -> bool {
         let (status, next) = (self.status(&memory), self.status(&memory).next(player, self.seats));
         let is_over = status.next(next, self.seats) == player;
         if is_over {
-            self.finish(&mut memory, status, Outcome::Win(next));
+            self.finish(&mut memory, Some(ending), left, status, Outcome::Win(next));
         } else {
+            self.apply(ending, left);
             self.offers.clear();
             self.set_status(&mut memory, status.with_out(player));
             self.turn(&mut memory, next, MAIN_STAGE, last);
@@ -134,13 +156,12 @@ impl<const W: usize> State<W> {
     }
 
     #[inline(never)]
-    pub(super) fn finish_best(&mut self, mut memory: Registers, status: Status, numbers: &[Register], highest: bool) {
+    pub(super) fn best_of(&self, memory: &Registers, status: Status, numbers: &[Register], highest: bool) -> Outcome {
         let players = || (0..self.seats).filter(|player| !status.is_out(*player));
         let number = |player: PlayerId| memory.number(numbers[player]);
         let best = if highest { players().map(number).max() } else { players().map(number).min() };
         let mut leaders = players().filter(|player| Some(number(*player)) == best);
-        let winner = leaders.next().filter(|_| leaders.next().is_none());
-        self.finish(&mut memory, status, winner.map_or(Outcome::Draw, Outcome::Win));
+        leaders.next().filter(|_| leaders.next().is_none()).map_or(Outcome::Draw, Outcome::Win)
     }
 
     #[inline(never)]
@@ -153,6 +174,6 @@ impl<const W: usize> State<W> {
         self.rules
             .board
             .at(x.saturating_sub(1), y.saturating_sub(1), z.saturating_sub(1))
-            .map_or(self.no_cell(), Cell::index)
+            .map_or(self.no_cell, Cell::index)
     }
 }

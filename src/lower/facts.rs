@@ -22,19 +22,15 @@ impl Graph<'_> {
         variables.dedup();
         let (least, most) = self.range(&kind, args);
         let divides_badly = matches!(kind, Kind::Calculate(Op::Divide | Op::Remainder)) && self[args[1]].range.0 < 1;
-        let reads_position = matches!(
-            kind,
-            Kind::Holding(_)
-                | Kind::Stored(_)
-                | Kind::Counter { .. }
-                | Kind::Last
-                | Kind::Neighbour { .. }
-                | Kind::Repeated
-        );
+        let own_reads = match kind {
+            Kind::Holding(_) | Kind::Stored(Sort::Set) => [true, false],
+            Kind::Stored(Sort::Number) | Kind::Counter { .. } | Kind::Last | Kind::Neighbour { .. } => [false, true],
+            _ => [kind == Kind::Repeated; 2],
+        };
         Node {
             sort: self.sort(&kind, args),
             may_fault: divides_badly || least < ANY_NUMBER.0 || most > ANY_NUMBER.1 || nodes().any(|arg| arg.may_fault),
-            reads_position: reads_position || nodes().any(|arg| arg.reads_position),
+            reads: [0, 1].map(|sort| own_reads[sort] || nodes().any(|arg| arg.reads[sort])),
             variables,
             range: (least.clamp(ANY_NUMBER.0, ANY_NUMBER.1) as i64, most.clamp(ANY_NUMBER.0, ANY_NUMBER.1) as i64),
             contents: self.possible_contents(&kind, args),

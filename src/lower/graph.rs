@@ -122,7 +122,8 @@ pub(super) struct Node {
     pub(super) args: Vec<NodeId>,
     pub(super) sort: Sort,
     pub(super) may_fault: bool,
-    pub(super) reads_position: bool,
+    /// Whether it reads a set of the position, and whether a number.
+    pub(super) reads: [bool; 2],
     /// The variables that it reads and does not bind.
     pub(super) variables: Vec<Variable>,
     /// For a number, its least and greatest value.

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use crate::bits::MOST_CELLS;
 use crate::position::{Outcome, Site};
 use crate::typed;
 
@@ -60,6 +61,7 @@ pub(crate) struct Step {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepOffer {
     pub(crate) targets: Step,
+    pub(crate) by: i16,
     /// The move to a cell is this, plus the cell in both fields.
     pub(crate) base: u64,
     pub(crate) make: Label,
@@ -80,7 +82,14 @@ pub(crate) struct Blade {
 /// Directions followed on the whole board at once.
 pub(crate) type Fan = Arc<[Blade]>;
 /// For each cell, the cells along each direction from it.
-pub(crate) type Rays = Arc<[Vec<Box<[u16]>>]>;
+pub(crate) type Rays = Arc<[Vec<Ray>]>;
+
+#[derive(Debug)]
+pub(crate) struct Ray {
+    /// The first two cells, or twice the only one.
+    pub(crate) start: [u16; 2],
+    pub(crate) cells: Box<[u16]>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Walk {
@@ -94,399 +103,137 @@ pub(crate) enum Walk {
 
 /// Up to four shapes, each found wherever it stands by a few shifts of the whole board.
 #[derive(Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Shapes {
-    pub(crate) rounds: Vec<Quad>,
+    /// The distances to shift by. Those that are not `needed` are 0.
+    pub(crate) rounds: [Quad; Self::MOST_ROUNDS],
     /// The lowest cell of each member, word by word.
-    pub(crate) anchors: Vec<Quad>,
+    pub(crate) anchors: [Quad; MOST_CELLS / 64],
+    pub(crate) needed: usize,
+}
+
+impl Shapes {
+    pub(crate) const MOST_ROUNDS: usize = 5;
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8, align(64))]
+#[rustfmt::skip]
 pub(crate) enum Op {
     // Sets.
-    CopySet {
-        to: Register,
-        from: Register,
-    },
-    Union {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Intersect {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Subtract {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Step {
-        to: Register,
-        step: Step,
-    },
-    Row {
-        to: Register,
-        index: Register,
-        rows: Rows,
-    },
-    LoadSet {
-        to: Register,
-        address: Register,
-    },
-    StoreSet {
-        address: Register,
-        from: Register,
-    },
+    CopySet { to: Register, from: Register },
+    Union { to: Register, a: Register, b: Register },
+    Intersect { to: Register, a: Register, b: Register },
+    Subtract { to: Register, a: Register, b: Register },
+    Step { to: Register, step: Step },
+    Row { to: Register, index: Register, rows: Rows },
+    LoadSet { to: Register, address: Register },
+    StoreSet { address: Register, from: Register },
     /// The union of the rows of the cells of `from`.
-    ImageByRows {
-        to: Register,
-        from: Register,
-        rows: Rows,
-    },
-    ImageByFan {
-        to: Register,
-        from: Register,
-        fan: Fan,
-    },
-    Slide {
-        to: Register,
-        from: Register,
-        hit: bool,
-        fan: Fan,
-    },
+    ImageByRows { to: Register, from: Register, rows: Rows },
+    ImageByFan { to: Register, from: Register, fan: Fan },
+    Slide { to: Register, from: Register, hit: bool, fan: Fan },
     /// `from` is one cell or none.
-    Flanked {
-        to: Register,
-        from: Register,
-        mine: Register,
-        theirs: Register,
-        fan: Fan,
-    },
+    Flanked { to: Register, from: Register, mine: Register, theirs: Register, fan: Fan },
     /// The cells of `keep` from which a run of `theirs` leads to `mine`. The fan points back along it.
-    Flankers {
-        to: Register,
-        mine: Register,
-        theirs: Register,
-        keep: Register,
-        fan: Fan,
-    },
+    Flankers { to: Register, mine: Register, theirs: Register, keep: Register, fan: Fan },
     /// Follows rays cell by cell through the cells of `through`. `end` and `length` are for flanking.
-    Walk {
-        walk: Walk,
-        to: Register,
-        from: Register,
-        through: Register,
-        end: Register,
-        length: Register,
-        rays: Rays,
-    },
-    Group {
-        to: Register,
-        seeds: Register,
-        within: Register,
-        rows: Rows,
-    },
+    Walk { walk: Walk, to: Register, from: Register, through: Register, end: Register, length: Register, rays: Rays },
+    Group { to: Register, seeds: Register, within: Register, rows: Rows },
     /// A group from constant seeds. `to` keeps it, and `halo` its neighbours, to grow on from next time.
-    GrowingGroup {
-        to: Register,
-        halo: Register,
-        seeds: Register,
-        within: Register,
-        rows: Rows,
-    },
+    GrowingGroup { to: Register, halo: Register, seeds: Register, within: Register, rows: Rows },
     /// `ways` says for each pair of cells which of the first's rays is the straight line to the second.
-    Between {
-        to: Register,
-        a: Register,
-        b: Register,
-        lines: Arc<(Rays, Vec<u16>)>,
-    },
-    Beyond {
-        to: Register,
-        line: Register,
-    },
+    Between { to: Register, a: Register, b: Register, lines: Arc<(Rays, Vec<u16>)> },
+    Beyond { to: Register, line: Register },
     /// The union of the second sets of those pairs whose first lies in `from`. `seen` is the last `from`.
-    Gather {
-        to: Register,
-        from: Register,
-        seen: Option<Register>,
-        pairs: Arc<[Quad]>,
-    },
+    Gather { to: Register, from: Register, seen: Option<Register>, pairs: Arc<[Quad]> },
 
     // Numbers.
-    Copy {
-        to: Register,
-        from: Register,
-    },
-    Load {
-        to: Register,
-        address: Register,
-    },
-    Store {
-        address: Register,
-        from: Register,
-    },
-    Entry {
-        to: Register,
-        index: Register,
-        entries: Arc<[i64]>,
-    },
-    Add {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Calculate {
-        to: Register,
-        a: Register,
-        b: Register,
-        operation: typed::Op,
-    },
-    Count {
-        to: Register,
-        set: Register,
-    },
+    Copy { to: Register, from: Register },
+    Load { to: Register, address: Register },
+    Store { address: Register, from: Register },
+    Entry { to: Register, index: Register, entries: Arc<[i64]> },
+    Add { to: Register, a: Register, b: Register },
+    Calculate { to: Register, a: Register, b: Register, operation: typed::Op },
+    Count { to: Register, set: Register },
     /// The sum of each weight times the number of cells that `set` shares with its set.
-    Weigh {
-        to: Register,
-        set: Register,
-        weights: Arc<[(Register, i64)]>,
-    },
+    Weigh { to: Register, set: Register, weights: Arc<[(Register, i64)]> },
     /// A cell's number is the board's span where there is no cell.
-    OnlyCell {
-        to: Register,
-        set: Register,
-    },
-    CellAt {
-        to: Register,
-        at: [Register; 3],
-    },
-    Last {
-        to: Register,
-    },
-    Neighbour {
-        to: Register,
-        of: u8,
-        next: bool,
-    },
+    OnlyCell { to: Register, set: Register },
+    CellAt { to: Register, at: [Register; 3] },
+    Last { to: Register },
+    Neighbour { to: Register, of: u8, next: bool },
 
     // Each `If` goes to its label if what it tests is equal to `when`.
-    Jump {
-        goto: Label,
-    },
-    IfMeets {
-        a: Register,
-        b: Register,
-        when: bool,
-        goto: Label,
-    },
-    IfWithin {
-        a: Register,
-        b: Register,
-        when: bool,
-        goto: Label,
-    },
-    IfSame {
-        a: Register,
-        b: Register,
-        when: bool,
-        goto: Label,
-    },
-    IfEqual {
-        a: Register,
-        b: Register,
-        when: bool,
-        goto: Label,
-    },
-    IfLess {
-        a: Register,
-        b: Register,
-        when: bool,
-        goto: Label,
-    },
+    Jump { goto: Label },
+    IfMeets { a: Register, b: Register, when: bool, goto: Label },
+    IfWithin { a: Register, b: Register, when: bool, goto: Label },
+    IfSame { a: Register, b: Register, when: bool, goto: Label },
+    IfEqual { a: Register, b: Register, when: bool, goto: Label },
+    IfLess { a: Register, b: Register, when: bool, goto: Label },
     /// For boards so small that the answer for every set is in a table.
-    IfHasByTable {
-        set: Register,
-        when: bool,
-        goto: Label,
-        answers: Arc<[bool]>,
-    },
-    IfHasByShapes {
-        set: Register,
-        when: bool,
-        goto: Label,
-        shapes: Arc<[Shapes]>,
-    },
-    IfHasByScan {
-        set: Register,
-        when: bool,
-        goto: Label,
-        members: Arc<[Quad]>,
-    },
-    IfConnects {
-        set: Register,
-        when: bool,
-        goto: Label,
-        parts: Arc<(Rows, Vec<Register>)>,
-    },
-    IfRepeated {
-        times: Register,
-        when: bool,
-        goto: Label,
-    },
-    IfOut {
-        player: u8,
-        when: bool,
-        goto: Label,
-    },
-    IfOffers {
-        when: bool,
-        goto: Label,
-    },
+    IfHasByTable { set: Register, when: bool, goto: Label, answers: Arc<[bool]> },
+    IfHasByShapes { set: Register, when: bool, goto: Label, shapes: Arc<Shapes> },
+    IfHasByScan { set: Register, when: bool, goto: Label, members: Arc<[Quad]> },
+    IfConnects { set: Register, when: bool, goto: Label, parts: Arc<(Rows, Vec<Register>)> },
+    IfRepeated { times: Register, when: bool, goto: Label },
+    IfOut { player: u8, when: bool, goto: Label },
+    IfOffers { when: bool, goto: Label },
     /// Tests whether the position was loaded, and so has been through the stuck rules already.
-    IfLoaded {
-        goto: Label,
-    },
+    IfLoaded { goto: Label },
 
     // Each `Next` goes to its label with the next item if there is one. `cost` is that of one pass.
-    NextCell {
-        cell: Register,
-        rest: Register,
-        cost: u32,
-        goto: Label,
-    },
-    NextMember {
-        index: Register,
-        within: Register,
-        cost: u32,
-        goto: Label,
-        rows: Rows,
-    },
-    NextNumber {
-        number: Register,
-        last: Register,
-        cost: u32,
-        goto: Label,
-    },
+    NextCell { cell: Register, rest: Register, cost: u32, goto: Label },
+    NextMember { index: Register, within: Register, cost: u32, goto: Label, rows: Rows },
+    NextNumber { number: Register, last: Register, cost: u32, goto: Label },
     /// Faults unless `choose` can offer these numbers.
-    CheckRange {
-        first: Register,
-        last: Register,
-    },
+    CheckRange { first: Register, last: Register },
 
     // Moves. The move to a cell is `base + (extra << shift) + cell`.
-    Offer {
-        cells: Register,
-        extra: Register,
-        shift: u8,
-        weight: Register,
-        make: Label,
-        base: u64,
-    },
-    OfferSteps {
-        offers: Arc<[StepOffer]>,
-    },
+    Offer { cells: Register, extra: Register, shift: u8, weight: Register, make: Label, base: u64 },
+    OfferSteps { offers: Arc<[StepOffer]> },
     /// Makes one move of those that are written alike.
     MergeOffers,
     ClearOffers,
     /// Adds the position to the history.
     Record,
     /// `status` holds the position's status, which is stored only when the engine stops.
-    Choose {
-        status: Register,
-    },
+    Choose { status: Register },
     /// `Offer`, `IfOffers` and `Choose` in one, for a player whose moves are one set.
-    ChooseCell {
-        cells: Register,
-        status: Register,
-        stuck: Label,
-        make: Label,
-        base: u64,
-    },
+    ChooseCell { cells: Register, status: Register, stuck: Label, make: Label, base: u64 },
     /// `ChooseCell` and `Place` in one.
-    ChooseAndPlace {
-        cells: Register,
-        status: Register,
-        owner: Register,
-        stuck: Label,
-        make: Label,
-        base: u64,
-    },
+    ChooseAndPlace { cells: Register, status: Register, owner: Register, stuck: Label, make: Label, base: u64 },
+    /// `Step` and `ChooseAndPlace` in one.
+    StepAndPlace { status: Register, owner: Register, cells: Step, stuck: Label, make: Label, base: u64 },
     /// `OfferSteps`, `IfOffers` and `Choose` in one, for up to four steps.
-    ChooseStep {
-        status: Register,
-        stuck: Label,
-        offers: Arc<[StepOffer]>,
-    },
+    ChooseStep { status: Register, stuck: Label, offers: Arc<[StepOffer]> },
 
     // Changes to the position. A set that does not apply is a spare register.
     /// Puts a piece on `to`, which is empty.
-    Place {
-        owner: Register,
-    },
+    Place { owner: Register },
     /// Moves the piece on `from` to `to`, in the first `sets` sets after the empty cells.
-    MovePiece {
-        sets: u8,
-    },
+    MovePiece { sets: u8 },
     /// The same for one of two players who have one kind.
-    MoveOwnPiece {
-        mine: Register,
-        theirs: Register,
-    },
-    Remove {
-        cells: Register,
-        sets: u8,
-    },
+    MoveOwnPiece { mine: Register, theirs: Register },
+    Remove { cells: Register, sets: u8 },
     /// Takes cells out of `sets` sets that follow one another.
-    Clear {
-        cells: Register,
-        first: Register,
-        sets: u8,
-    },
+    Clear { cells: Register, first: Register, sets: u8 },
     /// Moves those of `cells` that are in one set to another.
-    Transfer {
-        cells: Register,
-        from: Register,
-        to: Register,
-    },
+    Transfer { cells: Register, from: Register, to: Register },
 
     // Turns and results. `last` holds a cell's number.
-    Turn {
-        player: u8,
-        stage: u32,
-        last: Register,
-    },
+    Turn { player: u8, stage: u32, last: Register },
     /// Hands the turn to the next player who is still in.
-    PassTurn {
-        from: u8,
-        last: Register,
-    },
+    PassTurn { from: u8, last: Register },
     /// Goes to the main rules of the player to move.
     Dispatch,
     /// Notes that an ending has forced a pass.
-    Applied {
-        ending: u32,
-    },
+    Applied { ending: u32 },
     /// Puts a player out, or ends the game if that leaves only one.
-    Lose {
-        player: u8,
-        last: Register,
-        ending: u32,
-    },
-    Finish {
-        ending: Option<u32>,
-        status: Register,
-        outcome: Outcome,
-    },
+    Lose { player: u8, last: Register, ending: u32 },
+    Finish { ending: Option<u32>, status: Register, outcome: Outcome },
     /// Ends the game in favour of the best of the players' numbers.
-    FinishBest {
-        ending: u32,
-        highest: bool,
-        status: Register,
-        numbers: Arc<[Register]>,
-    },
+    FinishBest { ending: u32, highest: bool, status: Register, numbers: Arc<[Register]> },
 }
 
 impl Op {
@@ -496,7 +243,9 @@ impl Op {
             Arc::make_mut(offers).iter_mut().for_each(|offer| visit(&mut offer.make));
         }
         match self {
-            Self::ChooseCell { stuck, make, .. } | Self::ChooseAndPlace { stuck, make, .. } => {
+            Self::ChooseCell { stuck, make, .. }
+            | Self::ChooseAndPlace { stuck, make, .. }
+            | Self::StepAndPlace { stuck, make, .. } => {
                 visit(stuck);
                 visit(make);
             }
@@ -528,9 +277,7 @@ impl Op {
         match self {
             Self::IfHasByScan { members: quads, .. } | Self::Gather { pairs: quads, .. } => 1 + quads.len() / 4,
             Self::NextMember { rows, .. } => 1 + rows.len() / 4,
-            Self::IfHasByShapes { shapes, .. } => {
-                1 + width * shapes.iter().map(|shapes| shapes.rounds.len()).sum::<usize>() / 2
-            }
+            Self::IfHasByShapes { shapes, .. } => 1 + width * shapes.needed / 2,
             Self::ImageByFan { fan, .. } => 1 + width * fan.len() / 2,
             Self::Slide { fan, .. } | Self::Flanked { fan, .. } | Self::Flankers { fan, .. } => 2 * width * fan.len(),
             Self::Walk { rays, .. } => 4 * rays.iter().take(16).map(Vec::len).max().unwrap_or(1),

@@ -13,20 +13,22 @@ const MOST_CELLS_FOR_TABLE: usize = 12;
 #[derive(Clone)]
 pub(super) enum Scan {
     Table(Arc<[bool]>),
-    Shapes(Arc<[Shapes]>),
+    Shapes(Arc<Shapes>),
     Members(Arc<[Quad]>),
 }
 
 impl Scan {
-    /// `members` is not empty.
-    pub(super) fn best(members: &Table, span: usize, width: usize) -> Self {
+    /// The scans of which one has to find a member. `members` is not empty.
+    pub(super) fn best(members: &Table, span: usize, width: usize) -> Vec<Self> {
         if span <= MOST_CELLS_FOR_TABLE {
-            return Self::Table(answers(members, span));
+            return vec![Self::Table(answers(members, span))];
         }
-        let cost = |shapes: &[Shapes]| shapes.iter().map(|four| 1 + four.rounds.len() * width.min(2)).sum::<usize>();
-        match shapes(members, width).filter(|shapes| cost(shapes) < members.len().div_ceil(4)) {
-            Some(shapes) => Self::Shapes(shapes.into()),
-            None => Self::Members(members.chunks(4).flat_map(|four| side_by_side(four, four[0], width)).collect()),
+        let cost = |shapes: &[Shapes]| shapes.iter().map(|four| 1 + four.needed * width.min(2)).sum::<usize>();
+        match shapes(members, width).filter(|shapes| cost(shapes) < 3 + members.len().div_ceil(4)) {
+            Some(shapes) => shapes.into_iter().map(|four| Self::Shapes(four.into())).collect(),
+            None => {
+                vec![Self::Members(members.chunks(4).flat_map(|four| side_by_side(four, four[0], width)).collect())]
+            }
         }
     }
 
@@ -67,10 +69,9 @@ fn shapes(members: &Table, width: usize) -> Option<Vec<Shapes>> {
             std::array::from_fn(|lane| shapes.get(lane).and_then(|(rounds, _)| rounds.get(round)).map_or(0, |by| *by))
         };
         let anchors: Vec<CellSet> = shapes.iter().map(|(_, anchors)| *anchors).collect();
-        Shapes {
-            rounds: (0..shapes[shapes.len() - 1].0.len()).map(by).collect(),
-            anchors: side_by_side(&anchors, CellSet::EMPTY, width),
-        }
+        let anchors = side_by_side(&anchors, CellSet::EMPTY, width);
+        let anchors = std::array::from_fn(|word| anchors.get(word).copied().unwrap_or_default());
+        Shapes { rounds: std::array::from_fn(by), anchors, needed: shapes[shapes.len() - 1].0.len() }
     };
     Some(found.chunks(4).map(four).collect())
 }
@@ -84,7 +85,7 @@ fn rounds(shape: &[usize]) -> Option<Vec<u64>> {
         let gain = |by: usize| covered.iter().map(move |offset| offset + by).filter(|offset| !covered.contains(offset));
         let by = *shape[1..].iter().filter(fits).rev().max_by_key(|by| gain(**by).count())?;
         let gained: Vec<usize> = gain(by).collect();
-        if gained.is_empty() {
+        if gained.is_empty() || rounds.len() == Shapes::MOST_ROUNDS {
             return None;
         }
         covered.extend(gained);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::plan::{Blade, Fan, Quad, Rays, Rows};
+use super::plan::{Blade, Fan, Quad, Ray, Rays, Rows};
 use crate::bits::{Cell, CellSet};
 use crate::board::{Board, Directions};
 
@@ -123,10 +123,11 @@ pub(super) fn fan_of_rays(board: &Board, directions: &Directions, width: usize) 
 }
 
 pub(super) fn rays(board: &Board, directions: &Directions) -> Rays {
-    let from = |cell: Cell| -> Vec<Box<[u16]>> {
-        let each = directions.iter().map(|way| board.ray(cell, way).map(|cell| cell.index() as u16).collect());
-        each.filter(|ray: &Box<[u16]>| !ray.is_empty()).collect()
+    let ray = |cell: Cell, way| {
+        let cells: Box<[u16]> = board.ray(cell, way).map(|cell| cell.index() as u16).collect();
+        Some(Ray { start: [*cells.first()?, cells[1.min(cells.len() - 1)]], cells })
     };
+    let from = |cell: Cell| directions.iter().filter_map(|way| ray(cell, way)).collect();
     (0..board.span()).map(|cell| from(Cell::new(cell))).collect()
 }
 
@@ -137,12 +138,14 @@ pub(super) fn straight_lines(board: &Board) -> (Rays, Vec<u16>) {
     let mut ways = vec![u16::MAX; side * side];
     for (from, rays) in rays.iter().enumerate() {
         let mut shortest = vec![(usize::MAX, 0); side];
-        for (way, ray) in rays.iter().enumerate() {
+        for (way, Ray { cells: ray, .. }) in rays.iter().enumerate() {
             for (length, to) in ray.iter().map(|to| usize::from(*to)).enumerate() {
                 let (least, first) = shortest[to];
                 if length < least {
                     (shortest[to], ways[from * side + to]) = ((length, way), way as u16);
-                } else if length == least && !ray[..length].iter().all(|cell| rays[first][..length].contains(cell)) {
+                } else if length == least
+                    && !ray[..length].iter().all(|cell| rays[first].cells[..length].contains(cell))
+                {
                     ways[from * side + to] = u16::MAX;
                 }
             }

@@ -33,7 +33,7 @@ pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, 
         let (before, work) = (rng.clone(), machine.work());
         let mut play = |machine: &mut dyn Machine| {
             let mut made = machine.playout_from(&position, &mut rng, stretch, None)?;
-            while machine.move_count() > 0 && made < MOST_MOVES && !budget.is_spent(0) {
+            while made >= stretch && machine.move_count() > 0 && made < MOST_MOVES && !budget.is_spent(0) {
                 made += machine.playout(&mut rng, stretch, None)?;
             }
             Ok(made)
@@ -49,7 +49,7 @@ pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, 
         if history > 0 {
             machine.history().truncate(history);
         }
-        if machine.work() >= next_look || made == 0 || budget.nodes.is_some() {
+        if machine.work() >= next_look || made == 0 || budget.nodes == Some(tally.playouts) {
             if budget.is_spent(tally.playouts) {
                 return Ok(Tally { time: started.elapsed(), ..tally });
             }

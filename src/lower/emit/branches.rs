@@ -63,7 +63,11 @@ impl Emitter<'_> {
             Kind::Has(members) => {
                 let (set, rows) = (self.value(args[0]), self.lower.graph.tables.get(members));
                 let best = || Scan::best(&rows, self.rules.board.span(), self.layout.width);
-                self.tables.scans.entry(members).or_insert_with(best).clone().test(set, when, goto)
+                let (scans, past) = (self.tables.scans.entry(members).or_insert_with(best).clone(), self.label());
+                for (after, scan) in scans.into_iter().enumerate().rev() {
+                    self.push(if when || after == 0 { scan.test(set, when, goto) } else { scan.test(set, true, past) });
+                }
+                return self.place(past);
             }
             Kind::Connects(neighbours) => {
                 let mut targets: Vec<_> = args.iter().map(|arg| self.value(*arg)).collect();

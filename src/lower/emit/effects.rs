@@ -58,7 +58,7 @@ impl Emitter<'_> {
             }
             Action::Pass | Action::ChooseCell(_) | Action::ChooseKind(_) | Action::ChooseWord(_) => {}
         }
-        self.forget_position();
+        self.forget(Sort::Set);
         let (from, last) = (self.cell_in(self.made.from), self.last_in_status());
         self.lower.view = crate::lower::translate::Viewpoint { me, from, to, last, chosen };
         Some(())
@@ -114,7 +114,7 @@ impl Emitter<'_> {
     fn remove(&mut self, cells: NodeId) {
         let cells = self.value(cells);
         self.push(Op::Remove { cells, sets: self.piece_sets() });
-        self.forget_position();
+        self.forget(Sort::Set);
     }
 
     fn store(&mut self, address: NodeId, value: NodeId) {
@@ -129,7 +129,7 @@ impl Emitter<'_> {
                 });
             }
         }
-        self.forget_position();
+        self.forget(self.lower.graph[value].sort);
     }
 
     /// Adds cells to the set at an address.
@@ -143,7 +143,7 @@ impl Emitter<'_> {
 
     /// A node with the value that this one has now, whatever later happens to the position.
     fn frozen(&mut self, node: NodeId) -> NodeId {
-        if !self.lower.graph[node].reads_position && !self.lower.graph[node].may_fault {
+        if self.lower.graph[node].reads == [false; 2] && !self.lower.graph[node].may_fault {
             return node;
         }
         let sort = self.lower.graph[node].sort;
@@ -215,8 +215,9 @@ impl Emitter<'_> {
 
     fn change_owner(&mut self, cells: NodeId, player: NodeId) {
         let (owners, players) = (self.lower.graph[cells].contents, self.rules.players.len());
-        let (cells, player) = (self.frozen(cells), self.frozen(player));
-        let cells = self.value(cells);
+        // Only a set of the position itself could change while it is read.
+        let cells = if usize::from(self.value(cells)) < self.layout.len { self.frozen(cells) } else { cells };
+        let (cells, player) = (self.value(cells), self.frozen(player));
         for new in 0..players {
             let number = self.lower.graph.number(new as i64);
             let is_it = self.lower.graph.make(Kind::Equal, &[player, number]);
@@ -229,7 +230,7 @@ impl Emitter<'_> {
                 });
             }
         }
-        self.forget_position();
+        self.forget(Sort::Set);
     }
 
     fn change_kind(&mut self, cells: NodeId, kind: NodeId) {
@@ -259,7 +260,7 @@ impl Emitter<'_> {
                     emitter.push(Op::Clear { cells, first: first as Register, sets: sets as u8 });
                 }
             }
-            emitter.forget_position();
+            emitter.forget(Sort::Set);
             let of_kind = emitter.address_by_kind(kind, None, |kind| layout.kind_at(kind));
             emitter.include(of_kind, pieces);
         });
@@ -275,7 +276,7 @@ impl Emitter<'_> {
         self.include(owner, cells);
         let of_kind = self.address_by_kind(kind, None, |kind| layout.kind_at(kind));
         self.include(of_kind, cells);
-        self.forget_position();
+        self.forget(Sort::Set);
     }
 }
 

@@ -209,10 +209,10 @@ impl<'a> Emitter<'a> {
         self.learned.push(node);
     }
 
-    /// Called when the position has changed.
-    fn forget_position(&mut self) {
+    /// Called when a set or a number of the position has changed.
+    fn forget(&mut self, changed: Sort) {
         let graph = &self.lower.graph;
-        self.known.retain(|node, _| !graph[*node].reads_position);
+        self.known.retain(|node, _| !graph[*node].reads[changed as usize]);
     }
 
     /// A register that keeps its value from block to block.

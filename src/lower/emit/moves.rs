@@ -121,6 +121,7 @@ impl Emitter<'_> {
             .iter()
             .map(|(by, targets)| StepOffer {
                 targets: self.step(*targets),
+                by: *by as i16,
                 base: base(*by),
                 make: self.make_label(rule),
             })

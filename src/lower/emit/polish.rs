@@ -13,6 +13,12 @@ fn join_choice_and_placement(code: &mut [Op]) {
             && let Op::Place { owner } = code[make as usize]
         {
             code[at] = Op::ChooseAndPlace { cells, status, owner, stuck, make: make + 1, base };
+            // Nothing reads the result of a step after the choice that it was made for.
+            if let Some(&Op::Step { to, step }) = at.checked_sub(1).map(|before| &code[before])
+                && to == cells
+            {
+                code[at - 1] = Op::StepAndPlace { cells: step, status, owner, stuck, make: make + 1, base };
+            }
         }
     }
 }
@@ -28,6 +34,7 @@ fn skip_jumps(code: &mut [Op]) {
         if let Op::Jump { goto } = code[at]
             && let choice @ (Op::ChooseCell { .. }
             | Op::ChooseAndPlace { .. }
+            | Op::StepAndPlace { .. }
             | Op::ChooseStep { .. }
             | Op::Choose { .. }) = &code[goto as usize]
         {

@@ -175,7 +175,7 @@ impl Emitter<'_> {
         } else if self.keeps_status() {
             self.push(Op::Turn { player: player as u8, stage: stage as u32, last });
         }
-        self.forget_position();
+        self.forget(Sort::Number);
         self.status = self.status_of(player, stage);
         let [from, to, last] = [self.made.from, self.made.to, self.made.last].map(|variable| self.cell_in(variable));
         self.lower.view = Viewpoint { me, from, to, last, ..self.lower.view };

@@ -16,7 +16,7 @@ use crate::typed;
 #[derive(Default)]
 pub(super) struct Tables {
     rows: HashMap<usize, Rows>,
-    pub(super) scans: HashMap<usize, Scan>,
+    pub(super) scans: HashMap<usize, Vec<Scan>>,
     pairs: HashMap<(usize, usize), Arc<[Quad]>>,
     step_fans: HashMap<usize, Option<Fan>>,
     ray_fans: HashMap<usize, Option<Fan>>,
