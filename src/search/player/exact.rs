@@ -6,43 +6,54 @@ use super::Prospect;
 use super::allowance::{Allowance, at_least, expected_moves};
 use super::candidates::Candidates;
 use super::start::Start;
+use crate::game::Game;
 use crate::search::solver::{Goal, Solution, Solver, Value};
 
 /// A game that can be solved in this many moves is played perfectly whatever the budget.
 const LEAST_MOVES: u64 = 100_000;
+const MOST_HALVINGS: u32 = 5;
 
-/// Records what the solver proves, and says whether it got as far as a best move.
-pub(super) fn consult(
-    solver: &mut Solver,
-    start: &Start,
-    every_move: bool,
-    allowance: &mut Allowance,
-    candidates: &mut Candidates,
-) -> bool {
-    let budget = at_least(LEAST_MOVES, allowance.share(if every_move { 0.6 } else { 0.4 }));
-    if !solver.is_within_reach(start.moves, expected_moves(&budget)) {
-        return false;
+pub(super) struct Exact {
+    solver: Solver,
+    /// How often in a row the solver has run out. Each time halves what it is granted beyond the budget.
+    failures: u32,
+}
+
+impl Exact {
+    pub(super) fn new(game: &Game) -> Self {
+        Self { solver: Solver::new(game), failures: 0 }
     }
-    // A fault somewhere ahead leaves the position to the searches that can play round it.
-    let Ok(first) = solver.solve(start.moves, Goal::BestMove, &budget) else {
-        return false;
-    };
-    allowance.spend(first.nodes);
-    record(start, &first, candidates);
-    if first.value.is_none() {
-        return false;
-    }
-    // Knowing the other moves too is what lets the player vary.
-    let is_decisive = first.value.and_then(Value::winner).is_some();
-    let goal = if every_move || is_decisive { Goal::EveryDistance } else { Goal::EveryMove };
-    let mut has_best_move = !first.line.is_empty();
-    let budget = at_least(LEAST_MOVES, allowance.share(if every_move || !has_best_move { 0.6 } else { 0.2 }));
-    if let Ok(second) = solver.solve(start.moves, goal, &budget) {
+
+    /// Records what the solver proves, and says whether it got as far as a best move.
+    pub(super) fn consult(
+        &mut self,
+        start: &Start,
+        every_move: bool,
+        allowance: &mut Allowance,
+        candidates: &mut Candidates,
+    ) -> bool {
+        let least = LEAST_MOVES >> self.failures.min(MOST_HALVINGS);
+        let budget = at_least(least, allowance.share(if every_move { 0.6 } else { 0.4 }));
+        if !self.solver.is_within_reach(start.moves, expected_moves(&budget)) {
+            return false;
+        }
+        // A fault somewhere ahead leaves the position to the searches that can play round it.
+        let first = self.solver.solve(start.moves, Goal::BestMove, &budget).unwrap_or_default();
+        allowance.spend(first.nodes);
+        record(start, &first, candidates);
+        let Some(value) = first.value else {
+            self.failures += 1;
+            return false;
+        };
+        self.failures = 0;
+        // Knowing the other moves too is what lets the player vary.
+        let goal = if every_move || value.winner().is_some() { Goal::EveryDistance } else { Goal::EveryMove };
+        let budget = at_least(least, allowance.share(if every_move || first.line.is_empty() { 0.6 } else { 0.2 }));
+        let second = self.solver.solve(start.moves, goal, &budget).unwrap_or_default();
         allowance.spend(second.nodes);
         record(start, &second, candidates);
-        has_best_move |= !second.line.is_empty();
+        !first.line.is_empty() || !second.line.is_empty() || matches!(value, Value::Odds(_))
     }
-    has_best_move || matches!(first.value, Some(Value::Odds(_)))
 }
 
 fn record(start: &Start, solution: &Solution, candidates: &mut Candidates) {

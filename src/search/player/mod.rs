@@ -19,7 +19,6 @@ mod tree;
 
 use std::sync::{Arc, OnceLock};
 
-use super::solver::Solver;
 use super::{Budget, Faulted, Root};
 use crate::game::Game;
 use crate::position::Move;
@@ -27,6 +26,7 @@ use crate::rng::Rng;
 use allowance::Allowance;
 use candidates::Candidates;
 pub(crate) use decision::{Decision, Level, Prospect, Request};
+use exact::Exact;
 use insight::Insight;
 use start::Start;
 use thought::Thought;
@@ -46,13 +46,13 @@ pub(crate) fn choose(root: Root, budget: &Budget, request: &Request) -> Result<O
 /// Chooses moves in one game, and remembers what it has solved.
 pub(crate) struct Player {
     game: Game,
-    solver: Solver,
+    exact: Exact,
     insight: Arc<OnceLock<Option<Insight>>>,
 }
 
 impl Player {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { game: game.clone(), solver: Solver::new(game), insight: Arc::default() }
+        Self { game: game.clone(), exact: Exact::new(game), insight: Arc::default() }
     }
 
     /// A player who knows what this one has read from the rules, but no position.
@@ -81,7 +81,7 @@ impl Player {
             allowance.spend(candidates.all.len() as u64);
             if request.level != Level::Easy && !candidates.is_done(request.every_move) {
                 Thought::new(&start, request, rng.next(), &mut candidates, &mut allowance)
-                    .run(&mut self.solver, &self.insight);
+                    .run(&mut self.exact, &self.insight);
             }
             // `easy` overlooks every other threat.
             if request.level != Level::Easy || rng.below(2) == 0 {

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::allowance::{Allowance, MOVES_PER_NODE, at_least};
 use super::candidates::Candidates;
+use super::exact::Exact;
 use super::insight::Insight;
 use super::lookahead::{self, Aim};
 use super::start::Start;
-use super::{Level, Prospect, Request, exact, traps, tree};
+use super::{Level, Prospect, Request, traps, tree};
 use crate::rng::Rng;
 use crate::search::Budget;
-use crate::search::solver::Solver;
 
 /// Enough to see a turn of several moves through, whatever the budget.
 const LEAST_LOOKAHEAD_MOVES: u64 = 4000;
@@ -48,9 +48,9 @@ impl<'a> Thought<'a> {
         Self { start, request, depth, rng: Rng::new(seed), candidates, allowance, reported: Instant::now().into() }
     }
 
-    pub(super) fn run(mut self, solver: &mut Solver, insight: &OnceLock<Option<Insight>>) {
+    pub(super) fn run(mut self, exact: &mut Exact, insight: &OnceLock<Option<Insight>>) {
         self.hurry_if_forced();
-        if self.request.level == Level::Hard && self.solve(solver) {
+        if self.request.level == Level::Hard && self.solve(exact) {
             if self.is_done() {
                 return self.set_traps();
             } else if self.start.is_duel && self.start.may_repeat() {
@@ -89,11 +89,11 @@ impl<'a> Thought<'a> {
         }
     }
 
-    fn solve(&mut self, solver: &mut Solver) -> bool {
+    fn solve(&mut self, exact: &mut Exact) -> bool {
         // A depth asks for a quick answer, which only the smallest games give exactly.
         let mut nothing = Allowance::new(&Budget { nodes: Some(0), ..self.allowance.rest() });
         let allowance = if self.depth.is_some() { &mut nothing } else { &mut *self.allowance };
-        exact::consult(solver, self.start, self.request.every_move, allowance, self.candidates)
+        exact.consult(self.start, self.request.every_move, allowance, self.candidates)
     }
 
     /// Tree search is slow to see short traps, so a brief look ahead comes first.

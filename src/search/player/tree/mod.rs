@@ -37,7 +37,7 @@ impl Tuning {
         if placements.peek().is_some() && placements.all(|rule| is_free(&rule.action) && rule.effects.is_empty()) {
             Self { exploration: 0.05, sharing: 1000.0 }
         } else {
-            Self { exploration: 0.45, sharing: 10.0 }
+            Self { exploration: 0.35, sharing: 30.0 }
         }
     }
 }
