@@ -1,1 +1,108 @@
-//! Tests of solve.
+//! `tittat solve`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Sandbox, json, project, run};
+
+fn sorted(value: &Value) -> Value {
+    let Some(mut list) = value.as_array().cloned() else { return value.clone() };
+    list.sort_by_key(Value::to_string);
+    list.into()
+}
+
+/// Counting is left out above the first size, and solving above the second: `TITTAT_SOLVE_ALL` lifts both.
+#[test]
+fn finds_the_conformance_values() {
+    let (most_counted, most_solved) =
+        if std::env::var_os("TITTAT_SOLVE_ALL").is_some() { (u64::MAX, u64::MAX) } else { (300_000, 8_000_000) };
+    let mut checked = 0;
+    for file in std::fs::read_dir(project("tests/data/conformance")).unwrap() {
+        let data: Value = serde_json::from_str(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+        for case in data["cases"].as_array().unwrap() {
+            let options = case["options"].as_object().unwrap();
+            let settings: Vec<_> = options.iter().map(|(name, value)| format!("--set={name}={value}")).collect();
+            let mut args = vec!["solve", data["game"].as_str().unwrap()];
+            args.extend(settings.iter().map(String::as_str));
+            let positions = case["solved"]["positions"].as_u64();
+            if let Some(odds) = case["odds"].as_object().filter(|odds| odds.len() == 3 || most_solved == u64::MAX) {
+                let found = json(&args);
+                assert_eq!((found["odds"].as_object().unwrap().len(), &found["winner"]), (odds.len(), &Value::Null));
+                for (who, share) in odds {
+                    assert!((found["odds"][who].as_f64().unwrap() - share.as_f64().unwrap()).abs() < 1e-8, "{found}");
+                }
+            } else if let Some(expected) = case["solved"].as_object().filter(|_| positions <= Some(most_solved)) {
+                let counts = positions.is_some_and(|positions| positions <= most_counted);
+                args.extend(counts.then_some("--count"));
+                let found = json(&args);
+                for (field, value) in expected.iter().filter(|(field, _)| counts || *field != "positions") {
+                    assert_eq!(sorted(&found[field]), sorted(value), "{field} of {args:?}");
+                }
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 20);
+}
+
+#[test]
+fn quick_gives_only_the_winner_of_games_too_large_to_list() {
+    for (game, width, height, winner) in
+        [("connect-four", 6, 4, json!("O")), ("connect-four", 7, 4, json!(null)), ("mnk", 5, 5, json!(null))]
+    {
+        let found =
+            json(&["solve", game, "--quick", &format!("--set=width={width}"), &format!("--set=height={height}")]);
+        assert_eq!((&found["solved"], &found["winner"]), (&json!(true), &winner));
+        assert!(["moves_to_end", "winning_moves", "positions", "odds"].iter().all(|field| found[field].is_null()));
+    }
+}
+
+#[test]
+fn the_line_of_best_play_can_be_played() {
+    let found = json(&["solve", "tic-tac-toe", "--moves", "b2 b1"]);
+    assert_eq!(
+        (&found["winner"], &found["moves_to_end"], &found["drawing_moves"]),
+        (&json!("X"), &json!(5), &json!(["b3"]))
+    );
+    let line: Vec<_> = found["line"].as_array().unwrap().iter().map(|made| made.as_str().unwrap()).collect();
+    let end = json(&["solve", "tic-tac-toe", "--moves", &format!("b2 b1 {}", line.join(" "))]);
+    assert_eq!((line.len(), &end["winner"], &end["moves_to_end"]), (5, &json!("X"), &json!(0)));
+    let text = run(&["solve", "tic-tac-toe", "--moves", "b2 b1", "--count"]).stdout;
+    assert!(
+        text.contains("X wins in 5 moves.\n") && text.contains("X draws with: b3\n") && text.contains("reached: 623\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_limit_ends_it_with_what_is_known() {
+    let timed = run(&["solve", "gomoku", "--time", "0.2", "--json"]);
+    assert_eq!((timed.code, &timed.json()["solved"], &timed.json()["drawing_moves"]), (3, &json!(false), &json!(null)));
+    let cramped = run(&["solve", "mnk", "--count", "--memory", "4", "--json"]);
+    assert_eq!(
+        (cramped.code, &cramped.json()["solved"], &cramped.json()["positions"]),
+        (3, &json!(true), &json!(null))
+    );
+    assert!(cramped.stderr.contains("4 MB"), "{cramped:?}");
+    assert_eq!(run(&["solve", "tit-tat-toe", "--set", "seats=4", "--memory", "4"]).code, 3);
+}
+
+#[test]
+fn a_repetition_that_can_win_gets_no_proof() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.tat", "game \"Mine\" extends \"two-part\"\nstalemate: lose when repeated(2)");
+    let output = sandbox.run(&["solve", "mine.tat", "--json"]);
+    assert_eq!((output.code, &output.json()["solved"]), (3, &json!(false)));
+    assert!(output.stderr.contains("repetition"));
+}
+
+#[test]
+fn a_terminal_shows_progress_until_ctrl_c() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["solve", "hex", "--threads", "1"]);
+    command.env("TERM", "xterm");
+    let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
+    terminal.exp_string("moves tried").unwrap();
+    terminal.send_control('c').unwrap();
+    terminal.exp_string("Not solved").unwrap();
+    terminal.exp_string("Stopped by Ctrl-C").unwrap();
+}

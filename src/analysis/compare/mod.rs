@@ -13,6 +13,8 @@ mod pair;
 mod product;
 mod sampling;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use crate::game::Game;
 use crate::position::Move;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::candidates::Candidates;
 use super::dictionary::{Dictionary, Word};
-use super::mirror::is_beyond_mirroring;
+use super::mirror::{beyond_mirroring, plain_parting};
 use super::opening::Opening;
 use super::pair::Pair;
 use super::product::{self, Finding};
@@ -85,6 +85,9 @@ impl<'a> Search<'a> {
             if self.are_different {
                 self.find_likeliest(&openings, depth)?;
                 self.polish()?;
+                if let Some(parting) = self.parting.as_ref().filter(|_| !self.are_namesakes) {
+                    self.parting = plain_parting(&mut self.pair, parting.moves(), 2 * GLANCE)?.or(self.parting.take());
+                }
                 return Ok(Comparison::Different(self.parting.take()));
             }
         }
@@ -103,7 +106,7 @@ impl<'a> Search<'a> {
             self.polish()?;
             let moves = self.parting.as_ref().map(Parting::moves).unwrap_or_default();
             let nodes = nodes_to_mirror(self.pair.games);
-            self.are_different = is_beyond_mirroring(&mut self.pair, &moves, nodes)?;
+            self.are_different = beyond_mirroring(&mut self.pair, &moves, nodes)?.is_some();
         }
         Ok(())
     }

@@ -22,6 +22,8 @@ mod repetition;
 mod retrograde;
 mod scouting;
 mod table;
+#[cfg(test)]
+pub(super) mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

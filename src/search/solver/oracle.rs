@@ -191,6 +191,8 @@ impl Oracle {
             *known =
                 known.and(self.search(Question { limit: known.least, ..question }, until - meter.spent(), meter)?);
         }
+        // Bounds can climb round a cycle through the table, with no search ever going that deep.
+        self.scouting.goes_round |= (DEEPEST + 1..NEVER).contains(&known.least);
         Ok(())
     }
 }

@@ -14,8 +14,8 @@ use crate::position::Position;
 use crate::search::symmetry::Symmetries;
 use crate::typed::MOST_PLAYERS;
 
-/// A search this long is worth starting threads for.
-const NODES_FOR_THREADS: u64 = 30_000;
+/// A search this long is worth starting threads for. Tests want threads in small games too.
+const NODES_FOR_THREADS: u64 = if cfg!(test) { 1000 } else { 30_000 };
 /// A table that can grow no more is given up on after this many nodes for each of its entries.
 const NODES_PER_CRAMPED_ENTRY: u64 = 100;
 

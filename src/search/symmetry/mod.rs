@@ -5,6 +5,8 @@
 
 mod structure;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
 

@@ -1,0 +1,107 @@
+use super::*;
+use crate::notation::fuzz::seeds;
+use crate::position::{Choice, Move};
+use crate::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_rules};
+use crate::rng::Rng;
+use crate::search::solver::tests::moving_game;
+
+#[test]
+fn shipped_games_have_the_symmetries_of_their_rules() {
+    let expected = [
+        ("tic-tac-toe", 8),
+        ("jam", 8),
+        ("magic-square", 8),
+        ("connect-four", 2),
+        ("breakthrough", 2),
+        ("hex", 2),
+        ("sim", 720),
+        ("qubic", 192),
+        ("three-d", 48),
+        ("nine-mens-morris", 16),
+        ("tit-tat-toe", 1),
+    ];
+    for (name, count) in expected {
+        assert_eq!((name, Symmetries::of(&Game::shipped(name, &[])).count()), (name, count));
+    }
+}
+
+#[test]
+fn whatever_the_rules_mention_is_kept() {
+    for (rule, count) in [
+        ("win when a1 in mine", 2),
+        ("value 2 on b1\nwin when value(mine) = 2", 2),
+        ("value 2 on b1", 8),
+        ("start X on b1", 8),
+        ("win when x(to) = count(mine)", 2),
+        ("win when some step(mine, up | right) & theirs", 2),
+        ("win when some slide(to, if(me = X, up, right))", 1),
+        ("win when home(count(theirs)) in mine", 2),
+        ("choose \"a1\"", 1),
+    ] {
+        let game = Game::of_text(&format!("game \"Variant\" extends \"tic-tac-toe\"\n{rule}"));
+        assert_eq!(Symmetries::of(&game).count(), count, "{rule}");
+    }
+}
+
+#[test]
+fn a_group_that_is_too_large_is_cut_down_to_a_subgroup() {
+    let game = Game::of_text("game \"Free\"\nplayers X, O\nboard cells(1..16)\nplace on empty\nlose when stuck");
+    assert_eq!(Symmetries::of(&game).count(), 720);
+}
+
+/// Plays random games beside their images.
+fn assert_symmetric(game: &Game, rng: &mut Rng, context: &str) {
+    let (symmetries, mut scratch) = (Symmetries::of(game), Scratch::default());
+    for _ in 0..4 {
+        let map = &symmetries.maps()[rng.below(symmetries.count())];
+        let turned = |made: Move| match made.choice() {
+            Choice::Place { kind, to } => Choice::Place { kind, to: map[to.index()] },
+            Choice::Move { from, to } => Choice::Move { from: map[from.index()], to: map[to.index()] },
+            Choice::Take(cell) => Choice::Take(map[cell.index()]),
+            Choice::Cell(cell) => Choice::Cell(map[cell.index()]),
+            other => other,
+        };
+        let (mut own, mut image, layout) = (game.machine(), game.machine(), &game.layout);
+        if own.start().is_err() {
+            return;
+        }
+        let mut position = own.position().to_vec();
+        for at in (0..layout.sets).map(|set| set * layout.width) {
+            layout.write_set(
+                &mut position,
+                at,
+                layout.set(own.position(), at).iter().map(|cell| map[cell.index()]).collect(),
+            );
+        }
+        image.load(&position).unwrap();
+        for _ in 0..60 {
+            let [mut ours, mut theirs] = [own.position().to_vec(), image.position().to_vec()];
+            symmetries.least(&mut ours, &mut scratch);
+            symmetries.least(&mut theirs, &mut scratch);
+            assert_eq!((ours, own.move_count()), (theirs, image.move_count()), "{context}");
+            if own.move_count() == 0 {
+                break;
+            }
+            let (chosen, mut legal) = (own.random_move(rng), Vec::new());
+            image.moves(&mut legal);
+            let played = image.play(legal.into_iter().find(|legal| legal.choice() == turned(chosen)).expect(context));
+            assert_eq!(own.play(chosen).is_ok(), played.is_ok(), "{context}");
+            if played.is_err() {
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn the_image_of_a_game_is_a_game() {
+    for seed in seeds(80) {
+        let mut rng = Rng::new(seed);
+        for text in [moving_game(&mut rng), random_rules(&mut rng, SMALL_BOARDS), random_rules(&mut rng, ALL_BOARDS)] {
+            assert_symmetric(&Game::of_text(&text), &mut rng, &text);
+        }
+    }
+    for name in crate::source::SHIPPED.iter().map(|(name, _)| name) {
+        assert_symmetric(&Game::shipped(name, &[]), &mut Rng::new(0), name);
+    }
+}
