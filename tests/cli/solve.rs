@@ -68,7 +68,7 @@ fn the_line_of_best_play_can_be_played() {
     assert_eq!((line.len(), &end["winner"], &end["moves_to_end"]), (5, &json!("X"), &json!(0)));
     let text = run(&["solve", "tic-tac-toe", "--moves", "b2 b1", "--count"]).stdout;
     assert!(
-        text.contains("X wins in 5 moves.\n") && text.contains("X draws with: b3\n") && text.contains("reached: 623\n"),
+        text.contains("X wins in 5 moves.\n") && text.contains("X draws with: b3\n") && text.contains("reached: 627\n"),
         "{text}"
     );
 }

@@ -173,7 +173,7 @@ impl Oracle {
             {
                 return Err(Shortfall::Memory.into());
             }
-            meter.spend(0)?;
+            meter.spend(1)?;
             nodes = nodes.saturating_add(nodes / 2).max(FIRST_TURN);
         }
     }
