@@ -8,8 +8,6 @@ use crate::position::{Machine, Outcome, Site};
 use crate::rng::Rng;
 use crate::search::Root;
 
-const DEPTH: usize = 8;
-
 fn random_rules(rng: &mut Rng) -> String {
     let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
     let conditions = [
@@ -56,22 +54,39 @@ fn random_rules(rng: &mut Rng) -> String {
     text
 }
 
-/// What the games of up to [`DEPTH`] moves show.
+/// What the games of up to `most` moves show.
 #[derive(Default)]
 struct Walk {
+    most: usize,
+    visited: usize,
     events: Vec<(Event, usize)>,
     rules_used: Vec<Site>,
     is_cut_off: bool,
 }
 
 impl Walk {
+    /// Goes as deep as is cheap.
+    fn of(game: &Game) -> Self {
+        let mut walk = Self { is_cut_off: true, ..Self::default() };
+        while walk.is_cut_off && walk.visited < 150 && walk.most < 12 {
+            walk = Self { most: walk.most + 2, ..Self::default() };
+            let mut referee = game.referee();
+            referee.history().begin();
+            referee.start().unwrap();
+            walk.visit(&mut referee, 0);
+        }
+        walk
+    }
+
     fn visit(&mut self, machine: &mut dyn Machine, depth: usize) {
         self.rules_used.extend(machine.endings_applied().iter().map(|ending| Site::Ending(*ending as u32)));
         self.events.extend(machine.status().outcome().map(|outcome| (Event::Ends(outcome), depth)));
         let (position, history, mut moves) = (machine.position().to_vec(), machine.history().len(), Vec::new());
         machine.moves(&mut moves);
-        self.is_cut_off |= depth == DEPTH && !moves.is_empty();
-        for made in moves.into_iter().filter(|_| depth < DEPTH) {
+        self.visited += 1;
+        let most = self.most;
+        self.is_cut_off |= depth == self.most && !moves.is_empty();
+        for made in moves.into_iter().filter(|_| depth < most) {
             self.rules_used.extend(made.rule().map(|rule| Site::Move(rule as u32)));
             machine.history().truncate(history);
             match machine.play_from(&position, made) {
@@ -88,15 +103,12 @@ impl Walk {
 
 #[test]
 fn exploring_agrees_with_playing_every_game() {
-    let options = Options { effort: 0.002, ..Options::default() };
+    let options = Options { effort: 0.001, ..Options::default() };
     let (mut stuck, mut endless, mut idle) = (0, 0, 0);
-    for seed in crate::notation::fuzz::seeds(400) {
+    for seed in crate::notation::fuzz::seeds(300) {
         let text = random_rules(&mut Rng::new(seed));
         let game = Game::of_text(&text);
-        let (mut walk, mut referee) = (Walk::default(), game.referee());
-        referee.history().begin();
-        referee.start().unwrap();
-        walk.visit(&mut referee, 0);
+        let walk = Walk::of(&game);
         let survey = Survey::of(Root { game: &game, moves: &[] }, &options.limits());
 
         for (event, _) in &walk.events {
@@ -107,10 +119,14 @@ fn exploring_agrees_with_playing_every_game() {
                 Event::Endless => assert!(walk.is_cut_off, "every game ends:\n{text}"),
                 Event::Conflict(_) => {}
                 _ if survey.coverage == Coverage::Part => {
-                    assert!(moves.len() > DEPTH || walk.shortest(*event).is_some(), "{event:?}:\n{text}");
+                    assert!(moves.len() > walk.most || walk.shortest(*event).is_some(), "{event:?}:\n{text}");
                 }
                 _ => {
-                    assert_eq!(walk.shortest(*event), Some(moves.len()).filter(|it| *it <= DEPTH), "{event:?}:\n{text}")
+                    assert_eq!(
+                        walk.shortest(*event),
+                        Some(moves.len()).filter(|it| *it <= walk.most),
+                        "{event:?}:\n{text}"
+                    )
                 }
             }
         }

@@ -17,6 +17,7 @@ use crate::typed::PlayerId;
 /// What one expectation may spend at an effort of 1: some seconds' worth.
 const PERFT_NODES: f64 = 1e9;
 const SOLVER_NODES: f64 = 40e6;
+const HOPELESS_NODES: f64 = 5e6;
 const TRY_HARDER: &str = "`--effort` raises the budget; or test a later position, or a smaller board";
 
 impl Runner<'_> {
@@ -46,7 +47,11 @@ impl Runner<'_> {
     pub(super) fn solved(&self, session: &Session, winner: Option<PlayerId>) -> Verdict {
         const CERTAIN: f64 = 1.0 - 1e-9;
         let rules = session.rules();
-        let solution = Solver::new(session.game()).solve(session.moves(), Goal::Winner, &self.budget(SOLVER_NODES));
+        let mut solver = Solver::new(session.game());
+        // Even a huge game may have a quick forced win, but only a promising one gets a long search.
+        let full = SOLVER_NODES * self.effort;
+        let nodes = if solver.is_within_reach(session.moves(), full as u64) { SOLVER_NODES } else { HOPELESS_NODES };
+        let solution = solver.solve(session.moves(), Goal::Winner, &self.budget(nodes));
         let solution = solution.map_err(|it| faulted(session.game(), &it))?;
         let wrong =
             |actual: String| failure(format!("expected `{}` with best play, but {actual}", result(rules, winner)));

@@ -107,12 +107,13 @@ fn behind(warning: Diagnostic, rules: &Rules, rival: usize) -> Diagnostic {
 
 /// A game at the end of which an ending holds, and the earlier ending that decides it.
 fn overruled(game: &Game, ending: usize, limits: &Limits) -> Option<(usize, Vec<Move>)> {
-    const WORK: u64 = 1_000_000;
+    const MOST_WORK: u64 = 1_000_000;
     // Until the ending holds, it makes no difference that it is tried first.
     let mut promoted = Rules::clone(&game.rules);
     promoted.endings[..=ending].rotate_right(1);
     let mut referee = Referee::new(&Arc::new(promoted), Duplicates::Merge);
-    let (mut meter, mut rng) = (Meter::new(WORK, &limits.stop), Rng::new(limits.seed));
+    let (mut meter, mut rng) =
+        (Meter::new(MOST_WORK.min(limits.sampling_work / 8), &limits.stop), Rng::new(limits.seed));
     let mut shortest: Option<Vec<Move>> = None;
     while !meter.is_spent() {
         referee.history().begin();
