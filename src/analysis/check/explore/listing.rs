@@ -47,7 +47,8 @@ pub(super) struct Listing<'a> {
     parents: Vec<Node>,
     /// How each node was found that only a repetition leads to.
     by_repetition: HashMap<Node, Step>,
-    leads: Vec<(Event, Vec<Lead>)>,
+    /// By the event, and whether a repetition brings it about.
+    leads: Vec<((Event, bool), Vec<Lead>)>,
     /// Whether each edge lies on a cycle, with no `repeated` rule to stop it.
     lasting: Vec<bool>,
     scratch: Vec<u64>,
@@ -131,7 +132,7 @@ impl<'a> Listing<'a> {
         for overlap in self.audit.overlaps(position, moves.len(), meter) {
             let Some(rule) = overlap.hidden.rule() else { continue };
             self.usage.moves[rule] = true;
-            if self.wants(Event::Conflict(rule))
+            if self.wants(Event::Conflict(rule), false)
                 && !meter.is_spent()
                 && self.audit.is_conflict(position, overlap, meter)
             {
@@ -167,16 +168,17 @@ impl<'a> Listing<'a> {
         (node, is_new)
     }
 
-    fn wants(&self, event: Event) -> bool {
+    fn wants(&self, event: Event, repeats: bool) -> bool {
         let most = if self.game.rules.uses.contains(Uses::REPEATED) { MOST_LEADS } else { 1 };
-        self.leads.iter().all(|(known, leads)| *known != event || leads.len() < most)
+        self.leads.iter().all(|(known, leads)| *known != (event, repeats) || leads.len() < most)
     }
 
     fn note(&mut self, event: Event, lead: Lead) {
-        if self.wants(event) {
-            match self.leads.iter_mut().find(|(known, _)| *known == event) {
+        let repeats = matches!(lead, Lead::After(Step { repeating: Some(_), .. }));
+        if self.wants(event, repeats) {
+            match self.leads.iter_mut().find(|(known, _)| *known == (event, repeats)) {
                 Some((_, leads)) => leads.push(lead),
-                None => self.leads.push((event, vec![lead])),
+                None => self.leads.push(((event, repeats), vec![lead])),
             }
         }
     }
@@ -276,14 +278,18 @@ impl<'a> Listing<'a> {
     /// Each event that was seen, with games from the root that may show it.
     pub(super) fn games(&mut self, meter: &mut Meter) -> Vec<(Event, Vec<Vec<Move>>)> {
         let mut found = Vec::new();
-        for (event, leads) in std::mem::take(&mut self.leads) {
+        for ((event, _), leads) in std::mem::take(&mut self.leads) {
             let mut games = Vec::new();
             for (tried, lead) in leads.into_iter().enumerate() {
                 games.extend(match lead {
                     _ if tried > 0 && meter.is_spent() => break,
                     Lead::At(node) => self.game_to(node, meter),
-                    Lead::After(step) => self.game_through(step, meter),
+                    Lead::After(step) => self.game_through(Step { repeating: None, ..step }, meter),
                 });
+                // The way there may already hold the repetition; if not, laps are added.
+                if let Lead::After(step @ Step { repeating: Some(_), .. }) = lead {
+                    games.extend(self.game_through(step, meter));
+                }
             }
             found.push((event, games));
         }
