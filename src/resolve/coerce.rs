@@ -2,6 +2,7 @@
 
 use super::Checked;
 use super::checker::Checker;
+use super::outline::Meaning;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::tree::Expr;
@@ -56,6 +57,13 @@ impl Checker<'_> {
         let (found, text) = (self.ty(term), self.quote(span));
         let message = format!("`{text}` is {}, but {} is needed here", found.described(), wanted.described());
         let error = self.error(Code::WrongType, span, message.replace("directions is needed", "directions are needed"));
+        // A base was sound by itself, so the fault is in what a variant has put in place of its name.
+        if let Some(Meaning::Value(item)) = self.program.outline.meaning(&text, self.scope.level)
+            && item.level < self.scope.level
+        {
+            let help = format!("the base uses it as {}, so what replaces it has to be that too", wanted.described());
+            return error.also(self.program.place_of(item), "replaced here").help(help);
+        }
         let rewrite = |before: &str, after: &str, purpose: &str| {
             let place = self.place(span);
             let replacement = format!("{before}{}{after}", place.text());

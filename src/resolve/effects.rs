@@ -138,6 +138,11 @@ impl Checker<'_> {
             let help = format!("that is a stage: write `continue {}`", abridged(&name.text));
             return error.help(help).fix(self.place(name.span), format!("continue {}", name.text)).into();
         }
+        if ["win", "lose", "draw"].iter().any(|verdict| verdict.eq_ignore_ascii_case(&name.text)) {
+            return error
+                .help(format!("an ending is a rule of its own, written `{} when …`", name.text.to_lowercase()))
+                .into();
+        }
         let names = [self.program.outline.names(self.scope.level), EFFECT_WORDS.to_vec()].concat();
         self.suggest(error, &name.text, &names, format!("an effect begins with one of {}", EFFECT_WORDS.join(", ")))
             .into()

@@ -13,6 +13,8 @@ mod outline;
 mod program;
 mod rules;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 use std::collections::HashSet;

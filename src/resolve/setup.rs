@@ -237,26 +237,17 @@ impl Checker<'_> {
     }
 
     fn player(&self, declared: &PlayerDeclaration, usual: Facing) -> Checked<Player> {
-        let facing = |written: &Name| {
-            FACINGS
-                .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(&written.text))
-                .map(|(_, facing)| *facing)
-                .ok_or_else(|| {
-                    let error = self.error(
-                        Code::UnknownName,
-                        written.span,
-                        format!("a player cannot face `{}`", abridged(&written.text)),
-                    );
-                    self.suggest(
-                        error,
-                        &written.text,
-                        &FACINGS.map(|(name, _)| name),
-                        "write `up`, `down`, `left` or `right`".to_owned(),
-                    )
-                })
+        let name = declared.name.text.clone();
+        let Some(written) = &declared.facing else {
+            return Ok(Player { name, facing: usual });
         };
-        Ok(Player { name: declared.name.text.clone(), facing: declared.facing.as_ref().map_or(Ok(usual), facing)? })
+        if let Some((_, facing)) = FACINGS.iter().find(|(way, _)| way.eq_ignore_ascii_case(&written.text)) {
+            return Ok(Player { name, facing: *facing });
+        }
+        let error =
+            self.error(Code::UnknownName, written.span, format!("a player cannot face `{}`", abridged(&written.text)));
+        let help = "write `up`, `down`, `left` or `right`".to_owned();
+        Err(self.suggest(error, &written.text, &FACINGS.map(|(way, _)| way), help).into())
     }
 
     /// The kinds so far, and then those of this statement.

@@ -1,0 +1,87 @@
+//! What variants inherit, what names mean, and where the limits lie.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::game::Game;
+use crate::source::Source;
+
+const VARIANT: &str = "game \"Variant\" extends \"tic-tac-toe\"\n";
+
+fn errors(text: &str) -> Vec<Diagnostic> {
+    Game::compile(&Source::new("sample.tat", None, text), &[]).err().unwrap_or_default()
+}
+
+fn codes(statements: &str) -> Vec<Code> {
+    errors(&format!("{VARIANT}{statements}")).iter().map(|error| error.code).collect()
+}
+
+#[test]
+fn new_endings_go_before_the_first_inherited_draw_and_labels_keep_their_place() {
+    let game =
+        Game::of_text(&format!("{VARIANT}draw when moves = 7\nlose when b2 in mine\nthree: win when a1 in mine"));
+    let order: Vec<&str> = game.rules.endings.iter().map(|ending| ending.origin.place.text()).collect();
+    assert_eq!(
+        order,
+        ["three: win when a1 in mine", "lose when b2 in mine", "full: draw when no empty", "draw when moves = 7"]
+    );
+}
+
+#[test]
+fn new_names_hide_nothing_in_the_base() {
+    assert_eq!(codes("let line = 3\nplayers mine, empty\nwin when moves = line"), []);
+    assert_eq!(codes("let line = 3\nwin when mine has line(3)"), [Code::WrongType]);
+}
+
+#[test]
+fn each_misuse_gets_its_code() {
+    for (statement, code) in [
+        ("place on step(to)", Code::WrongType),
+        ("place on empty when repeated(2)", Code::WrongType),
+        ("win when mine has line(count(mine))", Code::WrongType),
+        ("win when some it", Code::WrongType),
+        ("var ways = around", Code::WrongType),
+        ("board hex(3, 3)\nwin when mine has line(3, diagonal)", Code::WrongType),
+        ("Y wins when no empty", Code::UnknownName),
+        ("let idle(cells) = cells | emtpy", Code::UnknownName),
+        ("drop nothing", Code::UnknownName),
+        ("var a = b\nvar b = a", Code::Cycle),
+        ("let twice = 1\nvar twice = 2", Code::Duplicate),
+        ("pieces king, King", Code::Duplicate),
+        ("option size = 9 in 1..4", Code::BadOption),
+        ("board grid(27, 3)", Code::Limit),
+        ("board grid(26, 26, 2)", Code::Limit),
+        ("pieces 1..65", Code::Limit),
+        ("choose 1..100001", Code::Limit),
+        ("board grid(9, 9)\nwin when mine has subsets(all, 4)", Code::Limit),
+    ] {
+        assert_eq!(codes(statement), [code], "{statement}");
+    }
+}
+
+#[test]
+fn what_is_just_within_a_limit_compiles() {
+    let long_chain = format!("win when some {}", ["step(mine)"; 5_000].join(" | "));
+    for statement in
+        ["board grid(16, 16, 4)", "pieces 1..64", "choose 1..100000", "win when 1 / 0 = 1 and false", &long_chain]
+    {
+        assert_eq!(codes(statement), [], "{statement}");
+    }
+}
+
+#[test]
+fn a_replaced_name_of_the_wrong_type_is_pointed_at() {
+    let errors = errors("game \"Variant\" extends \"reversi\"\nlet size = true");
+    assert!(!errors.is_empty());
+    assert!(
+        errors.iter().all(|error| error.related.iter().any(|(place, _)| place.text() == "let size = true")),
+        "{errors:?}"
+    );
+}
+
+#[test]
+fn parameters_and_as_names_do_not_count_as_uses() {
+    let game = Game::of_text(&format!(
+        "{VARIANT}let a = 1\nlet b = 2\nlet c = 3\nlet f(a) = a + c\nwin when some mine as b where f(x(b)) > 5"
+    ));
+    let unused: Vec<String> = game.unused().into_iter().map(|warning| warning.message).collect();
+    assert_eq!(unused, ["nothing uses the let `a`", "nothing uses the let `b`"]);
+}
