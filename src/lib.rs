@@ -1,5 +1,4 @@
 //! A small language for board games.
-#![allow(dead_code, unused_imports)]
 
 mod analysis;
 mod api;

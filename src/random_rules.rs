@@ -144,7 +144,7 @@ impl Writer<'_> {
             "1" => ("1; 2; 2; 3", ""),
             "S" => (
                 "empty; empty; mine; mine; theirs; filled; all; last; row($1); column(1..2); cell($1, $1); home($1); (all & $P); (all & $K); edge($D); {}",
-                "$S | $S; $S & $S; $S & $S; $S - $S; $S otherwise $S; if($C, $S, $S); $S where $c; $S where $c; step($S, $D); step($S, $D); slide($S, $D);
+                "$S | $S; $S & empty | empty & $S; $S & $S; $S & $S; $S - $S; $S otherwise $S; if($C, $S, $S); $S where $c; $S where $c; step($S, $D); step($S, $D); slide($S, $D);
                  hit($S, $D); jump($S, $S, $D); between($S, $S); beyond($S); flanked($S, $D); flanked($S, $N, $D); group($S, $S, $D); cover($F); cover($F);
                  row($N..$N); cell($N, $N); home($N); level($N)",
             ),
@@ -156,7 +156,8 @@ impl Writer<'_> {
             "C" => (
                 "(some $S); (some $S & $S); (no $S & $S); ($S in $S); ($N < $N); true; (moves % 2 = 0)",
                 "some $S; no $S; some $F; $S has $F; $S has $F; $S in $S; $S = $S; $N = $N; $N < $N; $N >= $N; $N > 0; $P = $P; $K != $K; $C and $C; $C and $C; $C or $C;
-                 not $C; if($C, $C, $C); connects($S, $S, $S); connects($S, row(1), column(1)); connects($S, row(1), $S, $S)",
+                 not $C; if($C, $C, $C); connects($S, $S, $S); connects($S, row(1), column(1)); connects($S, row(1), $S, $S);
+                 some group($S, $S, $D) & row(1); connects(group(last, $S), row(1), $S); mine has $F or mine has $F; no slide($S, $D)",
             ),
             "F" => (
                 "line(2); line(3); line(3); line(4); rows; columns; levels; blocks(2, 2); tiles(2, 1); subsets(row(1) & column(1..3), 2); line(2, $W); [$S, $S]",
@@ -183,7 +184,7 @@ impl Writer<'_> {
         (self.has_from, self.has_to, self.chosen) = (false, false, "");
         let priority = ["chance ", "must ", "", "", "", "", "", ""][self.rng.below(8)];
         let (action, chosen) = match self.rng.below(12) {
-            0..=4 => (self.pick("place on empty; place on empty; place on empty & $S; place on empty where $c; place $K on $S; place any on empty; place $K, $K on empty", 3), "K"),
+            0..=4 => (self.pick("place on empty; place on empty; place on all; place on empty & $S; place on empty where $c; place $K on $S; place any on empty; place $K, $K on empty", 3), "K"),
             5..=7 => {
                 let origins = self.pick("mine; mine; mine; last; $S", 2);
                 self.has_from = true;

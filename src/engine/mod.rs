@@ -67,21 +67,11 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
 
     /// Runs from `at`, making up to `limit` random moves, and says how many it made.
     #[inline(always)]
-    fn run(
-        &mut self,
-        at: Label,
-        is_loaded: bool,
-        rng: &mut Rng,
-        limit: usize,
-        mut trail: Trail,
-    ) -> Result<usize, Fault> {
+    fn run(&mut self, at: Label, is_loaded: bool, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
         self.state.begin_run(is_loaded.then_some(limit));
         let (cpu, plan) = (self.cpu, &*self.plan);
-        let (memory, state, mut run) = (
-            self.memory.registers(),
-            &mut self.state,
-            Run { at: at as usize, limit, rng, trail: trail.as_deref_mut() },
-        );
+        let (memory, state, mut run) =
+            (self.memory.registers(), &mut self.state, Run { at: at as usize, limit, rng, trail });
         let stopped = apart!(cpu, run::run(cpu, plan, memory, state, &mut run));
         let left = stopped.map_err(|(cause, at)| {
             let site = plan.sites.iter().rfind(|(start, _)| *start as usize <= at);

@@ -10,7 +10,7 @@ use super::others::{self, Flow};
 use super::state::State;
 use super::{rays, scans};
 use crate::bits::{Cpu, Wide};
-use crate::lower::plan::{Op, Plan};
+use crate::lower::plan::{MOST_STEPS_AT_ONCE, Op, Plan};
 use crate::position::{Cause, Move, Status};
 use crate::rng::Rng;
 use crate::typed::PlayerId;
@@ -18,11 +18,11 @@ use crate::typed::PlayerId;
 pub(super) type Trail<'a> = Option<&'a mut Vec<(PlayerId, Move)>>;
 
 /// Where a run starts, and how many random moves it may make.
-pub(super) struct Run<'a> {
+pub(super) struct Run<'a, 'b> {
     pub(super) at: usize,
     pub(super) limit: usize,
     pub(super) rng: &'a mut Rng,
-    pub(super) trail: Trail<'a>,
+    pub(super) trail: Trail<'b>,
 }
 
 #[cold]
@@ -122,6 +122,15 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 set!(moved.to_set => to);
             }};
         }
+        macro_rules! move_own_piece {
+            ($from:expr, $to:expr, $mine:expr, $theirs:expr) => {{
+                let (from, to): (Wide<W>, Wide<W>) = ($from, $to);
+                set!($mine => (set!($mine) - from) | to);
+                set!($theirs => set!($theirs) - to);
+                set!(EMPTY => (set!(EMPTY) | from) - to);
+                set!(moved.to_set => to);
+            }};
+        }
 
         match *op {
             Op::CopySet { to, from } => set!(to => set!(from)),
@@ -138,15 +147,16 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 let (mine, theirs) = (set!(mine), set!(theirs));
                 set!(to => apart!(cpu, rays::flankers(cpu, mine, theirs, fan)) & set!(keep));
             }
-            Op::GrowingGroup { to, halo, seeds, within, ref rows } => {
+            Op::GrowingGroup { to, halo, seeds, within, target, when, goto, ref rows } => {
                 let (mut group, mut touching, within) = (set!(to), set!(halo), set!(within));
                 if !(group - within).is_empty() {
-                    cold_path();
+                    std::hint::black_box(());
                     (group, touching) = (Wide::EMPTY, set!(seeds));
                 }
                 let [group, touching] = rays::grow(group, touching, within, rows);
                 set!(to => group);
                 set!(halo => touching);
+                jump!(!(group & set!(target)).is_empty(), when, goto);
             }
             Op::Copy { to, from } => number!(to => number!(from)),
             Op::Entry { to, index, ref entries } => number!(to => entries[memory.index(index)]),
@@ -200,30 +210,35 @@ pub(super) fn run<const W: usize, C: Cpu>(
             Op::StepAndPlace { ref cells, status, owner, stuck, make, base } => {
                 place!(choose_cell!(memory.step(cells), status, stuck, make, base), owner)
             }
-            Op::ChooseStep { status, stuck, ref offers } => {
-                let (mut targets, mut before, mut count) = ([Wide::<W>::EMPTY; 4], [usize::MAX; 4], 0);
-                for (index, offer) in offers.iter().take(4).enumerate() {
+            Op::ChooseStep { status, sides, stuck, ref offers } => {
+                let (mut targets, mut before, mut count) =
+                    ([Wide::<W>::EMPTY; MOST_STEPS_AT_ONCE], [usize::MAX; MOST_STEPS_AT_ONCE], 0);
+                for (index, offer) in offers.iter().take(MOST_STEPS_AT_ONCE).enumerate() {
                     (targets[index], before[index]) = (memory.step(&offer.targets), count);
                     count += targets[index].len();
                 }
                 unless_stopped!(count, status, stuck, state.offers.add_steps(offers, &memory));
                 let rank = rng.below(count);
-                let index =
-                    usize::from(rank >= before[1]) + usize::from(rank >= before[2]) + usize::from(rank >= before[3]);
+                // Written out, as the compiler turns a loop into vector code that waits for the stores above.
+                let passes = |step: usize| usize::from(rank >= before[step]);
+                let mut index = passes(1) + passes(2) + passes(3);
+                if offers.len() > 4 {
+                    index += std::hint::black_box(passes(4) + passes(5)) + passes(6) + passes(7);
+                }
                 let offer = &offers[index];
-                let (to, _) = targets[index].nth(cpu, rank - before[index]);
+                let (to, to_set) = targets[index].nth(cpu, rank - before[index]);
                 number!(moved.to => to as i64);
                 number!(moved.from => to as i64 - i64::from(offer.by));
-                make!(Offer::of_step(offer, targets[index]).to(to), status, offer.make);
+                make!(Offer::of_step(offer, to_set).to(to), status, offer.make);
+                if let Some([mine, theirs]) = sides {
+                    move_own_piece!(to_set.shifted(-i32::from(offer.by)), to_set, mine, theirs);
+                    at += 1;
+                }
             }
 
             Op::Place { owner } => place!(Wide::of(memory.index(moved.to)), owner),
             Op::MoveOwnPiece { mine, theirs } => {
-                let (from, to) = (Wide::of(memory.index(moved.from)), Wide::of(memory.index(moved.to)));
-                set!(mine => (set!(mine) - from) | to);
-                set!(theirs => set!(theirs) - to);
-                set!(EMPTY => (set!(EMPTY) | from) - to);
-                set!(moved.to_set => to);
+                move_own_piece!(Wide::of(memory.index(moved.from)), Wide::of(memory.index(moved.to)), mine, theirs)
             }
             Op::Transfer { cells, from, to } => {
                 let pieces = set!(cells) & set!(from);

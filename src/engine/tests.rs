@@ -92,7 +92,7 @@ fn every_shipped_game_has_a_plan_that_agrees() {
     for (name, _) in SHIPPED {
         for (duplicates, modern) in [(Duplicates::Merge, Modern::detect()), (Duplicates::Keep, None)] {
             assert!(
-                compare(&Game::shipped(name, &[]), duplicates, modern, &mut Rng::new(1), 400_000),
+                compare(&Game::shipped(name, &[]), duplicates, modern, &mut Rng::new(1), 1_000_000),
                 "{name} has no plan"
             );
         }
@@ -115,7 +115,7 @@ fn shipped_games_agree_on_boards_of_every_width() {
                 Duplicates::Merge,
                 Modern::detect(),
                 &mut Rng::new(2),
-                200_000
+                500_000
             ));
         }
     }
@@ -133,7 +133,7 @@ fn random_rule_files_agree() {
         };
         let modern = Modern::detect().filter(|_| seed % 3 != 0);
         files += 1;
-        planned += usize::from(compare(&game, Duplicates::Merge, modern, &mut rng, 30_000));
+        planned += usize::from(compare(&game, Duplicates::Merge, modern, &mut rng, 150_000));
     }
     assert!(planned * 10 >= files * 9, "only {planned} of {files} files have a plan");
 }

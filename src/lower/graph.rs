@@ -256,6 +256,10 @@ impl<'a> Graph<'a> {
         (self[id].kind == Kind::Row(self.singles)).then(|| self[id].args[0])
     }
 
+    pub(super) fn is_at_most_one_cell(&self, id: NodeId) -> bool {
+        matches!(self[id].kind, Kind::Row(table) if self.tables.get(table).iter().all(|row| row.len() <= 1))
+    }
+
     pub(super) fn as_number(&self, id: NodeId) -> Option<i64> {
         if let Kind::Number(number) = self[id].kind { Some(number) } else { None }
     }

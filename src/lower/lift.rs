@@ -139,6 +139,15 @@ impl Graph<'_> {
         };
         match walk {
             Walk::Jump => Some(back(self, walk, targets)),
+            Walk::Slide if is_straight && self.as_cells(targets) == Some(self.board.all) => {
+                let (board, ways) = (self.board, self.directions.get(reversed));
+                Some(
+                    self.image(
+                        tables::by_cell(board, |cell| board.step(&crate::bits::CellSet::of(cell), &ways)),
+                        args[1],
+                    ),
+                )
+            }
             Walk::Slide | Walk::Hit => {
                 let ends = self.holding(if walk == Walk::Slide { EMPTY } else { !EMPTY });
                 let ends = self.and(targets, ends);

@@ -1,6 +1,8 @@
 //! Rewrites of conditions and numbers.
 
 use super::graph::{Fold, Graph, Kind, NodeId, Sort};
+use super::tables;
+use crate::bits::Family;
 use crate::typed::Op;
 
 impl Graph<'_> {
@@ -90,6 +92,16 @@ impl Graph<'_> {
                     .all(|entry| *entry == entries[0])
                     .then(|| self.number(entries.first().copied().unwrap_or(0)))
             }
+            (Kind::Either, _)
+                if let ((Kind::Has(a), set), (Kind::Has(b), same)) = (self.parts(first), self.parts(args[1]))
+                    && set == same =>
+            {
+                let (a, b) = (self.tables.get(a), self.tables.get(b));
+                self.burn((a.len() + b.len()) / 64)?;
+                let members: Family = a.iter().chain(b.iter()).copied().collect();
+                let members = self.tables.add(members.members().to_vec());
+                Some(self.make(Kind::Has(members), &set))
+            }
             (Kind::Count, _) => Some(self.number(self.as_cells(first)?.len() as i64)),
             (Kind::OnlyCell, _) => self.as_single(first),
             (Kind::Some, _) => self.simplify_some(first),
@@ -114,6 +126,17 @@ impl Graph<'_> {
             (Kind::Row(table), index) => {
                 let answers = self.tables.get(table).iter().map(|row| i64::from(!row.is_empty())).collect();
                 Some(self.entry(answers, index[0]))
+            }
+            // A group that meets a constant side is met by the group of that side, which is kept from move to move.
+            (Kind::And, sides)
+                if let (Kind::Group(neighbours), parts) = self.parts(sides[0])
+                    && self.as_cells(sides[1]).is_some()
+                    && self.as_cells(parts[0]).is_none() =>
+            {
+                let back = tables::transposed(self.board, &self.tables.get(neighbours));
+                let back = self.tables.add(back);
+                let group = self.make(Kind::Group(back), &[sides[1], parts[1]]);
+                Some(self.meets(group, parts[0]))
             }
             (Kind::If, args) if self[args[2]].contents == 0 => {
                 let some = self.some(args[1]);

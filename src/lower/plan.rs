@@ -57,6 +57,8 @@ pub(crate) struct Step {
     pub(crate) flip_keep: i8,
 }
 
+pub(crate) const MOST_STEPS_AT_ONCE: usize = 8;
+
 /// Moves whose `to` is a fixed number of cells from their `from`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepOffer {
@@ -141,7 +143,8 @@ pub(crate) enum Op {
     Walk { walk: Walk, to: Register, from: Register, through: Register, end: Register, length: Register, rays: Rays },
     Group { to: Register, seeds: Register, within: Register, rows: Rows },
     /// A group from constant seeds. `to` keeps it, and `halo` its neighbours, to grow on from next time.
-    GrowingGroup { to: Register, halo: Register, seeds: Register, within: Register, rows: Rows },
+    /// It then does what `IfMeets` does with `target`.
+    GrowingGroup { when: bool, to: Register, halo: Register, seeds: Register, within: Register, target: Register, goto: Label, rows: Rows },
     /// `ways` says for each pair of cells which of the first's rays is the straight line to the second.
     Between { to: Register, a: Register, b: Register, lines: Arc<(Rays, Vec<u16>)> },
     Beyond { to: Register, line: Register },
@@ -205,8 +208,8 @@ pub(crate) enum Op {
     ChooseAndPlace { cells: Register, status: Register, owner: Register, stuck: Label, make: Label, base: u64 },
     /// `Step` and `ChooseAndPlace` in one.
     StepAndPlace { status: Register, owner: Register, cells: Step, stuck: Label, make: Label, base: u64 },
-    /// `OfferSteps`, `IfOffers` and `Choose` in one, for up to four steps.
-    ChooseStep { status: Register, stuck: Label, offers: Arc<[StepOffer]> },
+    /// `OfferSteps`, `IfOffers` and `Choose` in one, for a few steps; with `sides`, `MoveOwnPiece` too.
+    ChooseStep { status: Register, sides: Option<[Register; 2]>, stuck: Label, offers: Arc<[StepOffer]> },
 
     // Changes to the position. A set that does not apply is a spare register.
     /// Puts a piece on `to`, which is empty.
@@ -250,6 +253,7 @@ impl Op {
                 visit(make);
             }
             Self::Jump { goto }
+            | Self::GrowingGroup { goto, .. }
             | Self::IfMeets { goto, .. }
             | Self::IfWithin { goto, .. }
             | Self::IfSame { goto, .. }

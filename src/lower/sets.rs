@@ -131,8 +131,27 @@ impl Graph<'_> {
             _ if self[a].contents == 0 || is_all(b) => Some(b),
             (Kind::Cells(a), Kind::Cells(b)) => Some(self.cells(*a | *b)),
             (Kind::Holding(a), Kind::Holding(b)) => Some(self.holding(a | b)),
+            (Kind::And, Kind::And) if let Some((common, [a, b])) = self.common_contents(a, b) => {
+                let either = self.or(a, b);
+                Some(self.and(either, common))
+            }
             _ => (a > b).then(|| self.as_it_is(Kind::Or, &[b, a])),
         }
+    }
+
+    /// A test of what cells hold that two intersections share, and each of them without it.
+    fn common_contents(&mut self, a: NodeId, b: NodeId) -> Option<(NodeId, [NodeId; 2])> {
+        let sides = [self.factors(a), self.factors(b)];
+        let common = *sides[0]
+            .iter()
+            .find(|factor| matches!(self[**factor].kind, Kind::Holding(_)) && sides[1].contains(factor))?;
+        let all = self.all();
+        Some((
+            common,
+            sides.map(|factors| {
+                factors.into_iter().filter(|factor| *factor != common).fold(all, |rest, factor| self.and(rest, factor))
+            }),
+        ))
     }
 
     fn difference(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {

@@ -282,7 +282,7 @@ impl<'a> Translator<'a> {
                 let some = graph.some(args[0]);
                 return Some(graph.make(Kind::If, &[some, args[0], args[1]]));
             }
-            Op::In if graph.as_single(args[0]).is_some() => return Some(graph.meets(args[0], args[1])),
+            Op::In if graph.is_at_most_one_cell(args[0]) => return Some(graph.meets(args[0], args[1])),
             Op::In => {
                 let parts = [graph.is_subset(args[0], args[1]), graph.some(args[0])];
                 return Some(graph.all_of(&parts));
@@ -340,6 +340,12 @@ impl<'a> Translator<'a> {
         let neighbours = self.neighbours(&self.rules.board.around());
         let graph = &mut self.graph;
         let whole = graph.make(Kind::Connects(neighbours), args);
+        let is_one_group =
+            graph[args[0]].kind == Kind::Group(neighbours) && graph.is_at_most_one_cell(graph[args[0]].args[0]);
+        if is_one_group && !graph[whole].may_fault {
+            let conditions: Vec<NodeId> = args[1..].iter().map(|target| graph.meets(args[0], *target)).collect();
+            return graph.all_of(&conditions);
+        }
         let side = (1..args.len()).find(|at| graph.as_cells(args[*at]).is_some());
         let Some(side) = side.filter(|_| args.len() > 2 && !graph[whole].may_fault) else {
             return whole;

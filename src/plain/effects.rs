@@ -14,7 +14,7 @@ pub(super) struct Making<'a> {
     pub(super) again: Option<usize>,
     pub(super) sayings: Vec<String>,
     locals: Vec<Value>,
-    work: u64,
+    pub(super) work: u64,
 }
 
 impl<'a> Making<'a> {

@@ -12,6 +12,8 @@ pub(super) struct Offers {
     pub(super) moves: Vec<Move>,
     /// Empty unless chance is to move.
     pub(super) weights: Vec<u64>,
+    /// The evaluator's steps in finding them.
+    pub(super) work: u64,
 }
 
 impl Offers {
@@ -30,6 +32,7 @@ impl Offers {
                 offers
                     .add_rule(&mut evaluator, index)
                     .map_err(|cause| Fault { cause, site: Site::Move(index as u32) })?;
+                offers.work += evaluator.work;
             }
             if !offers.moves.is_empty() {
                 break;

@@ -10,8 +10,8 @@ use crate::position::{Cause, Duplicates, Fault, History, Layout, Machine, Move, 
 use crate::rng::Rng;
 use crate::typed::{MAIN_STAGE, PlayerId, Rules, TermId, Trigger, Uses, Verdict};
 
-/// What a move costs here, in passes through the engine's loops.
-const WORK_PER_MOVE: u64 = 16;
+/// What a move or a step of the evaluator costs, in the engine's units.
+const WORK_PER_STEP: u64 = 16;
 
 pub(crate) struct Referee {
     rules: Arc<Rules>,
@@ -86,7 +86,7 @@ impl Referee {
 
     fn offers(&mut self, stage: usize, context: &Context) -> Result<Offers, Fault> {
         let offers = Offers::find(&self.rules, &self.layout, &self.position, stage, context)?;
-        self.work += WORK_PER_MOVE * (1 + offers.moves.len() as u64);
+        self.work += WORK_PER_STEP * (1 + offers.moves.len() as u64 + offers.work);
         Ok(if self.duplicates == Duplicates::Merge { offers.merged(&self.rules) } else { offers })
     }
 
@@ -111,6 +111,7 @@ impl Referee {
             making.run(&rules.moves[rule].effects).map_err(|cause| Fault { cause, site: Site::Move(rule as u32) })?;
         }
         let mut again = making.again;
+        self.work += WORK_PER_STEP * making.work;
         self.sayings = making.sayings;
         context.moves += 1;
         if let Some(at) = self.layout.moves_at {
@@ -188,7 +189,7 @@ impl Referee {
         evaluator.history = Some(&self.history);
         let ruling =
             self.ruling(&mut evaluator, index).map_err(|cause| Fault { cause, site: Site::Ending(index as u32) })?;
-        self.work += evaluator.work;
+        self.work += WORK_PER_STEP * evaluator.work;
         self.applied.extend(ruling.as_ref().map(|_| index));
         Ok(ruling)
     }

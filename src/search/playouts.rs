@@ -28,9 +28,9 @@ pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, 
     let mut tally = Tally { wins: vec![0; root.game.rules.seats], ..Tally::default() };
     let (mut rng, started, mut next_look) = (Rng::new(seed), Instant::now(), 0);
     // Rules with costly loops are played a few moves at a time, so that the clock is not out of sight for long.
-    let mut stretch = 1;
+    let (mut stretch, mut work) = (1, machine.work());
     loop {
-        let (before, work) = (rng.clone(), machine.work());
+        let (before, work_before) = (rng.clone(), work);
         let mut play = |machine: &mut dyn Machine| {
             let mut made = machine.playout_from(&position, &mut rng, stretch, None)?;
             while made >= stretch && machine.move_count() > 0 && made < MOST_MOVES && !budget.is_spent(0) {
@@ -49,13 +49,14 @@ pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, 
         if history > 0 {
             machine.history().truncate(history);
         }
-        if machine.work() >= next_look || made == 0 || budget.nodes == Some(tally.playouts) {
+        work = machine.work();
+        if work >= next_look || made == 0 || budget.nodes == Some(tally.playouts) {
             if budget.is_spent(tally.playouts) {
                 return Ok(Tally { time: started.elapsed(), ..tally });
             }
-            next_look = machine.work() + WORK_BETWEEN_LOOKS;
-            stretch = (50 * WORK_BETWEEN_LOOKS * made as u64 / (machine.work() - work + 1)).clamp(1, MOST_MOVES as u64)
-                as usize;
+            next_look = work + WORK_BETWEEN_LOOKS;
+            stretch =
+                (50 * WORK_BETWEEN_LOOKS * made as u64 / (work - work_before + 1)).clamp(1, MOST_MOVES as u64) as usize;
         }
     }
 }

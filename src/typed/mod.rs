@@ -7,5 +7,5 @@ mod value;
 
 pub(crate) use crate::syntax::tree::{Literal, Priority, Trigger};
 pub(crate) use rules::*;
-pub(crate) use term::{Axis, Op, Term, TermId, Terms, Uses};
+pub(crate) use term::{Axis, Op, TermId, Terms, Uses};
 pub(crate) use value::{KindId, PlayerId, Type, Value};

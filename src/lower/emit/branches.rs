@@ -3,7 +3,6 @@
 use super::Emitter;
 use crate::lower::graph::{Fold, Kind, NodeId, Sort};
 use crate::lower::plan::{Label, Op};
-use crate::lower::scans::Scan;
 
 impl Emitter<'_> {
     /// Goes to `goto` if the condition is equal to `when`.
@@ -61,9 +60,7 @@ impl Emitter<'_> {
                 }
             }
             Kind::Has(members) => {
-                let (set, rows) = (self.value(args[0]), self.lower.graph.tables.get(members));
-                let best = || Scan::best(&rows, self.rules.board.span(), self.layout.width);
-                let (scans, past) = (self.tables.scans.entry(members).or_insert_with(best).clone(), self.label());
+                let (set, scans, past) = (self.value(args[0]), self.scans(members), self.label());
                 for (after, scan) in scans.into_iter().enumerate().rev() {
                     self.push(if when || after == 0 { scan.test(set, when, goto) } else { scan.test(set, true, past) });
                 }
@@ -94,6 +91,17 @@ impl Emitter<'_> {
 
     fn has_cells(&mut self, set: NodeId, when: bool, goto: Label) -> Op {
         let (kind, args) = self.lower.graph.parts(set);
+        if kind == Kind::And
+            && let (Kind::Group(_), parts) = self.lower.graph.parts(args[0])
+            && self.lower.graph.as_cells(parts[0]).is_some()
+        {
+            let (registers, wanted) = ([self.value(parts[0]), self.value(parts[1])], self.value(args[1]));
+            let mut op = self.instruction(args[0], self.spare, &registers);
+            if let Op::GrowingGroup { target, when: on, goto: label, .. } = &mut op {
+                (*target, *on, *label) = (wanted, when, goto);
+            }
+            return op;
+        }
         let (a, (b, is_complement)) = match kind {
             Kind::And if !self.known.contains_key(&set) => (self.value(args[0]), self.set_or_complement(args[1])),
             Kind::AndNot if !self.known.contains_key(&set) => (self.value(args[0]), (self.value(args[1]), true)),

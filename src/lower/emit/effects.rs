@@ -5,23 +5,37 @@ use crate::lower::graph::{Contents, EMPTY, Kind, NodeId, SHARED, Sort};
 use crate::lower::plan::{Op, Register};
 use crate::lower::translate::Bound;
 use crate::position::{Layout, Move};
-use crate::typed::{self, Action, Effect, KindId, MAIN_STAGE, Phrase, TermId};
+use crate::typed::{self, Action, Effect, KindId, MAIN_STAGE, MoveRule, Phrase, TermId};
 
 impl Emitter<'_> {
     /// What a cell of this set can hold when the rule is offered.
-    pub(super) fn contents_of(&mut self, cells: TermId) -> Option<Contents> {
+    fn contents_of(&mut self, cells: TermId) -> Option<Contents> {
         (self.lower.view.from, self.lower.view.last) = (self.cell_in(self.considered.from), self.last_in_status());
         let cells = self.lower.node(cells)?;
         Some(self.lower.graph[cells].contents)
     }
 
+    /// Whether a `place` rule offers only empty cells.
+    pub(super) fn lands_on_empty(&mut self, rule: &MoveRule) -> Option<bool> {
+        let Action::Place { cells, .. } = rule.action else { return Some(false) };
+        if self.contents_of(cells)? & !EMPTY == 0 {
+            return Some(true);
+        }
+        let Some((when, _)) = rule.when else { return Some(false) };
+        (self.lower.view.to, self.lower.view.chosen) =
+            (self.cell_in(self.considered.to), self.lower.graph.local(self.considered.chosen, Sort::Number));
+        let nodes = self.lower.nodes(&[cells, when])?;
+        let offered = self.lower.graph.filter(nodes[0], self.considered.to, nodes[1]);
+        Some(self.lower.graph[offered].contents & !EMPTY == 0)
+    }
+
     /// Makes the move in the registers, and leaves its parts in view.
-    pub(super) fn action(&mut self, action: &Action) -> Option<()> {
+    pub(super) fn action(&mut self, rule: &MoveRule) -> Option<()> {
         let (registers, me) = (self.registers, self.lower.view.me);
         let (to, mut chosen) = (self.cell_in(self.made.to), self.lower.graph.local(self.made.from, Sort::Number));
-        match action {
-            Action::Place { kinds, cells } => {
-                if self.contents_of(*cells)? & !EMPTY != 0 {
+        match &rule.action {
+            Action::Place { kinds, .. } => {
+                if !self.lands_on_empty(rule)? {
                     self.remove(to);
                 }
                 let kinds: Option<Vec<i64>> =

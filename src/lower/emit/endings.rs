@@ -28,10 +28,7 @@ impl Emitter<'_> {
         let mut only_fills = true;
         for (rule, me) in rules.moves.iter().flat_map(|rule| (0..rules.seats).map(move |me| (rule, me))) {
             self.lower.view.me = me;
-            only_fills &= match rule.action {
-                Action::Place { cells, .. } => self.contents_of(cells)? & !EMPTY == 0,
-                _ => false,
-            };
+            only_fills &= self.lands_on_empty(rule)?;
         }
         let leaves_others_alone = only_fills && rules.moves.iter().all(|rule| !changes_pieces(&rule.effects));
         let last = rules.endings.iter().rposition(|ending| ending.trigger == Trigger::AfterMove);

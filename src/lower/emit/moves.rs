@@ -4,7 +4,7 @@ use super::Emitter;
 use super::offerings::{Form, Offering};
 use crate::bits::{Cell, CellSet};
 use crate::lower::graph::{Kind, NodeId, Sort};
-use crate::lower::plan::{Label, Op, Register, StepOffer};
+use crate::lower::plan::{Label, MOST_STEPS_AT_ONCE, Op, Register, StepOffer};
 use crate::position::{Choice, Duplicates, Move, Site};
 use crate::typed::{PlayerId, Priority, Uses};
 
@@ -89,12 +89,14 @@ impl Emitter<'_> {
     /// One instruction that offers and chooses, if the moves are one set or a few steps.
     fn choose_at_once(&mut self, offerings: &[Offering], stuck: Label) -> Option<Op> {
         let graph = &self.lower.graph;
-        if offerings.iter().any(|offering| offering.weight.is_some() || graph.as_number(offering.guard) != Some(1)) {
+        let guard = offerings[0].guard;
+        if offerings.iter().any(|offering| offering.weight.is_some() || offering.guard != guard) {
             return None;
         }
         if let [Offering { rule, form: Form::Choices { choice, kind, cells: Some(cells) }, .. }] = *offerings {
             let base = Move::new(rule, choice).0 + ((graph.as_number(kind)? as u64) << Move::FROM_SHIFT);
             self.blame(Site::Move(rule as u32));
+            self.branch(guard, false, stuck);
             return Some(Op::ChooseCell {
                 cells: self.value(cells),
                 status: self.status,
@@ -108,10 +110,11 @@ impl Emitter<'_> {
             .map(|offering| if let Form::Steps(steps) = &offering.form { Some((offering.rule, steps)) } else { None });
         let steps = steps
             .collect::<Option<Vec<_>>>()
-            .filter(|rules| rules.iter().map(|(_, steps)| steps.len()).sum::<usize>() <= 4)?;
+            .filter(|rules| rules.iter().map(|(_, steps)| steps.len()).sum::<usize>() <= MOST_STEPS_AT_ONCE)?;
+        self.branch(guard, false, stuck);
         let offers: Vec<StepOffer> =
             steps.into_iter().flat_map(|(rule, steps)| self.step_offers(rule, steps)).collect();
-        Some(Op::ChooseStep { status: self.status, stuck, offers: offers.into() })
+        Some(Op::ChooseStep { status: self.status, sides: None, stuck, offers: offers.into() })
     }
 
     fn step_offers(&mut self, rule: usize, steps: &[(i32, NodeId)]) -> Vec<StepOffer> {

@@ -1,11 +1,11 @@
 //! Works out in what form each rule's moves are best offered.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Emitter;
 use crate::bits::Cell;
 use crate::lower::graph::{EMPTY, NodeId, Sort};
-use crate::position::Choice;
+use crate::position::{Choice, Duplicates};
 use crate::typed::{Action, Priority, TermId};
 
 const FIRST_CELL: Cell = Cell::new(0);
@@ -31,6 +31,9 @@ pub(super) enum Form {
     Numbers { first: NodeId, last: NodeId, when: NodeId },
 }
 
+/// A guard and the moves that it guards, if the engine can run them.
+type Guarded = Option<(NodeId, Form)>;
+
 /// Moves of different sorts are never written alike; `None` may be any of its sort.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Likeness {
@@ -51,7 +54,12 @@ impl Emitter<'_> {
         if has(|form| matches!(form, Form::Steps(_))) && has(|form| matches!(form, Form::ByOrigin { .. })) {
             offerings = self.offerings_of(rules, false)?;
         }
-        let likenesses: Vec<Likeness> = offerings.iter().flat_map(|offering| self.likenesses(&offering.form)).collect();
+        let steps_are_apart = self.duplicates == Duplicates::Merge && self.separate_steps(&mut offerings);
+        let likenesses: Vec<Likeness> = offerings
+            .iter()
+            .filter(|offering| !(steps_are_apart && matches!(offering.form, Form::Steps(_))))
+            .flat_map(|offering| self.likenesses(&offering.form))
+            .collect();
         let is_open = |likeness: &&Likeness| matches!(likeness, Likeness::Cell(None) | Likeness::Kind(None));
         let of_sort = |one: &Likeness| {
             likenesses.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(one)).count()
@@ -59,6 +67,25 @@ impl Emitter<'_> {
         let may_overlap = likenesses.iter().collect::<HashSet<_>>().len() < likenesses.len()
             || likenesses.iter().filter(is_open).any(|open| of_sort(open) > 1);
         Some((offerings, may_overlap))
+    }
+
+    /// Takes out of each step the moves that an earlier one over that distance has, if their guards are alike.
+    fn separate_steps(&mut self, offerings: &mut [Offering]) -> bool {
+        let guards: HashSet<NodeId> = offerings
+            .iter()
+            .filter(|offering| matches!(offering.form, Form::Steps(_)))
+            .map(|offering| offering.guard)
+            .collect();
+        let mut earlier: HashMap<i32, NodeId> = HashMap::new();
+        for offering in offerings.iter_mut().filter(|_| guards.len() == 1) {
+            let Form::Steps(steps) = &mut offering.form else { continue };
+            for (by, targets) in steps {
+                let taken = earlier.entry(*by).or_insert(self.lower.graph.nothing());
+                (*targets, *taken) =
+                    (self.lower.graph.and_not(*targets, *taken), self.lower.graph.or(*targets, *taken));
+            }
+        }
+        guards.len() == 1
     }
 
     fn likenesses(&self, form: &Form) -> Vec<Likeness> {
@@ -122,20 +149,19 @@ impl Emitter<'_> {
     fn offer_rule(&mut self, index: usize, by_distance: bool, offerings: &mut Vec<Offering>) -> Option<()> {
         let rule = &self.rules.moves[index];
         let (always, zero) = (self.lower.graph.truth(true), self.lower.graph.number(0));
-        let mut add =
-            |emitter: &mut Self, chosen: NodeId, make: &dyn Fn(&mut Self, NodeId) -> Option<(NodeId, Form)>| {
-                emitter.lower.view.chosen = chosen;
-                let when = rule.when.as_ref().map_or(Some(always), |(when, _)| emitter.lower.node(*when))?;
-                let weight = rule.weight.map_or(Some(always), |weight| emitter.lower.node(weight))?;
-                let (guard, form) = make(emitter, when)?;
-                offerings.push(Offering {
-                    rule: index,
-                    guard,
-                    form,
-                    weight: (rule.priority == Priority::Chance).then_some(weight),
-                });
-                Some(())
-            };
+        let mut add = |emitter: &mut Self, chosen: NodeId, make: &dyn Fn(&mut Self, NodeId) -> Guarded| {
+            emitter.lower.view.chosen = chosen;
+            let when = rule.when.as_ref().map_or(Some(always), |(when, _)| emitter.lower.node(*when))?;
+            let weight = rule.weight.map_or(Some(always), |weight| emitter.lower.node(weight))?;
+            let (guard, form) = make(emitter, when)?;
+            offerings.push(Offering {
+                rule: index,
+                guard,
+                form,
+                weight: (rule.priority == Priority::Chance).then_some(weight),
+            });
+            Some(())
+        };
         let one = |choice: Choice, kind: NodeId| Form::Choices { choice, kind, cells: None };
         match &rule.action {
             Action::Place { kinds, cells } => {
@@ -181,7 +207,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn placements(&mut self, kind: NodeId, cells: TermId, when: NodeId) -> Option<(NodeId, Form)> {
+    fn placements(&mut self, kind: NodeId, cells: TermId, when: NodeId) -> Guarded {
         let in_hand = self.lower.switch(kind, self.rules.kinds.len(), |lower, kind| {
             let (zero, left) = (lower.graph.number(0), lower.in_hand(lower.view.me, kind));
             let left = left.unwrap_or_else(|| lower.graph.number(1));
@@ -193,7 +219,7 @@ impl Emitter<'_> {
     }
 
     /// Each part of `when` is asked as early as it can be: once, for each piece, or for each move.
-    fn movements(&mut self, from: TermId, to: TermId, when: NodeId, by_distance: bool) -> Option<(NodeId, Form)> {
+    fn movements(&mut self, from: TermId, to: TermId, when: NodeId, by_distance: bool) -> Guarded {
         let (mut origins, mut targets, origin) = (self.lower.node(from)?, self.lower.node(to)?, self.lower.view.from);
         let (graph, variables) = (&mut self.lower.graph, self.considered);
         let filled = graph.holding(!EMPTY);

@@ -4,6 +4,7 @@ use crate::lower::plan::{Label, Op};
 
 pub(super) fn polish(code: &mut [Op]) {
     join_choice_and_placement(code);
+    join_choice_and_movement(code);
     skip_jumps(code);
 }
 
@@ -23,13 +24,26 @@ fn join_choice_and_placement(code: &mut [Op]) {
     }
 }
 
+fn join_choice_and_movement(code: &mut [Op]) {
+    for at in 0..code.len() {
+        let Op::ChooseStep { offers, .. } = &code[at] else { continue };
+        let mut each = offers.iter().map(|offer| match code[offer.make as usize] {
+            Op::MoveOwnPiece { mine, theirs } => Some([mine, theirs]),
+            _ => None,
+        });
+        let first = each.next().flatten();
+        let common = first.filter(|_| each.all(|other| other == first));
+        if let Op::ChooseStep { sides, .. } = &mut code[at] {
+            *sides = common;
+        }
+    }
+}
+
 /// Sends each label past the jump that it leads to, and puts a choice in place of a jump to it.
 fn skip_jumps(code: &mut [Op]) {
     let past_jump = |(at, op): (usize, &Op)| if let Op::Jump { goto } = op { *goto } else { at as Label };
     let destinations: Vec<Label> = code.iter().enumerate().map(past_jump).collect();
-    for at in 0..code.len() {
-        code[at].each_label(|label| *label = destinations[*label as usize]);
-    }
+    code.iter_mut().for_each(|op| op.each_label(|label| *label = destinations[*label as usize]));
     for at in 0..code.len() {
         if let Op::Jump { goto } = code[at]
             && let choice @ (Op::ChooseCell { .. }

@@ -119,7 +119,7 @@ impl Emitter<'_> {
             self.begin_block(label);
             self.blame(Site::Move(index as u32));
             self.lower.view.me = me;
-            self.action(&rule.action)?;
+            self.action(rule)?;
             self.keep_last(after);
             let mut stages = Vec::new();
             continuations(&rule.effects, &mut stages);

@@ -16,7 +16,7 @@ use crate::typed;
 #[derive(Default)]
 pub(super) struct Tables {
     rows: HashMap<usize, Rows>,
-    pub(super) scans: HashMap<usize, Vec<Scan>>,
+    scans: HashMap<usize, Vec<Scan>>,
     pairs: HashMap<(usize, usize), Arc<[Quad]>>,
     step_fans: HashMap<usize, Option<Fan>>,
     ray_fans: HashMap<usize, Option<Fan>>,
@@ -108,6 +108,18 @@ impl Emitter<'_> {
                 (a, (b, true)) => Op::Subtract { to, a, b },
                 (a, (b, false)) => Op::Intersect { to, a, b },
             },
+            // Most positions hold no member of a large family, which shapes find out far sooner.
+            Kind::Gather { needs, gives } if self.has_quick_scan(needs) => {
+                let graph = &mut self.lower.graph;
+                let (has, nothing) = (graph.make(Kind::Has(needs), &args), graph.nothing());
+                let from = self.value(args[0]);
+                self.copy(to, nothing);
+                self.provided(has, |emitter| {
+                    let pairs = emitter.pairs(needs, gives);
+                    emitter.push(Op::Gather { to, from, seen: None, pairs });
+                });
+                return to;
+            }
             Kind::Holding(contents) => return self.holding(contents, to),
             Kind::Then => {
                 self.value(args[0]);
@@ -146,7 +158,7 @@ impl Emitter<'_> {
     }
 
     /// The one instruction for a node whose arguments are in these registers.
-    fn instruction(&mut self, node: NodeId, to: Register, registers: &[Register]) -> Op {
+    pub(super) fn instruction(&mut self, node: NodeId, to: Register, registers: &[Register]) -> Op {
         let (kind, args) = self.lower.graph.parts(node);
         let [a, b, c] = [0, 1, 2].map(|at| registers.get(at).copied().unwrap_or(0));
         let (board, width) = (&self.rules.board, self.layout.width);
@@ -187,7 +199,8 @@ impl Emitter<'_> {
             Kind::Group(table) => match self.lower.graph.as_cells(args[0]) {
                 Some(seeds) => {
                     let [to, halo] = self.memory_of(node, &seeds.words()[..width]);
-                    Op::GrowingGroup { to, halo, seeds: a, within: b, rows: self.rows(table) }
+                    let (target, goto) = (self.cells(Default::default()), self.offering[0]);
+                    Op::GrowingGroup { to, halo, seeds: a, within: b, target, when: true, goto, rows: self.rows(table) }
                 }
                 None => Op::Group { to, seeds: a, within: b, rows: self.rows(table) },
             },
@@ -199,13 +212,7 @@ impl Emitter<'_> {
             },
             Kind::Beyond => Op::Beyond { to, line: a },
             Kind::Gather { needs, gives } => {
-                let pool = &self.lower.graph.tables;
-                let pairs = self
-                    .tables
-                    .pairs
-                    .entry((needs, gives))
-                    .or_insert_with(|| scans::pairs(&pool.get(needs), &pool.get(gives), width))
-                    .clone();
+                let pairs = self.pairs(needs, gives);
                 match (pairs.len() > 16).then(|| self.memory_of(node, &vec![0; width])) {
                     Some([to, seen]) => Op::Gather { to, from: a, seen: Some(seen), pairs },
                     None => Op::Gather { to, from: a, seen: None, pairs },
@@ -230,6 +237,22 @@ impl Emitter<'_> {
             Kind::CellAt => Op::CellAt { to, at: [a, b, c] },
             other => unreachable!("{other:?} takes no instruction, or several"),
         }
+    }
+
+    fn pairs(&mut self, needs: usize, gives: usize) -> Arc<[Quad]> {
+        let pool = &self.lower.graph.tables;
+        let make = || scans::pairs(&pool.get(needs), &pool.get(gives), self.layout.width);
+        self.tables.pairs.entry((needs, gives)).or_insert_with(make).clone()
+    }
+
+    pub(super) fn scans(&mut self, members: usize) -> Vec<Scan> {
+        let best = || Scan::best(&self.lower.graph.tables.get(members), self.rules.board.span(), self.layout.width);
+        self.tables.scans.entry(members).or_insert_with(best).clone()
+    }
+
+    fn has_quick_scan(&mut self, members: usize) -> bool {
+        let rows = self.lower.graph.tables.get(members);
+        rows.len() > 48 && rows.iter().all(|row| row.len() > 3) && matches!(self.scans(members)[..], [Scan::Shapes(_)])
     }
 
     fn memory_of(&mut self, node: NodeId, second: &[u64]) -> [Register; 2] {
