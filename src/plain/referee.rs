@@ -292,7 +292,7 @@ impl Machine for Referee {
     }
 
     fn random_move(&self, rng: &mut Rng) -> Move {
-        let Offers { moves, weights } = &self.offers;
+        let Offers { moves, weights, .. } = &self.offers;
         moves[if weights.is_empty() { rng.below(moves.len()) } else { rng.weighted(weights) }]
     }
 
