@@ -75,12 +75,11 @@ impl Mirror<'_, '_> {
 pub(super) fn plain_parting(pair: &mut Pair, mut moves: Vec<Move>, nodes: u64) -> Result<Option<Parting>, Stop> {
     let (mut rng, mut machine, mut best) = (Rng::new(0), pair.games[0].machine(), None::<Parting>);
     for _ in 0..RANDOM_GAMES {
-        if let Some(mut nearest) = beyond_mirroring(pair, &moves, nodes)? {
-            if let Some(parting) = pair.replay(&mut nearest, &moves)?
-                && beyond_mirroring(pair, &parting.moves(), nodes)?.is_some()
-            {
-                best = Parting::better(best, Some(parting));
-            }
+        if let Some(mut nearest) = beyond_mirroring(pair, &moves, nodes)?
+            && let Some(parting) = pair.replay(&mut nearest, &moves)?
+            && beyond_mirroring(pair, &parting.moves(), nodes)?.is_some()
+        {
+            best = Parting::better(best, Some(parting));
         }
         let (mut trail, longest) = (Vec::new(), best.as_ref().map_or(LONGEST_GAME, |best| best.lines[0].len()));
         machine.history().begin();

@@ -20,6 +20,7 @@ use super::{Question, Shortfall, Spot, Value, repetition};
 use crate::game::Game;
 use crate::position::Position;
 use crate::search::symmetry::Symmetries;
+use crate::typed::Uses;
 
 /// As a limit: in any number of moves.
 pub(super) const EVENTUALLY: u32 = NEVER - 1;
@@ -148,7 +149,8 @@ impl Oracle {
     }
 
     fn goes_round(&self) -> bool {
-        self.scouting.goes_round || self.pruning.hit_bottom
+        let expects_repetition = self.game.rules.uses.contains(Uses::REPEATED) && !self.pruning.knows_lines();
+        expects_repetition || self.scouting.goes_round || self.pruning.went_round
     }
 
     fn wants_listing(&self) -> bool {

@@ -77,14 +77,14 @@ pub(super) struct Prover<T> {
     paid: u64,
     /// Entries written to the table, for the caller to take.
     pub(super) written: u64,
-    /// Whether a line was still going at the greatest depth.
-    pub(super) hit_bottom: bool,
+    /// Whether a line was seen to come round again, or to reach the greatest depth.
+    pub(super) went_round: bool,
 }
 
 impl<T: Tree> Prover<T> {
     pub(super) fn new(tree: T) -> Self {
         let (children, path, usual_nodes) = Default::default();
-        Self { tree, children, path, usual_nodes, nodes: 0, paid: 0, written: 0, hit_bottom: false }
+        Self { tree, children, path, usual_nodes, nodes: 0, paid: 0, written: 0, went_round: false }
     }
 
     /// Bounds that answer the question, unless the team paused first.
@@ -116,7 +116,7 @@ impl<T: Tree> Prover<T> {
         let (first, before, depth) = (self.children.len(), self.nodes, self.path.len());
         if self.usual_nodes.len() <= depth {
             self.usual_nodes.push(WORTH_SHARING);
-            self.hit_bottom |= depth as u32 + 2 >= DEEPEST;
+            self.went_round |= depth as u32 + 2 >= DEEPEST || self.path.iter().any(|(open, _)| *open == key);
         }
         self.path.push((key, limit));
         if self.nodes - self.paid >= Meter::STRIDE {

@@ -33,8 +33,8 @@ pub(super) struct Pruning {
     salt: u64,
     /// Nodes searched since the table last had room.
     cramped: u64,
-    /// Whether a line of play was still going at the greatest depth.
-    pub(super) hit_bottom: bool,
+    /// Whether a line of play was seen to come round again, or to reach the greatest depth.
+    pub(super) went_round: bool,
 }
 
 impl Pruning {
@@ -47,7 +47,7 @@ impl Pruning {
             provers,
             salt: MOST_PLAYERS as u64,
             cramped: 0,
-            hit_bottom: false,
+            went_round: false,
         }
     }
 
@@ -99,7 +99,7 @@ impl Pruning {
                 busy,
                 finished: AtomicBool::new(false),
             };
-            let (bounds, written, hit_bottom) = match &mut self.provers {
+            let (bounds, written, went_round) = match &mut self.provers {
                 Provers::AnyGame(provers) => {
                     run(provers, threads, || AnyGame::new(&self.game, Arc::clone(&self.symmetries)), question, &team)
                 }
@@ -108,7 +108,7 @@ impl Pruning {
                 }
             };
             self.table.written += written;
-            self.hit_bottom |= hit_bottom;
+            self.went_round |= went_round;
             self.cramped = if has_room { 0 } else { self.cramped + meter.spent() - before };
             let bounds = bounds?;
             if bounds.within(question.limit).is_some() || meter.spent() >= until || self.is_exhausted() {
@@ -118,7 +118,7 @@ impl Pruning {
     }
 }
 
-/// What the threads proved, how many entries they wrote, and whether any hit the bottom.
+/// What the threads proved, how many entries they wrote, and whether any went round.
 fn run<T: Tree>(
     provers: &mut Vec<Prover<T>>,
     threads: usize,
@@ -130,5 +130,5 @@ fn run<T: Tree>(
     let answers = super::on_threads(&mut provers[..threads], |_, prover| prover.prove(spot, attacker, limit, team));
     let bounds = answers.into_iter().try_fold(Bounds::at_least(0), |all, one| Ok(all.and(one?)));
     let written = provers.iter_mut().map(|prover| std::mem::take(&mut prover.written)).sum();
-    (bounds, written, provers.iter().any(|prover| prover.hit_bottom))
+    (bounds, written, provers.iter().any(|prover| prover.went_round))
 }

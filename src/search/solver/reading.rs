@@ -28,11 +28,6 @@ impl Holding {
         self
     }
 
-    /// The cells that are in the set while this stands on them.
-    pub(crate) fn counting(&self, content: Option<Piece>) -> CellSet {
-        self.counts.iter().find(|(listed, _)| *listed == content).map_or(CellSet::EMPTY, |(_, cells)| *cells)
-    }
-
     /// Whether it is the set of all filled cells.
     pub(crate) fn is_filled(&self, rules: &Rules) -> bool {
         self.counts.iter().all(|(content, cells)| *cells == content.map_or(CellSet::EMPTY, |_| rules.board.all))
@@ -47,13 +42,12 @@ impl Holding {
     }
 }
 
-/// A condition that holds when a member of `family` lies wholly in `holder`.
+/// A condition that holds when a member of `family` comes to lie wholly in `holder`. Asking only about
+/// the members through `to` is read as the same, which it is where `holder` gains nothing but `to`.
 #[derive(Clone, Debug)]
 pub(crate) struct Lines {
     pub(crate) holder: Holding,
     pub(crate) family: Family,
-    /// Whether only the members that pass through `to` count.
-    pub(crate) through_to: bool,
 }
 
 /// The ways in which a condition can hold for `me`, if each of them is a set that has a line.
@@ -140,7 +134,7 @@ impl<'a> Reader<'a> {
             Op::Has => reader.members(args[1], |reader| reader.holding(args[0])),
             Op::In if let Some(Value::Cells(line)) = reader.constant(args[0]) => {
                 let family = [*line].into_iter().collect();
-                Some(vec![Lines { holder: reader.holding(args[1])?, family, through_to: false }])
+                Some(vec![Lines { holder: reader.holding(args[1])?, family }])
             }
             Op::Some => reader.any_member(args[0]),
             Op::Less if reader.constant(args[0]) == Some(&Value::Number(0)) => reader.counted(args[1]),
@@ -164,21 +158,21 @@ impl<'a> Reader<'a> {
     /// The members of a family that lie in a set.
     fn members(&mut self, family: TermId, set: impl FnOnce(&mut Self) -> Option<Holding>) -> Option<Vec<Lines>> {
         let holder = set(self)?;
-        self.members_within(family, holder, false)
+        self.members_within(family, holder)
     }
 
-    fn members_within(&mut self, family: TermId, holder: Holding, through_to: bool) -> Option<Vec<Lines>> {
+    fn members_within(&mut self, family: TermId, holder: Holding) -> Option<Vec<Lines>> {
         self.open(family, |reader, op, args| {
             let narrowed = match op {
                 Op::Constant(value) if let Value::Family(family) = &**value => {
-                    return Some(vec![Lines { holder, family: family.clone(), through_to }]);
+                    return Some(vec![Lines { holder, family: family.clone() }]);
                 }
                 Op::Union => {
-                    let first = reader.members_within(args[0], holder.clone(), through_to)?;
-                    return Some([first, reader.members_within(args[1], holder, through_to)?].concat());
+                    let first = reader.members_within(args[0], holder.clone())?;
+                    return Some([first, reader.members_within(args[1], holder)?].concat());
                 }
                 Op::Through if reader.rules.terms[args[1]].op == Op::To => {
-                    return reader.members_within(args[0], holder, true);
+                    return reader.members_within(args[0], holder);
                 }
                 Op::Within => reader.holding(args[1])?,
                 Op::Where(slot) => reader.open(args[1], |reader, op, args| {
@@ -187,7 +181,7 @@ impl<'a> Reader<'a> {
                 })?,
                 _ => return None,
             };
-            reader.members_within(args[0], holder.combined(&narrowed, |a, b| a & b), through_to)
+            reader.members_within(args[0], holder.combined(&narrowed, |a, b| a & b))
         })
     }
 

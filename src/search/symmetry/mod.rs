@@ -1,16 +1,19 @@
 //! Renamings of the cells that the rules cannot tell from no renaming at all.
 //!
 //! They come from what the move rules and endings mention: sets, families, directions, values and
-//! coordinates. The board's shape counts only through those. Players and kinds stay as they are.
+//! coordinates. The board's shape counts only through those. Players and kinds stay as they are,
+//! except that all pieces go to the first player if no rule asks whose they are.
 
 mod structure;
 mod survey;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
 
-use crate::bits::Cell;
+use crate::bits::{Cell, CellSet};
 use crate::game::Game;
 use crate::position::{Position, Status};
 use survey::Survey;
@@ -28,6 +31,8 @@ pub(crate) struct Symmetries {
     maps: Vec<Vec<Cell>>,
     width: usize,
     sets: usize,
+    /// If no rule asks whose a piece is, the words of every player's pieces but the first's.
+    idle_owners: Range<usize>,
     /// For each byte of a one-word set and each value of it, its image under each symmetry.
     images: Vec<u64>,
 }
@@ -42,7 +47,13 @@ pub(crate) struct Scratch {
 impl Symmetries {
     pub(crate) fn none(game: &Game) -> Self {
         let identity = (0..game.rules.board.span()).map(Cell::new).collect();
-        Self { maps: vec![identity], width: game.layout.width, sets: game.layout.sets, images: Vec::new() }
+        Self {
+            maps: vec![identity],
+            width: game.layout.width,
+            sets: game.layout.sets,
+            idle_owners: 0..0,
+            images: Vec::new(),
+        }
     }
 
     pub(crate) fn of(game: &Game) -> Self {
@@ -50,6 +61,9 @@ impl Symmetries {
         let Some(mut survey) = Survey::of(&game.rules) else {
             return found;
         };
+        if !survey.minds_owners {
+            found.idle_owners = game.layout.player_at(1)..game.layout.player_at(game.rules.seats);
+        }
         let bytes = game.rules.board.span().div_ceil(8).max(1);
         let most = if found.width == 1 { MOST_TABLES / bytes } else { MOST_ON_WIDE_BOARDS };
         for renaming in survey.structure().group(most, MOST_WORK).iter().skip(1) {
@@ -85,6 +99,9 @@ impl Symmetries {
 
     /// Turns a position into the least of its images, which stands for them all.
     pub(crate) fn least(&self, position: &mut Position, scratch: &mut Scratch) {
+        for at in self.idle_owners.clone() {
+            position[self.width + at % self.width] |= std::mem::take(&mut position[at]);
+        }
         if self.count() == 1 {
             return;
         }
@@ -127,7 +144,7 @@ impl Symmetries {
     fn turn_words(&self, set: &[u64], by: &[usize], images: &mut Vec<u64>) {
         images.clear();
         images.resize(by.len() * self.width, 0);
-        for cell in crate::bits::CellSet::from_words(set).iter() {
+        for cell in CellSet::from_words(set).iter() {
             for (image, at) in images.chunks_exact_mut(self.width).zip(by) {
                 let to = self.maps[*at][cell.index()].index();
                 image[to / 64] |= 1 << (to % 64);

@@ -22,6 +22,8 @@ pub(super) struct Survey<'a> {
     lines_of_terms: HashMap<TermId, usize>,
     /// Directions that are constants, by their lines.
     directions: Vec<(usize, Directions)>,
+    /// Whether any rule asks whose a piece is.
+    pub(super) minds_owners: bool,
     follows_rays: bool,
     finds_edges: bool,
 }
@@ -37,6 +39,7 @@ impl<'a> Survey<'a> {
             tied: 0,
             lines_of_terms: HashMap::default(),
             directions: Vec::new(),
+            minds_owners: false,
             follows_rays: false,
             finds_edges: false,
         };
@@ -194,6 +197,8 @@ impl<'a> Survey<'a> {
             let Value::Cells(cells) = rules.terms.value_for(**target, me)? else { return None };
             self.tie_set((line, 2 + me as i64), cells)?;
         }
+        self.minds_owners |= matches!(term.op, Op::Theirs | Op::Flanked)
+            || term.op == Op::Pieces && rules.terms[term.args[0]].ty == Type::Player;
         match term.op {
             Op::Add if term.ty == Type::Directions => return None,
             Op::Edge if board.shape == Shape::Tracks => return None,

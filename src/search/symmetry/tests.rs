@@ -44,6 +44,24 @@ fn whatever_the_rules_mention_is_kept() {
 }
 
 #[test]
+fn owners_are_forgotten_only_where_no_rule_asks() {
+    for (rule, are_one) in [("win when filled has line(3)", true), ("win when some theirs & row(3)", false)] {
+        let game = Game::of_text(&format!("game \"Variant\" extends \"tic-tac-toe\"\nthree: {rule}"));
+        let least = |cells: [usize; 2]| {
+            let mut machine = game.machine();
+            machine.start().unwrap();
+            for cell in cells {
+                machine.play(Move::new(0, Choice::Place { kind: 0, to: Cell::new(cell) })).unwrap();
+            }
+            let mut position = machine.position().to_vec();
+            Symmetries::of(&game).least(&mut position, &mut Scratch::default());
+            position
+        };
+        assert_eq!(least([0, 1]) == least([1, 0]), are_one, "{rule}");
+    }
+}
+
+#[test]
 fn a_group_that_is_too_large_is_cut_down_to_a_subgroup() {
     let game = Game::of_text("game \"Free\"\nplayers X, O\nboard cells(1..16)\nplace on empty\nlose when stuck");
     assert_eq!(Symmetries::of(&game).count(), 720);

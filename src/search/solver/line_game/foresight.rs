@@ -1,9 +1,11 @@
 //! Works out what a term must and may be when only some cells are known to be empty or filled.
 
+use super::recognise::empty_in;
 use crate::bits::CellSet;
 use crate::game::Game;
 use crate::plain::Context;
 use crate::position::Position;
+use crate::search::solver::reading;
 use crate::typed::{Op, TermId, Type, Uses, Value};
 
 /// Terms that may be looked at in all: a few tens of milliseconds' worth.
@@ -140,8 +142,7 @@ impl<'a> Foresight<'a> {
 
     /// Whether a term is `filled` in other words, such as `mine | theirs`.
     fn is_every_piece(&self, id: TermId) -> bool {
-        super::super::reading::holding(&self.game.rules, id, self.context.me)
-            .is_some_and(|set| set.is_filled(&self.game.rules))
+        reading::holding(&self.game.rules, id, self.context.me).is_some_and(|set| set.is_filled(&self.game.rules))
     }
 
     pub(super) fn truth(&mut self, id: TermId) -> Option<Between<bool>> {
@@ -188,8 +189,7 @@ impl<'a> Foresight<'a> {
                     Some(this.cells(args[0])?.map(|cells| cells.len() as i64))
                 }
                 Op::Moves => {
-                    let at_end =
-                        root[game.layout.moves_at?] as i64 + super::recognise::empty_in(game, root).len() as i64;
+                    let at_end = root[game.layout.moves_at?] as i64 + empty_in(game, root).len() as i64;
                     Some(this.empty.reversed().map(|empty| at_end - empty.len() as i64))
                 }
                 _ => None,

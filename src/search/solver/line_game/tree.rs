@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pairing::Answering;
-use super::{Cells, LONGEST_LINE, LineGame, State, each_cell};
+use super::{Cells, LONGEST_LINE, LineGame, LineSet, State, each_cell, each_line};
 use crate::bits::with_fast_instructions;
 use crate::search::solver::Spot;
 use crate::search::solver::meter::Halt;
@@ -90,7 +90,7 @@ impl LineTree {
         let (game, alive) = (&*self.game, state.alive[0] | state.alive[1]);
         for cell in each_cell(moves) {
             let mut rivals = moves & !(1 << cell);
-            for line in super::each_line(game.through[cell] & alive) {
+            for line in each_line(game.through[cell] & alive) {
                 rivals &= game.lines[line];
                 if rivals == 0 {
                     break;
@@ -101,20 +101,24 @@ impl LineTree {
         moves
     }
 
+    /// A guess at how good a move is. It only orders the search; the weights are those that made it smallest.
     #[inline(always)]
     fn promise(&self, state: &State, cell: usize, next: &State) -> i32 {
-        let (mover, through) = (state.mover & 1, self.game.through[cell]);
-        let (own, others) = (through & state.alive[mover], through & state.alive[1 - mover]);
-        let count = |lines: u128| lines.count_ones() as i32;
-        let threats = (next.threats[mover] & next.empty).count_ones() as i32;
+        let (game, mover) = (&*self.game, state.mover & 1);
+        let (lines, cells) = (|set: LineSet| set.count_ones() as i32, |set: Cells| set.count_ones() as i32);
+        let (own, blocked) = (game.through[cell] & state.alive[mover], game.through[cell] & state.alive[1 - mover]);
         let (twos, threes) = (state.lacking(2), state.lacking(3));
-        let w = &*W;
-        w[0] * threats
-            + w[1] * count(own)
-            + w[2] * count(own & threes)
-            + w[3] * count(others)
-            + w[4] * count(others & threes)
-            + w[5] * count(others & twos)
+        let (threats, open) = (next.threats[mover] & next.empty, game.open(next.empty));
+        // The cells that fall to the mover if the piles fill up in turn.
+        let due = if state.empty.count_ones() % 2 == 1 { game.evens } else { !game.evens };
+        let above = (2 << cell) & !game.bottoms & next.empty;
+        let opened = if above == 0 { 0 } else { game.through[(cell + 1) % 64] };
+        let (own_opened, others_opened) = (opened & next.alive[mover], opened & next.alive[1 - mover]);
+        let building = lines(own) + 6 * lines(own & threes) + 6 * lines(own & twos) + 3 * cells(due & 1 << cell);
+        let blocking = 2 * lines(blocked) + 2 * lines(blocked & threes) + lines(blocked & twos);
+        let threatening = 24 * cells(threats & open) + 8 * cells(threats & !open) + 12 * cells(threats & !open & due);
+        let opening = lines(others_opened) - lines(own_opened) + 3 * lines(own_opened & next.lacking(2));
+        building + blocking + threatening + opening - 36 * cells(state.threats[mover] & above)
     }
 
     #[inline(always)]
@@ -139,9 +143,6 @@ impl LineTree {
         (children.len() - first) as u64
     }
 }
-static W: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| {
-    std::env::var("W").unwrap_or("16 2 2 2 2 4 0 0 0 0 0 0".into()).split(' ').map(|w| w.parse().unwrap()).collect()
-});
 
 impl Tree for LineTree {
     fn begin(&mut self, spot: &Spot, attacker: PlayerId) -> Result<Child, Halt> {
