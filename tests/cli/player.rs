@@ -91,6 +91,12 @@ fn a_match_repeats_under_a_seed_whatever_the_threads() {
 }
 
 #[test]
+fn the_games_of_a_match_differ() {
+    let report = json(&["match", "connect-four", "--games", "12", "--nodes", "500", "--seed", "1"]);
+    assert!(report["lengths"].as_object().unwrap().values().all(|games| games.as_u64() < Some(6)), "{report}");
+}
+
+#[test]
 fn the_computer_beats_random_play() {
     for (game, random, computer) in [("connect-four", "x", "O"), ("breakthrough", "Black", "White")] {
         let report = json(&["match", game, "--games", "4", "--nodes", "100", "--random", random, "--seed", "1"]);

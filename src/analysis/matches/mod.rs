@@ -13,6 +13,10 @@ use crate::search::{Budget, Faulted, Root};
 use crate::typed::PlayerId;
 pub(crate) use tally::{Share, Tally};
 
+/// For so many moves the computer is adventurous. Otherwise it could play one game over and over,
+/// and the match would tell no more than that game.
+const OPENING: usize = 10;
+
 pub(crate) struct Match<'a> {
     /// Where each game starts.
     pub(crate) root: Root<'a>,
@@ -83,7 +87,8 @@ impl Match<'_> {
             let is_chosen = machine.move_count() > 1 && machine.weights().is_empty();
             let decision = if is_chosen && !self.random.contains(&machine.status().to_move()) {
                 let deadline = self.time_per_move.and_then(|time| Instant::now().checked_add(time));
-                player.choose(&moves, &Budget { deadline, ..budget.clone() }, &request)?
+                let adventurous = moves.len() < self.root.moves.len() + OPENING;
+                player.choose(&moves, &Budget { deadline, ..budget.clone() }, &Request { adventurous, ..request })?
             } else {
                 None
             };

@@ -36,6 +36,8 @@ pub(crate) struct Request<'a> {
     pub(crate) depth: Option<u32>,
     /// Judge every legal move as well as the budget allows, not only the best.
     pub(crate) every_move: bool,
+    /// Where nothing is proven, take any move that looks nearly as good as the best.
+    pub(crate) adventurous: bool,
     /// Called on the caller's thread, a few times a second at most, with the answer so far.
     pub(crate) progress: Option<&'a dyn Fn(&Decision)>,
 }

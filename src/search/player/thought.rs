@@ -123,7 +123,7 @@ impl<'a> Thought<'a> {
 
     fn plan<'i>(&self, aim: Aim, insight: Option<&'i Insight>) -> lookahead::Plan<'i> {
         let (every_move, seed) = (self.request.every_move, self.rng.clone().next());
-        lookahead::Plan { aim, insight, every_move, depth: self.depth, seed }
+        lookahead::Plan { aim, insight, every_move, adventurous: self.request.adventurous, depth: self.depth, seed }
     }
 
     fn look_ahead(&mut self, plan: lookahead::Plan, budget: Budget) {

@@ -49,8 +49,8 @@ pub(super) enum Urgency {
 pub(super) enum Guide<'a> {
     /// Most positions are only judged, so the costlier tally of each cell is kept apart.
     Lines {
-        totals: Tally<'a, false>,
-        cells: Tally<'a, true>,
+        totals: Box<Tally<'a, false>>,
+        cells: Box<Tally<'a, true>>,
     },
     Material {
         material: &'a Material,
@@ -61,7 +61,7 @@ pub(super) enum Guide<'a> {
 impl<'a> Guide<'a> {
     pub(super) fn new(insight: &'a Insight, start: &Start) -> Self {
         match insight {
-            Insight::Lines(lines) => Self::Lines { totals: Tally::new(lines), cells: Tally::new(lines) },
+            Insight::Lines(lines) => Self::Lines { totals: Tally::new(lines).into(), cells: Tally::new(lines).into() },
             Insight::Material(material) => Self::Material { material, machine: start.game.machine() },
         }
     }

@@ -9,10 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::allowance::expected_moves;
 use super::candidates::Candidates;
-use super::insight::{Guide, Insight};
+use super::insight::{CLEAR_LEAD, Guide, Insight};
 use super::start::Start;
 use super::{Prospect, Report};
 use crate::position::Move;
+use crate::rng::Rng;
 use crate::search::Budget;
 use score::{INFINITE, LARGEST_GUESS, MOST_PLIES, Score};
 use searcher::{Breadth, Searcher, Stopped, Window};
@@ -20,6 +21,8 @@ use table::Table;
 
 /// How many first moves are searched deeply where the guide can rank them.
 const FIRST_MOVES: usize = 24;
+/// How much worse than the best a move may look and still be taken in adventurous play.
+const LARGEST_HANDICAP: usize = CLEAR_LEAD as usize / 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {
@@ -34,6 +37,7 @@ pub(super) struct Plan<'a> {
     pub(super) aim: Aim,
     pub(super) insight: Option<&'a Insight>,
     pub(super) every_move: bool,
+    pub(super) adventurous: bool,
     pub(super) depth: Option<u32>,
     pub(super) seed: u64,
 }
@@ -72,6 +76,8 @@ struct FirstMove {
     /// An index into the candidates.
     index: usize,
     choice: Move,
+    /// Taken off its score, unless that is decided.
+    handicap: Score,
     /// At most this, and exactly this for the best move or if every move is wanted.
     score: Option<Score>,
 }
@@ -100,7 +106,11 @@ impl<'a> Deepening<'a> {
             }
             _ => candidates.all[*index].is_open(),
         };
-        let first_move = |index: usize| FirstMove { index, choice: candidates.all[index].choice, score: None };
+        let (mut rng, is_handicapped) = (Rng::new(plan.seed), plan.adventurous && plan.aim == Aim::Play);
+        let first_move = |index: usize| {
+            let handicap = if is_handicapped { rng.below(LARGEST_HANDICAP) as Score } else { 0 };
+            FirstMove { index, choice: candidates.all[index].choice, handicap, score: None }
+        };
         let mut moves: Vec<_> = candidates.ranking().into_iter().filter(is_wanted).map(first_move).collect();
         let mut width = usize::MAX;
         if let Some(mut guide) = guide {
@@ -159,8 +169,8 @@ impl<'a> Deepening<'a> {
                 self.searcher.guesses += 1;
                 break;
             }
-            let choice = self.moves[tried].choice;
-            let low = if self.plan.every_move { -INFINITE } else { best };
+            let FirstMove { choice, handicap, .. } = self.moves[tried];
+            let low = if self.plan.every_move { -INFINITE } else { score::shifted(best, handicap) };
             let mut score = INFINITE;
             if low > -INFINITE && depth > 1 {
                 let is_late = self.plan.aim == Aim::Play && tried >= 4 && depth >= 4 && low >= -LARGEST_GUESS;
@@ -171,8 +181,8 @@ impl<'a> Deepening<'a> {
             }
             // That a move wins no sooner than the best does not mean that it wins.
             self.moves[tried].score = Some(if score <= low { score.min(LARGEST_GUESS) } else { score });
-            if score > best {
-                best = score;
+            if score > low && score::shifted(score, -handicap) > best {
+                best = score::shifted(score, -handicap);
                 self.moves[..=tried].rotate_right(1);
             }
         }

@@ -28,6 +28,11 @@ pub(super) fn rebased(score: Score, plies: Score) -> Score {
     if is_decided(score) { score + score.signum() * plies } else { score }
 }
 
+/// A guess with something added. A decided score stays as it is.
+pub(super) fn shifted(score: Score, amount: Score) -> Score {
+    if is_decided(score) { score } else { (score + amount).clamp(-LARGEST_GUESS, LARGEST_GUESS) }
+}
+
 pub(super) fn prospect(score: Score) -> Prospect {
     let moves = Some((PROVEN - score.abs()).unsigned_abs());
     match score {

@@ -134,7 +134,14 @@ fn proofs_agree_with_minimax() {
         let budget = Budget { threads: 1 + round % 3, ..nodes(12_000) };
         let insight = if is_plain { Insight::of(&game, &budget) } else { None };
         let look_ahead = |aim| {
-            let plan = lookahead::Plan { aim, insight: insight.as_ref(), every_move, depth: None, seed: 1 };
+            let plan = lookahead::Plan {
+                aim,
+                insight: insight.as_ref(),
+                every_move,
+                adventurous: round % 5 == 0,
+                depth: None,
+                seed: 1,
+            };
             case.claims(|candidates| lookahead::search(start, plan, &budget, candidates, &|_, _| {}))
         };
         let few = Budget { nodes: Some(if is_plain { 2400 } else { 400 }), ..budget.clone() };
