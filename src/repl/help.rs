@@ -34,6 +34,7 @@ const STATEMENTS: &[(&str, &str)] = &[
     ("var passes = 0 each", "a value that effects `set` or `add` to"),
     ("place on empty", "a move that puts a piece down"),
     ("move mine to step(from) & empty", "a move from cell to cell"),
+    ("take theirs where x(it) > 1", "`where` keeps the cells that pass a test"),
     ("must take theirs when hand = 0", "a compulsory move, with a condition"),
     ("chance choose 1..6 weight chosen", "a move that chance makes"),
     ("take theirs then again", "effects: `remove`, `change`, `put`, `say` …"),

@@ -69,6 +69,7 @@ impl Checker<'_> {
             let replacement = format!("{before}{}{after}", place.text());
             error.clone().help(format!("write `{before}{text}{after}` {purpose}")).fix(place, replacement)
         };
+        let is_one_cell = matches!(self.terms[term].op, Op::From | Op::To | Op::Last);
         match (found, wanted) {
             (Type::Family, Type::Truth) => rewrite(
                 "mine has ",
@@ -79,6 +80,12 @@ impl Checker<'_> {
                 rewrite("some ", "", "to ask whether there are any, or `no` for the opposite")
             }
             (Type::Number, Type::Truth) => rewrite("", " > 0", "or compare it with another number"),
+            (Type::Cells, Type::Number) if is_one_cell && self.rules.values.iter().any(|value| *value != 0) => {
+                rewrite("value(", ")", "for the cell's number")
+            }
+            (Type::Number, Type::Cells) if self.terms[term].op == Op::Moves => error.help(
+                "`moves` counts the moves so far; a player who has none to make is `stuck`, as in `lose when stuck`",
+            ),
             (_, Type::Number) if is_like_cells(found) || found == Type::Family => {
                 rewrite("count(", ")", "for how many there are")
             }

@@ -88,6 +88,21 @@ impl Checker<'_> {
         let span = left.1.through(right.1);
         let (first, second) = (self.ty(left.0), self.ty(right.0));
         self.refuse_neighbouring_operator(operator, at, first, second)?;
+        if operator == Operator::In
+            && second == Family
+            && (first != Cells || self.terms[left.0].op == Op::Pieces)
+            && is_like_cells(first)
+        {
+            let error = self.error(
+                Code::WrongType,
+                at,
+                format!("`in` needs cells on its right, but `{}` is a family of sets", self.quote(right.1)),
+            );
+            return Err(error
+                .help("write `has` to ask whether these pieces hold a whole member")
+                .fix(self.place(at), "has")
+                .into());
+        }
         let like_first = |allowed: &[Type]| if allowed.contains(&first) { first } else { Cells };
         let (op, wanted, result) = match operator {
             Operator::Equal | Operator::NotEqual => {
@@ -132,9 +147,15 @@ impl Checker<'_> {
             Operator::Intersection if both(|ty| ty == Type::Truth) => ("keeps the cells that two sets share", "and"),
             Operator::Or | Operator::And if both(|ty| ty == Type::Directions) => ("joins conditions", "|"),
             Operator::In if first == Type::Family && is_like_cells(second) => ("asks about cells", "within"),
+            Operator::Equal if is_like_cells(first) && second == Type::Family => ("compares values of one type", "has"),
             _ => return Ok(()),
         };
-        let message = format!("`{}` {purpose}, but this has {} on its left", self.quote(at), first.described());
+        let message = format!(
+            "`{}` {purpose}, but this stands between {} and {}",
+            self.quote(at),
+            first.described(),
+            second.described()
+        );
         Err(self
             .error(Code::WrongType, at, message)
             .help(format!("write `{meant}` in its place"))

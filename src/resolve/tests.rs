@@ -58,6 +58,23 @@ fn each_misuse_gets_its_code() {
 }
 
 #[test]
+fn help_names_the_cure() {
+    for (statement, cure) in [
+        ("win when mine in line(3)", "`has`"),
+        ("win when X = line(3)", "`has`"),
+        ("win when to in line(3)", "cover(line(3))"),
+        ("lose when no moves", "`lose when stuck`"),
+        ("board cells(1..9)\nwin when to + 1 = 5", "value(to)"),
+        ("pass then again if to = b2 else add 1 to score", "its own condition"),
+        ("pass then if to = b2 then again", "`then again if"),
+        ("start X on a1, b1", "{a1, b1}"),
+    ] {
+        let help = errors(&format!("{VARIANT}{statement}")).remove(0).help.unwrap_or_default();
+        assert!(help.contains(cure), "{statement}: {help}");
+    }
+}
+
+#[test]
 fn what_is_just_within_a_limit_compiles() {
     let long_chain = format!("win when some {}", ["step(mine)"; 5_000].join(" | "));
     for statement in

@@ -48,6 +48,14 @@ impl Explainer<'_> {
                 "an ending cannot name the loser",
                 "name the winner, `O wins when …`, or write `lose when me = X and …`",
             ),
+            "else" | "otherwise" if self.follows(at, "then") && self.follows(at, "if") => (
+                "an effect's `if` has no `else`",
+                "give each effect its own condition: `then again if to = b2, add 1 to score if to != b2`",
+            ),
+            "if" if after("then") => ("an effect's condition comes after it", "write `then again if to = b2`"),
+            "," if tokens.is(line.start, "start") && self.follows(at, "on") => {
+                ("several cells are listed in braces", "write `start X on {a1, b1}`")
+            }
             "+=" | "-=" => {
                 ("there is no such operator", "change a `var` with `add 1 to score` or `set score = score - 1`")
             }

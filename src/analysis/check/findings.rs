@@ -9,7 +9,7 @@ use crate::position::{Choice, Layout, Move, Outcome, Position, Status};
 use crate::render::board::{self, Marks, Screen};
 use crate::search::{Faulted, Root};
 use crate::source::Place;
-use crate::typed::{Action, MAIN_STAGE, Rules, Trigger, Uses, Verdict};
+use crate::typed::{Action, MAIN_STAGE, Priority, Rules, Trigger, Uses, Verdict};
 
 /// The errors and warnings that a survey has a game for.
 pub(super) fn of(game: &Game, survey: &Survey) -> Vec<Diagnostic> {
@@ -113,6 +113,8 @@ fn endless(game: &Game, Lap { moves: lap, drifts }: Lap) -> Diagnostic {
         "a var changes on the way, so `repeated` cannot stop it: add a limit such as `draw when moves >= 200`"
     } else if lap.iter().all(|made| *made == Move::FORCED_PASS) {
         "nobody has a move: add `draw when everyone stuck`"
+    } else if lap.iter().all(|made| made.rule().is_some_and(|rule| rules.moves[rule].priority == Priority::Chance)) {
+        "while a `chance` rule has a move, no other rule has: give it a `when`, or `continue` to a stage for the player's move"
     } else if rules.uses.contains(Uses::REPEATED) {
         "no `repeated` rule applies on the way: add `draw when repeated(3)`"
     } else {

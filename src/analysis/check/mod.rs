@@ -5,6 +5,7 @@ mod explore;
 mod findings;
 mod idle;
 mod meter;
+mod oddities;
 mod report;
 mod settings;
 #[cfg(test)]
@@ -89,6 +90,7 @@ pub(crate) fn check_game(game: &Game, options: &Options) -> Report {
         report.diagnostics.extend(warnings);
         report.notes.extend(note);
     }
+    report.notes.extend(oddities::notes(game));
     try_extremes(game, &limits, &mut report);
     expectations::run(game, from_the_start, options, &mut report);
     report.stopped = limits.is_stopped();

@@ -4,7 +4,7 @@ use super::explore::{Coverage, Event, PATIENCE, Survey};
 use super::findings::quoted;
 use crate::diagnostic::{Diagnostic, abridged};
 use crate::position::Outcome;
-use crate::typed::Rules;
+use crate::typed::{Rules, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Report {
@@ -45,7 +45,11 @@ impl Explored {
     pub(super) fn new(rules: &Rules, survey: &Survey) -> Self {
         let outcomes = (0..rules.seats).map(Outcome::Win).chain([Outcome::Draw]);
         let ends: Vec<_> = outcomes.filter_map(|it| Some((it, survey.game_showing(Event::Ends(it))?.len()))).collect();
-        let endings = rules.endings.iter().zip(&survey.usage.endings).filter(|(_, applied)| **applied);
+        let endings = rules
+            .endings
+            .iter()
+            .zip(&survey.usage.endings)
+            .filter(|(ending, applied)| **applied && ending.verdict != Verdict::Pass);
         Self {
             positions: survey.positions,
             games: survey.games,

@@ -1,0 +1,57 @@
+//! Notes on set-ups that the language allows, but that an author seldom means.
+
+use super::findings::quoted;
+use crate::game::Game;
+use crate::typed::{Op, Rules, TermId, Type};
+
+pub(super) fn notes(game: &Game) -> Vec<String> {
+    let rules = &*game.rules;
+    let mut notes = Vec::new();
+    let mut machine = game.machine();
+    if machine.start().is_ok() && machine.status().outcome().is_some() && game.program.files.len() > 1 {
+        notes.push(
+            "the game is over before its first move; a variant's `start` or `hand` replaces all its base's".to_owned(),
+        );
+    }
+    let is_for_all = |cells: TermId| rules.terms[cells].uses.is_empty();
+    let mut owned = rules.starts.iter().filter(|start| !rules.kinds[start.kind].shared);
+    if let Some(start) = owned.find(|start| start.player.is_none() && is_for_all(start.cells)) {
+        notes.push(format!("{} is done for each player in turn, so the last gets every piece", quoted(&start.place)));
+    }
+    if rules.kinds.iter().all(|kind| kind.shared)
+        && let Some(ending) = rules.endings.iter().find(|ending| asks_for_owned_pieces(rules, ending.condition))
+    {
+        let rule = quoted(&ending.origin.place);
+        notes
+            .push(format!("every piece is shared, but {rule} asks about a player's own: declare theirs with `pieces`"));
+    }
+    notes
+}
+
+fn asks_for_owned_pieces(rules: &Rules, id: TermId) -> bool {
+    let term = &rules.terms[id];
+    match term.op {
+        Op::Theirs => true,
+        Op::Pieces => rules.terms[term.args[0]].ty == Type::Player,
+        _ => term.args.iter().any(|arg| crate::deep(|| asks_for_owned_pieces(rules, *arg))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_set_ups_get_a_note_and_shipped_games_none() {
+        for (text, words) in [
+            ("game \"A\" extends \"reversi\"\nstart Black on a1", "over before its first move"),
+            ("game \"A\" extends \"tic-tac-toe\"\nstart on {a1, b1}", "the last gets every piece"),
+            ("game \"A\" extends \"tic-tac-toe\"\nshared pieces wall", "every piece is shared"),
+        ] {
+            assert!(matches!(&notes(&Game::of_text(text))[..], [note] if note.contains(words)), "{text}");
+        }
+        for (name, _) in crate::source::SHIPPED {
+            assert_eq!(notes(&Game::shipped(name, &[])), [""; 0], "{name}");
+        }
+    }
+}
