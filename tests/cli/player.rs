@@ -98,8 +98,10 @@ fn the_games_of_a_match_differ() {
 
 #[test]
 fn the_computer_beats_random_play() {
-    for (game, random, computer) in [("connect-four", "x", "O"), ("breakthrough", "Black", "White")] {
-        let report = json(&["match", game, "--games", "4", "--nodes", "100", "--random", random, "--seed", "1"]);
+    for (game, random, computer) in
+        [("connect-four", "x", "O"), ("breakthrough", "Black", "White"), ("reversi", "White", "Black")]
+    {
+        let report = json(&["match", game, "--games", "4", "--nodes", "200", "--random", random, "--seed", "1"]);
         assert_eq!(report["wins"][computer], 4, "{game}");
     }
 }

@@ -34,9 +34,10 @@ impl Allowance {
         self.budget.threads = 1;
     }
 
-    /// Work that is granted whatever the budget does not count against it.
-    pub(super) fn spend(&mut self, moves: u64) {
-        self.moves_spent += self.moves_left().map_or(moves, |left| left.min(moves));
+    /// Counts work against the share that it was done in. What a search was granted beyond that is free,
+    /// or it would leave nothing of a small budget for the next.
+    pub(super) fn spend(&mut self, moves: u64, share: &Budget) {
+        self.moves_spent += share.nodes.map_or(moves, |most| most.min(moves));
     }
 
     pub(super) fn nodes_spent(&self) -> u64 {
@@ -67,12 +68,12 @@ impl Allowance {
 }
 
 /// The budget, raised if need be to about this many moves.
-pub(super) fn at_least(moves: u64, budget: Budget) -> Budget {
-    if expected_moves(&budget) >= moves {
-        return budget;
+pub(super) fn at_least(moves: u64, budget: &Budget) -> Budget {
+    if expected_moves(budget) >= moves {
+        return budget.clone();
     }
     let deadline = budget.deadline.map(|end| end.max(Instant::now() + GRACE));
-    Budget { deadline, nodes: Some(moves), threads: 1, ..budget }
+    Budget { deadline, nodes: Some(moves), threads: 1, ..budget.clone() }
 }
 
 /// Roughly how many moves a search can make in a budget.

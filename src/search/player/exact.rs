@@ -33,13 +33,14 @@ impl Exact {
         candidates: &mut Candidates,
     ) -> bool {
         let least = LEAST_MOVES >> self.failures.min(MOST_HALVINGS);
-        let budget = at_least(least, allowance.share(if every_move { 0.6 } else { 0.4 }));
+        let share = allowance.share(if every_move { 0.6 } else { 0.4 });
+        let budget = at_least(least, &share);
         if !self.solver.is_within_reach(start.moves, expected_moves(&budget)) {
             return false;
         }
         // A fault somewhere ahead leaves the position to the searches that can play round it.
         let first = self.solver.solve(start.moves, Goal::BestMove, &budget).unwrap_or_default();
-        allowance.spend(first.nodes);
+        allowance.spend(first.nodes, &share);
         record(start, &first, candidates);
         let Some(value) = first.value else {
             self.failures += 1;
@@ -48,9 +49,9 @@ impl Exact {
         self.failures = 0;
         // Knowing the other moves too is what lets the player vary.
         let goal = if every_move || value.winner().is_some() { Goal::EveryDistance } else { Goal::EveryMove };
-        let budget = at_least(least, allowance.share(if every_move || first.line.is_empty() { 0.6 } else { 0.2 }));
-        let second = self.solver.solve(start.moves, goal, &budget).unwrap_or_default();
-        allowance.spend(second.nodes);
+        let share = allowance.share(if every_move || first.line.is_empty() { 0.6 } else { 0.2 });
+        let second = self.solver.solve(start.moves, goal, &at_least(least, &share)).unwrap_or_default();
+        allowance.spend(second.nodes, &share);
         record(start, &second, candidates);
         !first.line.is_empty() || !second.line.is_empty() || matches!(value, Value::Odds(_))
     }

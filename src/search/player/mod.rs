@@ -78,7 +78,7 @@ impl Player {
         let (mut candidates, mut allowance) = (Candidates::new(legal, &mut rng), Allowance::new(budget));
         if by_chance.is_none() || request.every_move {
             guard::mark_endings(&start, &mut *machine, &mut candidates);
-            allowance.spend(candidates.all.len() as u64);
+            allowance.spend(candidates.all.len() as u64, &allowance.rest());
             if request.level != Level::Easy && !candidates.is_done(request.every_move) {
                 Thought::new(&start, request, rng.next(), &mut candidates, &mut allowance)
                     .run(&mut self.exact, &self.insight);

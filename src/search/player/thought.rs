@@ -16,6 +16,8 @@ use crate::search::Budget;
 
 /// Enough to see a turn of several moves through, whatever the budget.
 const LEAST_LOOKAHEAD_MOVES: u64 = 4000;
+/// So that there is some judgement behind a move even when the solver has used up the time.
+const LEAST_TREE_NODES: u64 = 50;
 /// The most that is spent on a position whose answer is all but known.
 const FEW_NODES: u64 = 10_000;
 const MEDIUM_NODES: u64 = 200;
@@ -84,8 +86,14 @@ impl<'a> Thought<'a> {
 
     fn set_traps(&mut self) {
         if self.candidates.best().prospect == Prospect::Draw {
-            let budget = at_least(LEAST_LOOKAHEAD_MOVES, self.allowance.share(0.1));
-            self.allowance.spend(traps::weigh_draws(self.start, &budget, &mut self.rng, self.candidates));
+            let share = self.allowance.share(0.1);
+            let moves = traps::weigh_draws(
+                self.start,
+                &at_least(LEAST_LOOKAHEAD_MOVES, &share),
+                &mut self.rng,
+                self.candidates,
+            );
+            self.allowance.spend(moves, &share);
         }
     }
 
@@ -104,10 +112,11 @@ impl<'a> Thought<'a> {
         self.look_ahead(self.plan(Aim::Proofs, None), self.allowance.share(0.06));
         self.hurry_if_forced();
         if !self.is_done() {
-            let (budget, report) = (self.allowance.rest(), reporter(self.request, &self.reported, self.allowance));
+            let (rest, report) = (self.allowance.rest(), reporter(self.request, &self.reported, self.allowance));
+            let budget = at_least(LEAST_TREE_NODES * MOVES_PER_NODE, &rest);
             let moves =
                 tree::search(self.start, self.request.every_move, &budget, &mut self.rng, self.candidates, &report);
-            self.allowance.spend(moves);
+            self.allowance.spend(moves, &rest);
         }
     }
 
@@ -129,8 +138,8 @@ impl<'a> Thought<'a> {
     fn look_ahead(&mut self, plan: lookahead::Plan, budget: Budget) {
         let report = reporter(self.request, &self.reported, self.allowance);
         let moves =
-            lookahead::search(self.start, plan, &at_least(LEAST_LOOKAHEAD_MOVES, budget), self.candidates, &report);
-        self.allowance.spend(moves);
+            lookahead::search(self.start, plan, &at_least(LEAST_LOOKAHEAD_MOVES, &budget), self.candidates, &report);
+        self.allowance.spend(moves, &budget);
     }
 }
 
