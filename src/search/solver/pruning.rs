@@ -88,8 +88,8 @@ impl Pruning {
     ) -> Result<Bounds, Halt> {
         let until = meter.spent().saturating_add(nodes);
         loop {
-            let (has_room, before) = (self.table.grow(most_bytes)?, meter.spent());
-            let stint = until.saturating_sub(before).min(self.table.capacity() * if has_room { 2 } else { 25 });
+            let (has_room, before) = (self.table.grow(most_bytes, meter)?, meter.spent());
+            let stint = until.saturating_sub(before).min(self.table.capacity() * if has_room { 1 } else { 25 });
             let threads = if stint < NODES_FOR_THREADS { 1 } else { meter.budget.threads.max(1) };
             let busy = (0..if threads > 1 { 4096 } else { 0 }).map(|_| AtomicU64::new(0)).collect();
             let team = Team {

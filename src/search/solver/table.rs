@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Shortfall;
+use super::meter::Meter;
 use super::pages::{Pages, fold, prefetch};
 
 /// As a number of moves: no win can be forced at all.
@@ -82,15 +83,15 @@ impl Table {
     }
 
     /// Grows if the table is filling up, and says whether it has all the room that it wants.
-    pub(super) fn grow(&mut self, most_bytes: usize) -> Result<bool, Shortfall> {
-        if self.capacity() > 3 * self.written {
+    pub(super) fn grow(&mut self, most_bytes: usize, meter: Meter) -> Result<bool, Shortfall> {
+        if 2 * self.capacity() > 3 * self.written {
             return Ok(true);
         }
-        // The old table and the new are held at once, so the last step is a long one.
-        let largest = most_bytes / 5 * 4;
-        let wanted = (self.written as usize).saturating_mul(8 * BUCKET_BYTES / 4);
-        let bytes =
-            (if wanted > largest / 4 { largest } else { wanted } / BUCKET_BYTES * BUCKET_BYTES).max(Self::SMALLEST);
+        // The old table and the new are held at once, so each size is a quarter of the next.
+        let wanted = (self.written as usize).saturating_mul(BUCKET_BYTES / 2).max(Self::SMALLEST);
+        let sizes =
+            std::iter::successors(Some(most_bytes / 5 * 4), |bytes| Some(bytes / 4).filter(|less| *less >= wanted));
+        let bytes = sizes.last().unwrap_or(0).max(Self::SMALLEST) / BUCKET_BYTES * BUCKET_BYTES;
         if bytes < 2 * self.bytes() {
             return Ok(false);
         }
@@ -99,8 +100,13 @@ impl Table {
             larger => larger?,
         };
         let entries = Entries(larger.items_mut());
-        for [check, data] in self.pages.iter().flat_map(Pages::items::<[u64; 2]>).filter(|[_, data]| *data != 0) {
-            entries.write(Key { check: check ^ data, place: (data >> 32) as u32 }, unpack(*data), data >> 24 & 255);
+        for (at, [check, data]) in self.pages.iter().flat_map(Pages::items::<[u64; 2]>).enumerate() {
+            if *data != 0 {
+                entries.write(Key { check: check ^ data, place: (data >> 32) as u32 }, unpack(*data), data >> 24 & 255);
+            }
+            if (at + 1).is_multiple_of(1 << 16) {
+                meter.spend(0)?;
+            }
         }
         self.pages = Some(larger);
         Ok(true)

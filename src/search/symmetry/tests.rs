@@ -45,7 +45,7 @@ fn whatever_the_rules_mention_is_kept() {
 
 #[test]
 fn owners_are_forgotten_only_where_no_rule_asks() {
-    for (rule, are_one) in [("win when filled has line(3)", true), ("win when some theirs & row(3)", false)] {
+    for (rule, are_one) in [("win when filled has line(3)", true), ("win when theirs has line(3)", false)] {
         let game = Game::of_text(&format!("game \"Variant\" extends \"tic-tac-toe\"\nthree: {rule}"));
         let least = |cells: [usize; 2]| {
             let mut machine = game.machine();
