@@ -2,7 +2,9 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::game::Game;
+use crate::rng::Rng;
 use crate::source::Source;
+use crate::syntax::mutation::for_each_mutant;
 
 const VARIANT: &str = "game \"Variant\" extends \"tic-tac-toe\"\n";
 
@@ -101,4 +103,21 @@ fn parameters_and_as_names_do_not_count_as_uses() {
     ));
     let unused: Vec<String> = game.unused().into_iter().map(|warning| warning.message).collect();
     assert_eq!(unused, ["nothing uses the let `a`", "nothing uses the let `b`"]);
+}
+
+#[test]
+fn fuzzed_files_are_refused_or_can_be_played() {
+    let played = std::cell::Cell::new(0);
+    for_each_mutant(1500, |source, _| match Game::compile(source, &[]) {
+        Err(errors) => assert!(!errors.is_empty() && errors.iter().all(|error| error.place.is_some()), "{errors:?}"),
+        Ok(game) => {
+            let mut machine = game.machine();
+            if machine.start().and_then(|()| machine.playout(&mut Rng::new(1), 30, None)).is_ok() {
+                assert_eq!(machine.move_count() == 0, machine.status().outcome().is_some());
+                played.set(played.get() + 1);
+            }
+            assert!(game.unused().iter().all(|warning| warning.place.is_some()));
+        }
+    });
+    assert!(played.get() > 50, "only {} files could be played", played.get());
 }
