@@ -2,7 +2,7 @@
 
 mod suggest;
 
-pub(crate) use suggest::{abridged, nearest};
+pub(crate) use suggest::{abridged, in_a_list, nearest};
 
 use crate::source::Place;
 

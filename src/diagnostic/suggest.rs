@@ -1,4 +1,4 @@
-//! Helps to word messages: the nearest name, and users' text cut to a readable size.
+//! Helps to word messages: the nearest name, lists, and users' text cut to a readable size.
 
 const LONGEST_QUOTE: usize = 60;
 
@@ -28,4 +28,12 @@ pub(crate) fn abridged(text: &str) -> String {
         short.push('…');
     }
     short
+}
+
+/// `A`, `A and B`, `A, B and C`.
+pub(crate) fn in_a_list(items: &[String]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }

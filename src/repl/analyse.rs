@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::terminal;
-use super::view::{View, in_a_list};
-use crate::diagnostic::Diagnostic;
+use super::view::View;
+use crate::diagnostic::{Diagnostic, in_a_list};
 use crate::notation;
 use crate::position::{Choice, Move};
 use crate::render::board::{Label, Marks, Tone};

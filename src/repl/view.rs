@@ -4,6 +4,7 @@ use anstyle::Style;
 
 use super::terminal;
 pub(crate) use crate::analysis::check::counted;
+use crate::diagnostic::in_a_list;
 use crate::notation::{self, quoted_rule};
 use crate::position::{Move, Outcome};
 use crate::render::board::{self, Marks};
@@ -34,14 +35,6 @@ pub(super) fn in_paragraphs(text: &str) -> String {
         is_full = line.chars().count() >= SHORTEST_FULL_LINE && !line.starts_with(' ');
     }
     joined.trim_start_matches('\n').to_owned()
-}
-
-/// `A`, `A and B`, `A, B and C`.
-pub(crate) fn in_a_list(items: &[String]) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 /// Every text that it gives is safe to print, and has no line break at its end.

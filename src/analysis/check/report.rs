@@ -2,7 +2,7 @@
 
 use super::explore::{Coverage, Event, PATIENCE, Survey};
 use super::findings::quoted;
-use crate::diagnostic::{Diagnostic, abridged};
+use crate::diagnostic::{Diagnostic, abridged, in_a_list};
 use crate::position::Outcome;
 use crate::typed::{Rules, Verdict};
 
@@ -148,9 +148,8 @@ pub(super) fn result(rules: &Rules, winner: Option<usize>) -> String {
 pub(super) fn listed(items: &[String], most: usize) -> String {
     match items {
         [] => "none".to_owned(),
-        [only] => only.clone(),
         _ if items.len() > most => format!("{} and {} more", items[..most].join(", "), grouped(items.len() - most)),
-        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+        _ => in_a_list(items),
     }
 }
 

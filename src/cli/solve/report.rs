@@ -5,11 +5,12 @@ use serde_json::{Map, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::Findings;
+use crate::diagnostic::in_a_list;
 use crate::notation;
 use crate::position::Move;
 use crate::render::report::safe;
 use crate::repl::terminal::wrapped;
-use crate::repl::view::{BOLD, DIM, counted, in_a_list, styled};
+use crate::repl::view::{BOLD, DIM, counted, styled};
 use crate::search::solver::{Goal, Odds, Value};
 use crate::session::{Session, written_options};
 use crate::typed::{PlayerId, Rules};

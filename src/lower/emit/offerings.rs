@@ -40,7 +40,7 @@ enum Likeness {
     Cell(Option<i64>),
     Distance(Option<i32>),
     Kind(Option<i64>),
-    Number(Option<()>),
+    Number,
     Other(Choice),
 }
 
@@ -99,7 +99,7 @@ impl Emitter<'_> {
             Form::Choices { choice, .. } => Likeness::Other(*choice),
             Form::Steps(steps) => return steps.iter().map(|(by, _)| Likeness::Distance(Some(*by))).collect(),
             Form::ByOrigin { .. } => Likeness::Distance(None),
-            Form::Numbers { .. } => Likeness::Number(None),
+            Form::Numbers { .. } => Likeness::Number,
         }]
     }
 
