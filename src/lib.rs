@@ -1,36 +1,22 @@
 //! A small language for board games.
 
-mod analysis;
-mod api;
-mod bits;
-mod board;
-mod cli;
-mod diagnostic;
+// The floors, from the ground up. Each uses only those before it: see `docs/architecture.md`.
+mod language;
+
+mod model;
+
 mod engine;
-mod format;
-mod game;
-mod lower;
-mod lsp;
-mod notation;
-mod plain;
-mod position;
-#[cfg(test)]
-mod random_rules;
-mod render;
-mod repl;
-mod resolve;
-mod rng;
+
 mod search;
-mod session;
-mod shipped;
-mod source;
-mod syntax;
-mod typed;
-mod ugi;
+
+mod play;
+
+mod analysis;
+
+mod front;
+
+mod api;
+#[cfg(test)]
+mod testing;
 
 pub use api::*;
-
-/// Runs one level of a recursion whose depth a rule file decides, on more stack if need be.
-fn deep<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
-}

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::diagnostic as inner;
-use crate::render::report;
+use crate::language::diagnostic as inner;
+use crate::play::render::report;
 
 /// One error or warning. It displays as the command line draws it, without colour.
 #[derive(Clone)]
@@ -32,12 +32,12 @@ impl Diagnostic {
 
     /// The name of the file that is at fault, which may be a base of the one that was loaded.
     pub fn path(&self) -> Option<&str> {
-        self.0.place.as_ref().map(|place| place.source.name.as_str())
+        self.0.location.as_ref().map(|location| location.source.name.as_str())
     }
 
     /// Where in that file, both counted from 1, the column in characters.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
-        self.0.place.as_ref().map(|place| place.line_and_column())
+        self.0.location.as_ref().map(|location| location.line_and_column())
     }
 
     /// A game that shows the fault, where there is one.

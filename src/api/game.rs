@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::{Error, Report, State};
 use crate::analysis::check;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::game as inner;
-use crate::session::{Session, changed_settings, overridden, read_setting};
-use crate::source::{self, Source};
+use crate::engine::game as inner;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source;
+use crate::language::text::Source;
+use crate::play::session::{Session, changed_settings, overridden, read_setting};
 
 /// The compiled rules of a game. It is cheap to clone, and can be shared between threads.
 ///
@@ -33,7 +34,7 @@ impl Game {
     pub fn shipped(name: &str) -> Result<Self, Error> {
         let missing = || {
             let names: Vec<&str> = Self::shipped_names().collect();
-            let message = format!("there is no shipped game `{}`", crate::diagnostic::abridged(name));
+            let message = format!("there is no shipped game `{}`", crate::language::wording::abridged(name));
             Error::one(Diagnostic::new(Code::UnknownName, message).help(format!("there are {}", names.join(", "))))
         };
         Self::compile(&source::shipped(name).ok_or_else(missing)?)

@@ -14,5 +14,5 @@ pub use state::{Outcome, State};
 
 /// Runs the `tittat` command with the arguments of this process.
 pub fn run_command_line() -> std::process::ExitCode {
-    crate::cli::run()
+    crate::front::cli::run()
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Diagnostic, diagnostic};
 use crate::analysis::check;
-use crate::render::report::safe;
+use crate::play::render::report::safe;
 
 /// What [`Game::check`](super::Game::check) found. It displays as the command line prints it.
 #[derive(Clone, Debug)]

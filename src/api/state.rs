@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::{Error, Limits, Solution};
-use crate::notation;
-use crate::render::board::{self, Screen};
+use crate::play::notation;
+use crate::play::render::board::{self, Screen};
+use crate::play::session::Session;
 use crate::search::Faulted;
 use crate::search::player::{self, Request};
 use crate::search::solver::{Goal, Solver};
-use crate::session::Session;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use crate::diagnostic::Diagnostic;
-use crate::game::Game;
-use crate::position::{Fault, Machine, Move};
+use crate::engine::game::Game;
+use crate::language::diagnostic::Diagnostic;
+use crate::model::position::{Fault, Machine, Move};
 
 /// A game and the legal moves made in it so far.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Counts move sequences.
 
 use super::{Budget, Faulted, Root};
-use crate::position::Move;
+use crate::model::position::Move;
 
 /// The number of sequences of each length from 1 to `depth`, or `None` if the budget ran out.
 pub(crate) fn perft(root: Root, depth: usize, budget: &Budget) -> Result<Option<Vec<u64>>, Faulted> {

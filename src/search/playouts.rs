@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{Budget, Faulted, Root};
-use crate::position::Machine;
-use crate::rng::Rng;
+use crate::model::position::Machine;
+use crate::model::rng::Rng;
 
 /// A game that lasts this long is given up, as it may have no end.
 const MOST_MOVES: usize = 100_000;
@@ -62,7 +62,7 @@ pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, 
 }
 
 /// Plays a game that faulted once more, to learn its moves.
-fn replay(root: Root, mut rng: Rng, fault: crate::position::Fault) -> Faulted {
+fn replay(root: Root, mut rng: Rng, fault: crate::model::position::Fault) -> Faulted {
     let mut trail = Vec::new();
     let again =
         root.machine().ok().and_then(|mut machine| machine.playout(&mut rng, 2 * MOST_MOVES, Some(&mut trail)).err());

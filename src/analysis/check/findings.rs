@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::explore::{Event, Lap, Overlap, Survey, last_lap, overlap_after};
-use crate::diagnostic::{Code, Diagnostic, abridged};
-use crate::game::Game;
-use crate::position::{Choice, Layout, Move, Outcome, Position, Status};
-use crate::render::board::{self, Marks, Screen};
+use crate::engine::game::Game;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::text::Location;
+use crate::language::wording::abridged;
+use crate::model::position::{Choice, Layout, Move, Outcome, Position, Status};
+use crate::model::typed::{Action, MAIN_STAGE, Priority, Rules, Trigger, Uses, Verdict};
+use crate::play::render::board::{self, Marks, Screen};
 use crate::search::{Faulted, Root};
-use crate::source::Place;
-use crate::typed::{Action, MAIN_STAGE, Priority, Rules, Trigger, Uses, Verdict};
 
 /// The errors and warnings that a survey has a game for.
 pub(super) fn of(game: &Game, survey: &Survey) -> Vec<Diagnostic> {
@@ -32,10 +33,6 @@ pub(super) fn faulted(game: &Game, faulted: &Faulted) -> Diagnostic {
     Diagnostic { board, ..pointing_home(faulted.diagnostic(game), game) }
 }
 
-pub(super) fn quoted(place: &Place) -> String {
-    format!("`{}`", abridged(place.text()))
-}
-
 /// Adds a game to a diagnostic, and the board at its end.
 pub(super) fn with_game(diagnostic: Diagnostic, game: &Game, moves: &[Move]) -> Diagnostic {
     let written = moves.iter().map(|made| made.written(&game.rules)).collect();
@@ -49,15 +46,15 @@ fn drawn(game: &Game, moves: &[Move]) -> Option<String> {
 }
 
 /// The `game` statement, which stands for the file as a whole.
-fn heading(game: &Game) -> Place {
+fn heading(game: &Game) -> Location {
     let (source, file) = &game.program.files[0];
-    Place::new(source, file.statements.first().map(|statement| statement.span).unwrap_or_default())
+    Location::new(source, file.statements.first().map(|statement| statement.span).unwrap_or_default())
 }
 
 /// A fault in an inherited rule also points at the file that inherits it.
 fn pointing_home(diagnostic: Diagnostic, game: &Game) -> Diagnostic {
-    match &diagnostic.place {
-        Some(place) if !Arc::ptr_eq(&place.source, game.source()) => {
+    match &diagnostic.location {
+        Some(location) if !Arc::ptr_eq(&location.source, game.source()) => {
             diagnostic.also(heading(game), "this variant inherits the rule")
         }
         _ => diagnostic,
@@ -82,9 +79,11 @@ fn stuck(game: &Game, position: &Position) -> Diagnostic {
     let message = format!("{} has no move, and no rule says what happens", abridged(&rules.players[me].name));
     let silent = rules.endings.iter().filter(|ending| ending.trigger != Trigger::AfterMove).take(3);
     let mut origins = rules.stages[MAIN_STAGE].rules.iter().map(|rule| &rules.moves[*rule].origin);
-    let place = origins.find(|origin| !origin.inherited).map_or_else(|| heading(game), |origin| origin.place.clone());
-    let diagnostic = Diagnostic::new(Code::Stuck, message).at(place).help(help);
-    silent.fold(diagnostic, |diagnostic, rule| diagnostic.also(rule.origin.place.clone(), "this does not apply there"))
+    let location =
+        origins.find(|origin| !origin.inherited).map_or_else(|| heading(game), |origin| origin.location.clone());
+    let diagnostic = Diagnostic::new(Code::Stuck, message).at(location).help(help);
+    silent
+        .fold(diagnostic, |diagnostic, rule| diagnostic.also(rule.origin.location.clone(), "this does not apply there"))
 }
 
 fn conflict(rules: &Rules, Overlap { first, hidden }: Overlap) -> Option<Diagnostic> {
@@ -99,15 +98,18 @@ fn conflict(rules: &Rules, Overlap { first, hidden }: Overlap) -> Option<Diagnos
         _ => "keep their moves apart, or give them different names".to_owned(),
     };
     let message = format!("two rules offer the move `{}`, with different effects", abridged(&first.written(rules)));
-    let warning = Diagnostic::new(Code::Conflict, message).at(loser.place.clone());
-    Some(warning.help(format!("only the first rule counts: {cure}")).also(winner.place.clone(), "this rule makes it"))
+    let warning = Diagnostic::new(Code::Conflict, message).at(loser.location.clone());
+    Some(
+        warning.help(format!("only the first rule counts: {cure}")).also(winner.location.clone(), "this rule makes it"),
+    )
 }
 
 fn endless(game: &Game, Lap { moves: lap, drifts }: Lap) -> Diagnostic {
     let rules = &*game.rules;
     let passing = rules.endings.iter().find(|ending| ending.verdict == Verdict::Pass).map(|ending| &ending.origin);
     let origins = lap.iter().filter_map(|made| made.rule().map(|rule| &rules.moves[rule].origin).or(passing));
-    let place = origins.min_by_key(|origin| origin.inherited).map_or_else(|| heading(game), |it| it.place.clone());
+    let location =
+        origins.min_by_key(|origin| origin.inherited).map_or_else(|| heading(game), |it| it.location.clone());
     let moves = if lap.len() == 1 { "move".to_owned() } else { format!("{} moves", lap.len()) };
     let cure = if drifts {
         "a var changes on the way, so `repeated` cannot stop it: add a limit such as `draw when moves >= 200`"
@@ -121,5 +123,5 @@ fn endless(game: &Game, Lap { moves: lap, drifts }: Lap) -> Diagnostic {
         "add `draw when repeated(3)`"
     };
     let help = format!("the last {moves} can be played again and again; {cure}");
-    Diagnostic::new(Code::Endless, "play can go round for ever").at(place).help(help)
+    Diagnostic::new(Code::Endless, "play can go round for ever").at(location).help(help)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::position::Machine;
+use crate::model::position::Machine;
 
 /// What it costs to make a move and look at the result, besides the loops that the rules run.
 const WORK_PER_MOVE: u64 = 24;

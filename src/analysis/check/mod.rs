@@ -16,15 +16,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use foldhash::HashSet;
-pub(crate) use report::{Report, counted};
+pub(crate) use report::Report;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::game::Game;
-use crate::position::Move;
-use crate::resolve::Setting;
+use crate::engine::game::Game;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::text::Source;
+use crate::model::position::Move;
+use crate::model::resolve::Setting;
+use crate::play::session::Session;
 use crate::search::Root;
-use crate::session::Session;
-use crate::source::Source;
 use explore::{Limits, Survey};
 use report::Explored;
 
@@ -141,8 +141,8 @@ fn try_extremes(game: &Game, limits: &Limits, report: &mut Report) {
 /// Keeps the first diagnostic of each code at each place, and puts them in file order, bases last.
 fn tidy(diagnostics: &mut Vec<Diagnostic>, source: &Arc<Source>) {
     let spot = |found: &Diagnostic| {
-        let place = found.place.as_ref()?;
-        Some((Some(place.source.name.clone()).filter(|_| !Arc::ptr_eq(&place.source, source)), place.span))
+        let location = found.location.as_ref()?;
+        Some((Some(location.source.name.clone()).filter(|_| !Arc::ptr_eq(&location.source, source)), location.span))
     };
     let mut seen = HashSet::default();
     diagnostics.retain(|found| seen.insert((found.code, spot(found))));

@@ -1,8 +1,8 @@
 //! Notes on set-ups that the language allows, but that an author seldom means.
 
-use super::findings::quoted;
-use crate::game::Game;
-use crate::typed::{Op, Rules, TermId, Type};
+use crate::engine::game::Game;
+use crate::language::wording::quoted;
+use crate::model::typed::{Op, Rules, TermId, Type};
 
 pub(super) fn notes(game: &Game) -> Vec<String> {
     let rules = &*game.rules;
@@ -16,12 +16,13 @@ pub(super) fn notes(game: &Game) -> Vec<String> {
     let is_for_all = |cells: TermId| rules.terms[cells].uses.is_empty();
     let mut owned = rules.starts.iter().filter(|start| !rules.kinds[start.kind].shared);
     if let Some(start) = owned.find(|start| start.player.is_none() && is_for_all(start.cells)) {
-        notes.push(format!("{} is done for each player in turn, so the last gets every piece", quoted(&start.place)));
+        notes
+            .push(format!("{} is done for each player in turn, so the last gets every piece", quoted(&start.location)));
     }
     if rules.kinds.iter().all(|kind| kind.shared)
         && let Some(ending) = rules.endings.iter().find(|ending| asks_for_owned_pieces(rules, ending.condition))
     {
-        let rule = quoted(&ending.origin.place);
+        let rule = quoted(&ending.origin.location);
         notes
             .push(format!("every piece is shared, but {rule} asks about a player's own: declare theirs with `pieces`"));
     }
@@ -33,7 +34,7 @@ fn asks_for_owned_pieces(rules: &Rules, id: TermId) -> bool {
     match term.op {
         Op::Theirs => true,
         Op::Pieces => rules.terms[term.args[0]].ty == Type::Player,
-        _ => term.args.iter().any(|arg| crate::deep(|| asks_for_owned_pieces(rules, *arg))),
+        _ => term.args.iter().any(|arg| crate::language::deep(|| asks_for_owned_pieces(rules, *arg))),
     }
 }
 
@@ -50,7 +51,7 @@ mod tests {
         ] {
             assert!(matches!(&notes(&Game::of_text(text))[..], [note] if note.contains(words)), "{text}");
         }
-        for (name, _) in crate::source::SHIPPED {
+        for (name, _) in crate::language::source::SHIPPED {
             assert_eq!(notes(&Game::shipped(name, &[])), [""; 0], "{name}");
         }
     }

@@ -1,10 +1,11 @@
 //! What a check found.
 
 use super::explore::{Coverage, Event, PATIENCE, Survey};
-use super::findings::quoted;
-use crate::diagnostic::{Diagnostic, abridged, in_a_list};
-use crate::position::Outcome;
-use crate::typed::{Rules, Verdict};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::wording::abridged;
+use crate::language::wording::{counted, grouped, listed, quoted};
+use crate::model::position::Outcome;
+use crate::model::typed::{Rules, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Report {
@@ -59,7 +60,7 @@ impl Explored {
             has_fault: survey.has_fault(),
             unfinished: survey.unfinished,
             results: ends.iter().map(|(outcome, _)| result(rules, outcome.winner())).collect(),
-            endings: endings.map(|(ending, _)| quoted(&ending.origin.place)).collect(),
+            endings: endings.map(|(ending, _)| quoted(&ending.origin.location)).collect(),
         }
     }
 
@@ -142,21 +143,4 @@ impl Report {
 /// `X wins` or `draw`, as a test would write it.
 pub(super) fn result(rules: &Rules, winner: Option<usize>) -> String {
     winner.map_or("draw".to_owned(), |winner| format!("{} wins", abridged(&rules.players[winner].name)))
-}
-
-/// The first few items, and how many more there are.
-pub(super) fn listed(items: &[String], most: usize) -> String {
-    match items {
-        [] => "none".to_owned(),
-        _ if items.len() > most => format!("{} and {} more", items[..most].join(", "), grouped(items.len() - most)),
-        _ => in_a_list(items),
-    }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-fn grouped(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }

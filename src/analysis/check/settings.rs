@@ -4,16 +4,17 @@ use std::iter::repeat;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Diagnostic, abridged};
-use crate::game::Game;
-use crate::resolve::Setting;
-use crate::session::{changed_settings, overridden};
-use crate::source::Place;
-use crate::syntax::tree::StatementKind;
-use crate::typed::{GameOption, Literal, Rules};
+use crate::engine::game::Game;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::syntax::tree::StatementKind;
+use crate::language::text::Location;
+use crate::language::wording::abridged;
+use crate::model::resolve::Setting;
+use crate::model::typed::{GameOption, Literal, Rules};
+use crate::play::session::{changed_settings, overridden};
 
 fn setting(option: &GameOption, value: Literal) -> Setting {
-    Setting { name: option.name.clone(), value, place: None }
+    Setting { name: option.name.clone(), value, location: None }
 }
 
 /// The options that are not at their defaults, with one of them given another value.
@@ -64,8 +65,8 @@ pub(super) fn combinations(options: &[&GameOption], most: usize) -> Option<Vec<V
 }
 
 /// The options that these rules may mention, or the statements other than endings, through any `let`.
-pub(super) fn bearing_on<'a>(game: &'a Game, rules: impl Iterator<Item = &'a Place>) -> Vec<&'a GameOption> {
-    let (mut texts, mut lets) = (rules.map(Place::text).collect::<Vec<_>>(), HashMap::<&str, Vec<&str>>::default());
+pub(super) fn bearing_on<'a>(game: &'a Game, rules: impl Iterator<Item = &'a Location>) -> Vec<&'a GameOption> {
+    let (mut texts, mut lets) = (rules.map(Location::text).collect::<Vec<_>>(), HashMap::<&str, Vec<&str>>::default());
     for (source, statement) in game.program.files.iter().flat_map(|(it, file)| repeat(it).zip(&file.statements)) {
         let text = &source.text[statement.span.start..statement.span.end];
         match &statement.kind {

@@ -2,10 +2,10 @@
 
 use super::Options;
 use super::explore::{Coverage, Event, Survey};
-use crate::diagnostic::Code;
-use crate::game::Game;
-use crate::position::{Machine, Outcome, Site};
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::language::diagnostic::Code;
+use crate::model::position::{Machine, Outcome, Site};
+use crate::model::rng::Rng;
 use crate::search::Root;
 
 fn random_rules(rng: &mut Rng) -> String {
@@ -105,7 +105,7 @@ impl Walk {
 fn exploring_agrees_with_playing_every_game() {
     let options = Options { effort: 0.001, ..Options::default() };
     let (mut stuck, mut endless, mut idle) = (0, 0, 0);
-    for seed in crate::notation::fuzz::seeds(300) {
+    for seed in crate::testing::seeds(300) {
         let text = random_rules(&mut Rng::new(seed));
         let game = Game::of_text(&text);
         let walk = Walk::of(&game);
@@ -133,11 +133,11 @@ fn exploring_agrees_with_playing_every_game() {
         let (warnings, _) = super::idle::find(&game, &survey, &options.limits());
         for warning in warnings.iter().filter(|warning| warning.code == Code::NeverApplies) {
             let span_of = |site: &Site| match *site {
-                Site::Move(rule) => Some(game.rules.moves[rule as usize].origin.place.span),
-                Site::Ending(rule) => Some(game.rules.endings[rule as usize].origin.place.span),
+                Site::Move(rule) => Some(game.rules.moves[rule as usize].origin.location.span),
+                Site::Ending(rule) => Some(game.rules.endings[rule as usize].origin.location.span),
                 Site::Start(_) | Site::Var(_) => None,
             };
-            let span = warning.place.as_ref().map(|place| place.span);
+            let span = warning.location.as_ref().map(|location| location.span);
             assert!(walk.rules_used.iter().all(|site| span_of(site) != span), "{}:\n{text}", warning.message);
         }
         stuck += usize::from(survey.game_showing(Event::Ends(Outcome::Stuck)).is_some());

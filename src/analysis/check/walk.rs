@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::typed::{Action, Effect, MoveRule, Rules, TermId, Terms, Verdict};
+use crate::model::typed::{Action, Effect, MoveRule, Rules, TermId, Terms, Verdict};
 
 /// These effects, and those that stand under their conditions.
 pub(super) fn effects(outermost: &[Effect]) -> impl Iterator<Item = &Effect> {

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use super::Stop;
 use super::dictionary::{Dictionary, Word};
 use super::opening::Opening;
+use crate::model::typed::Rules;
 use crate::search::solver::Meter;
 use crate::search::symmetry::{palette, singled_out, undecided};
-use crate::typed::Rules;
 
 pub(super) struct Candidates<'a> {
     pub(super) openings: &'a [Opening<'a>; 2],
@@ -54,7 +54,7 @@ impl Candidates<'_> {
         let ours = self.refined(0, singled_out(ours, word))?;
         for image in images {
             let theirs = self.refined(1, singled_out(theirs, image))?;
-            if let found @ ControlFlow::Break(_) = crate::deep(|| self.narrow(&ours, &theirs, visit))? {
+            if let found @ ControlFlow::Break(_) = crate::language::deep(|| self.narrow(&ours, &theirs, visit))? {
                 return Ok(found);
             }
         }

@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::bits::Cell;
-use crate::position::{Choice, Move};
-use crate::typed::{KindId, Rules};
+use crate::model::bits::Cell;
+use crate::model::position::{Choice, Move};
+use crate::model::typed::{KindId, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Verb {

@@ -3,8 +3,8 @@
 use super::dictionary::{Dictionary, Spelling, spelling};
 use super::pair::{Pair, appearance};
 use super::{Parting, Stop};
-use crate::position::Move;
-use crate::rng::Rng;
+use crate::model::position::Move;
+use crate::model::rng::Rng;
 use crate::search::Root;
 
 const RANDOM_GAMES: usize = 100;
@@ -62,7 +62,7 @@ impl Mirror<'_, '_> {
             if reach > self.furthest.0 {
                 self.furthest = (reach, self.dictionary.clone());
             }
-            if looks_alike && crate::deep(|| self.may_go_on(made + 1))? {
+            if looks_alike && crate::language::deep(|| self.may_go_on(made + 1))? {
                 return Ok(true);
             }
             self.dictionary.forget(&learned);

@@ -16,11 +16,11 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use crate::game::Game;
-use crate::position::Move;
+use crate::engine::game::Game;
+use crate::model::position::Move;
+use crate::model::typed::PlayerId;
 use crate::search::solver::{Meter, Progress, Shortfall};
 use crate::search::{Budget, Faulted};
-use crate::typed::PlayerId;
 
 /// What is not alike in two positions. Arrays hold the first game's, then the second's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::Stop;
 use super::dictionary::{Spelling, Word, spelling};
 use super::pair::{appearance, lowest_terms};
-use crate::game::Game;
-use crate::position::{Fault, Move};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Move};
 use crate::search::solver::{Meter, PositionSet, toil};
 use crate::search::symmetry::{class_count, mix};
 use crate::search::{Faulted, Root};
@@ -184,8 +184,8 @@ impl<'a> Opening<'a> {
             }
             colours.iter_mut().for_each(|colour| *colour = mix(*colour, futures[0]));
             for ((words, _), used) in self.labels.iter().zip(uses).filter(|(_, used)| *used != 0) {
-                for (word, place) in words.iter().zip(0..) {
-                    colours[*word as usize] = colours[*word as usize].wrapping_add(mix(used, place));
+                for (word, location) in words.iter().zip(0..) {
+                    colours[*word as usize] = colours[*word as usize].wrapping_add(mix(used, location));
                 }
             }
             meter.spend(steps.len() as u64 / 8 + colours.len() as u64)?;

@@ -2,12 +2,12 @@
 
 use super::dictionary::{Dictionary, Spelling, spelling};
 use super::{Difference, Parting, Stop};
-use crate::game::Game;
-use crate::position::{Fault, Machine, Move, Outcome};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Machine, Move, Outcome};
+use crate::model::typed::Rules;
 use crate::search::Faulted;
 use crate::search::solver::{Meter, toil};
 use crate::search::symmetry::mix;
-use crate::typed::Rules;
 
 pub(super) struct Pair<'a> {
     pub(super) games: [&'a Game; 2],

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::dictionary::Dictionary;
 use super::pair::Pair;
 use super::{Parting, Stop};
-use crate::game::Game;
-use crate::position::{Fault, Move, Outcome, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Move, Outcome, Status};
+use crate::model::typed::{Op, Rules, TermId, Uses, Value};
 use crate::search::solver::{PositionSet, Shortfall};
-use crate::typed::{Op, Rules, TermId, Uses, Value};
 
 /// After the second game turns out to have more moves, a parting that shows in the first is looked for this long.
 const NODES_FOR_A_PLAINER_PARTING: u64 = 300_000;
@@ -68,7 +68,7 @@ fn note_repetitions(rules: &Rules, id: TermId, found: &mut Option<Vec<i64>>) {
             _ => *found = None,
         }
     } else if term.uses.contains(Uses::REPEATED) {
-        term.args.iter().for_each(|arg| crate::deep(|| note_repetitions(rules, *arg, found)));
+        term.args.iter().for_each(|arg| crate::language::deep(|| note_repetitions(rules, *arg, found)));
     }
 }
 

@@ -3,9 +3,9 @@
 use super::dictionary::Dictionary;
 use super::pair::Pair;
 use super::{Parting, Stop};
-use crate::position::{Choice, Move};
-use crate::rng::Rng;
-use crate::typed::PlayerId;
+use crate::model::position::{Choice, Move};
+use crate::model::rng::Rng;
+use crate::model::typed::PlayerId;
 
 const LONGEST_GAME: usize = 300;
 const MOST_GAMES: usize = 5000;

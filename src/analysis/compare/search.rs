@@ -10,7 +10,7 @@ use super::pair::Pair;
 use super::product::{self, Finding};
 use super::sampling::{sample, shorten};
 use super::{Comparison, Parting, Stop};
-use crate::game::Game;
+use crate::engine::game::Game;
 use crate::search::solver::{Meter, Shortfall, guess_positions};
 use crate::search::symmetry::same_rules;
 

@@ -1,6 +1,6 @@
 use super::*;
-use crate::notation::fuzz::seeds;
-use crate::rng::Rng;
+use crate::model::rng::Rng;
+use crate::testing::seeds;
 
 const CELLS: usize = 6;
 

@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::position::Outcome;
-use crate::rng::Rng;
+use crate::model::position::Outcome;
+use crate::model::rng::Rng;
+use crate::model::typed::PlayerId;
 use crate::search::player::{Level, Player, Request};
 use crate::search::{Budget, Faulted, Root};
-use crate::typed::PlayerId;
 pub(crate) use tally::{Share, Tally};
 
 /// For so many moves the computer is adventurous. Otherwise it could play one game over and over,

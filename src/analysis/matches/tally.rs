@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::Record;
-use crate::position::Outcome;
-use crate::typed::Rules;
+use crate::model::position::Outcome;
+use crate::model::typed::Rules;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Tally {

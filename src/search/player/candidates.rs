@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::{Decision, Prospect};
-use crate::position::Move;
-use crate::rng::Rng;
+use crate::model::position::Move;
+use crate::model::rng::Rng;
 
 #[derive(Clone)]
 pub(super) struct Candidate {

@@ -1,6 +1,6 @@
 //! What the computer player is asked, and what it answers.
 
-use crate::position::Move;
+use crate::model::position::Move;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Level {

@@ -6,7 +6,7 @@ use super::Prospect;
 use super::allowance::{Allowance, at_least, expected_moves};
 use super::candidates::Candidates;
 use super::start::Start;
-use crate::game::Game;
+use crate::engine::game::Game;
 use crate::search::solver::{Goal, Solution, Solver, Value};
 
 /// A game that can be solved in this many moves is played perfectly whatever the budget.

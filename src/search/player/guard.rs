@@ -3,7 +3,7 @@
 use super::Prospect;
 use super::candidates::{Candidate, Candidates};
 use super::start::Start;
-use crate::position::{Machine, Move, Outcome};
+use crate::model::position::{Machine, Move, Outcome};
 
 /// Marks the moves that end the game, or the mover's part in it, and those on which the rules fail.
 pub(super) fn mark_endings(start: &Start, machine: &mut dyn Machine, candidates: &mut Candidates) {

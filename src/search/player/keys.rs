@@ -1,7 +1,7 @@
 //! Small numbers for moves, so that what is learned about a move carries over to other positions.
 
-use crate::position::{Choice, Move};
-use crate::typed::{Action, Rules};
+use crate::model::position::{Choice, Move};
+use crate::model::typed::{Action, Rules};
 
 #[derive(Clone, Copy)]
 pub(super) struct MoveKeys {

@@ -20,9 +20,9 @@ mod tree;
 use std::sync::{Arc, OnceLock};
 
 use super::{Budget, Faulted, Root};
-use crate::game::Game;
-use crate::position::Move;
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::model::position::Move;
+use crate::model::rng::Rng;
 use allowance::Allowance;
 use candidates::Candidates;
 pub(crate) use decision::{Decision, Level, Prospect, Request};

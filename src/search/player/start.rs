@@ -1,9 +1,9 @@
 //! The position that a move is wanted for.
 
-use crate::game::Game;
-use crate::position::{Fault, Machine, Move, Outcome, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Machine, Move, Outcome, Status};
+use crate::model::typed::{Op, PlayerId, Rules, Uses, Value, Verdict};
 use crate::search::{Faulted, Root};
-use crate::typed::{Op, PlayerId, Rules, Uses, Value, Verdict};
 
 /// What the rules make of a position that comes round again.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use super::insight::Insight;
 use super::lookahead::{self, Aim};
 use super::start::Start;
 use super::{Level, Prospect, Request, traps, tree};
-use crate::rng::Rng;
+use crate::model::rng::Rng;
 use crate::search::Budget;
 
 /// Enough to see a turn of several moves through, whatever the budget.

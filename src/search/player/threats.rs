@@ -1,8 +1,8 @@
 //! Moves that threaten to win.
 
-use crate::game::Game;
-use crate::position::{Machine, Move, Outcome, Position, Status};
-use crate::typed::{MAIN_STAGE, PlayerId};
+use crate::engine::game::Game;
+use crate::model::position::{Machine, Move, Outcome, Position, Status};
+use crate::model::typed::{MAIN_STAGE, PlayerId};
 
 /// Finds the moves that would win at once.
 pub(crate) struct Threats(Box<dyn Machine>);

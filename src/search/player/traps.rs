@@ -4,8 +4,8 @@ use super::Prospect;
 use super::allowance::Watch;
 use super::candidates::Candidates;
 use super::start::Start;
-use crate::position::Outcome;
-use crate::rng::Rng;
+use crate::model::position::Outcome;
+use crate::model::rng::Rng;
 use crate::search::Budget;
 
 /// Random games for each move: so few that any of them can come out on top, and play stays varied.

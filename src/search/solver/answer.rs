@@ -1,7 +1,7 @@
 //! What the solver is asked, and what it answers.
 
-use crate::position::Move;
-use crate::typed::{MOST_PLAYERS, PlayerId};
+use crate::model::position::Move;
+use crate::model::typed::{MOST_PLAYERS, PlayerId};
 
 /// How much to find out. Each goal includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,11 +6,11 @@ use super::Spot;
 use super::meter::{Halt, toil};
 use super::prover::{Child, Tree};
 use super::table::{Bounds, Entries, Key};
-use crate::game::Game;
-use crate::position::{Fault, Machine, Move, Position, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Machine, Move, Position, Status};
+use crate::model::typed::PlayerId;
 use crate::search::Faulted;
 use crate::search::symmetry::{Scratch, Symmetries};
-use crate::typed::PlayerId;
 
 const RECORD_BITS: u32 = 12;
 

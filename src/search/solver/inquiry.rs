@@ -7,10 +7,10 @@ use super::odds::prefers;
 use super::oracle::{EVENTUALLY, Oracle};
 use super::table::Bounds;
 use super::{Goal, Question, Solution, Spot, Value};
-use crate::game::Game;
-use crate::position::{Move, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Move, Status};
+use crate::model::typed::PlayerId;
 use crate::search::Faulted;
-use crate::typed::PlayerId;
 
 /// A drawn line of play that neither ends nor comes round is cut off here.
 const LONGEST_DRAWN_LINE: usize = 200;

@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::meter::{Halt, Meter, toil};
 use super::position_set::PositionSet;
 use super::{Shortfall, Spot};
-use crate::game::Game;
-use crate::position::{Fault, Machine, Move, Outcome, Position, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Machine, Move, Outcome, Position, Status};
+use crate::model::typed::Priority;
 use crate::search::Faulted;
 use crate::search::symmetry::{Scratch, Symmetries};
-use crate::typed::Priority;
 
 /// Moves that one thread makes before their positions are looked up together.
 const BATCH_ALONE: usize = 4096;

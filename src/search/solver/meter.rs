@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Shortfall;
-use crate::position::Machine;
+use crate::model::position::Machine;
 use crate::search::{Budget, Faulted};
 
 /// How far a solver has come. Another thread may read it at any time.

@@ -34,9 +34,9 @@ pub(crate) use position_set::PositionSet;
 
 use super::symmetry::Symmetries;
 use super::{Budget, Faulted, Root};
-use crate::game::Game;
-use crate::position::Move;
-use crate::typed::PlayerId;
+use crate::engine::game::Game;
+use crate::model::position::Move;
+use crate::model::typed::PlayerId;
 use inquiry::Inquiry;
 use listing::Listing;
 use oracle::Oracle;

@@ -8,7 +8,7 @@ use super::components::each_component;
 use super::listing::{Graph, Turn};
 use super::meter::Meter;
 use super::{Odds, Shortfall};
-use crate::typed::MOST_PLAYERS;
+use crate::model::typed::MOST_PLAYERS;
 
 /// Odds this close are taken as equal.
 const TOLERANCE: f64 = 1e-12;

@@ -17,10 +17,10 @@ use super::retrograde::Wins;
 use super::scouting::Scouting;
 use super::table::{Bounds, NEVER};
 use super::{Question, Shortfall, Spot, Value, repetition};
-use crate::game::Game;
-use crate::position::Position;
+use crate::engine::game::Game;
+use crate::model::position::Position;
+use crate::model::typed::Uses;
 use crate::search::symmetry::Symmetries;
-use crate::typed::Uses;
 
 /// As a limit: in any number of moves.
 pub(super) const EVENTUALLY: u32 = NEVER - 1;

@@ -1,7 +1,7 @@
 //! Packs positions into as few words as the positions seen so far need.
 
-use crate::game::Game;
-use crate::position::{Layout, Position};
+use crate::engine::game::Game;
+use crate::model::position::{Layout, Position};
 
 /// What a word of a position holds.
 #[derive(Clone, Debug)]

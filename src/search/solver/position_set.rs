@@ -3,8 +3,8 @@
 use super::Shortfall;
 use super::packing::Packing;
 use super::pages::{Pages, fold, prefetch};
-use crate::game::Game;
-use crate::position::Position;
+use crate::engine::game::Game;
+use crate::model::position::Position;
 
 const FIRST_SLOT_BITS: u32 = 10;
 /// How many keys ahead of the present one a slot is fetched.

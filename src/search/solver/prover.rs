@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::Spot;
 use super::meter::{Halt, Meter};
 use super::table::{Bounds, Entries, Key, NEVER};
-use crate::typed::PlayerId;
+use crate::model::typed::PlayerId;
 
 /// The longest line that is searched.
 pub(super) const DEEPEST: u32 = 1000;

@@ -9,10 +9,10 @@ use super::line_game::{LineGame, LineTree};
 use super::meter::{Halt, Meter};
 use super::prover::{Prover, Team, Tree};
 use super::table::{Bounds, Table};
-use crate::game::Game;
-use crate::position::Position;
+use crate::engine::game::Game;
+use crate::model::position::Position;
+use crate::model::typed::MOST_PLAYERS;
 use crate::search::symmetry::Symmetries;
-use crate::typed::MOST_PLAYERS;
 
 /// A search this long is worth starting threads for. Tests want threads in small games too.
 const NODES_FOR_THREADS: u64 = if cfg!(test) { 1000 } else { 30_000 };

@@ -1,8 +1,8 @@
 //! Reads what a condition means, whatever its wording, where that is a matter of filling lines.
 
-use crate::bits::{CellSet, Family};
-use crate::position::Piece;
-use crate::typed::{Op, PlayerId, Rules, TermId, Type, Value};
+use crate::model::bits::{CellSet, Family};
+use crate::model::position::Piece;
+use crate::model::typed::{Op, PlayerId, Rules, TermId, Type, Value};
 
 /// A `let` may double a term at each level, so a reading gives up after this many terms.
 const MOST_TERMS: usize = 2000;
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
     fn open<T>(&mut self, id: TermId, read: impl FnOnce(&mut Self, &'a Op, &'a [TermId]) -> Option<T>) -> Option<T> {
         self.terms_left = self.terms_left.checked_sub(1)?;
         let term = &self.rules.terms[id];
-        crate::deep(|| match term.op {
+        crate::language::deep(|| match term.op {
             Op::ByPlayer => self.open(term.args[self.me], read),
             Op::Local(slot) => match self.bound.iter().rfind(|(bound, _)| *bound == slot) {
                 Some(&(_, value)) => self.open(value, read),

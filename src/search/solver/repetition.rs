@@ -1,6 +1,6 @@
 //! Whether solving may ignore `repeated`.
 
-use crate::typed::{Op, Rules, TermId, Uses, Value, Verdict};
+use crate::model::typed::{Op, Rules, TermId, Uses, Value, Verdict};
 
 /// Whether all that a repetition can do is to draw the game, as endless play does anyway.
 pub(super) fn only_draws(rules: &Rules) -> bool {
@@ -15,7 +15,7 @@ pub(super) fn only_draws(rules: &Rules) -> bool {
 /// Whether a repetition can make a condition hold, but never make it fail.
 fn only_helps(rules: &Rules, condition: TermId) -> bool {
     let term = &rules.terms[condition];
-    let helps = |part: &TermId| crate::deep(|| only_helps(rules, *part));
+    let helps = |part: &TermId| crate::language::deep(|| only_helps(rules, *part));
     let is_free = |part: TermId| !rules.terms[part].uses.contains(Uses::REPEATED);
     match term.op {
         _ if is_free(condition) => true,

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use crate::game::Game;
-use crate::position::{Layout, Position};
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::model::position::{Layout, Position};
+use crate::model::rng::Rng;
 
 const GAMES: usize = 12;
 /// A game that lasts longer is taken to go round.

@@ -13,9 +13,9 @@ use std::ops::Range;
 
 pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
 
-use crate::bits::{Cell, CellSet};
-use crate::game::Game;
-use crate::position::{Position, Status};
+use crate::engine::game::Game;
+use crate::model::bits::{Cell, CellSet};
+use crate::model::position::{Position, Status};
 use survey::Survey;
 
 /// Steps allowed for finding renamings: some tens of milliseconds.

@@ -115,7 +115,7 @@ impl Structure {
         let narrowed = self.refined(singled_out(ours, point), work)?;
         for image in (point..self.points).chain(0..point).filter(|image| theirs[*image] == ours[point]) {
             let theirs = other.refined(singled_out(theirs, image), work)?;
-            if let Some(renaming) = crate::deep(|| self.matching(&narrowed, other, &theirs, work))? {
+            if let Some(renaming) = crate::language::deep(|| self.matching(&narrowed, other, &theirs, work))? {
                 return Ok(Some(renaming));
             }
         }

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::structure::{Structure, Tie};
-use crate::bits::{Cell, CellSet};
-use crate::board::{Direction, Directions, Facing, Shape};
-use crate::typed::{Action, Axis, Effect, Op, Rules, TermId, Type, Value, Verdict};
+use crate::model::bits::{Cell, CellSet};
+use crate::model::board::{Direction, Directions, Facing, Shape};
+use crate::model::typed::{Action, Axis, Effect, Op, Rules, TermId, Type, Value, Verdict};
 
 /// The most points that all ties together may name.
 const MOST_TIED: usize = 300_000;
@@ -163,7 +163,7 @@ impl<'a> Survey<'a> {
             };
             self.statement(what, terms)?;
             if let Effect::If(_, effects) = effect {
-                crate::deep(|| self.effects(effects))?;
+                crate::language::deep(|| self.effects(effects))?;
             }
         }
         self.note("end".to_owned());
@@ -175,7 +175,7 @@ impl<'a> Survey<'a> {
         if let Some(line) = self.lines_of_terms.get(&id) {
             return Some(*line);
         }
-        let line = crate::deep(|| self.new_term(id))?;
+        let line = crate::language::deep(|| self.new_term(id))?;
         self.lines_of_terms.insert(id, line);
         Some(line)
     }

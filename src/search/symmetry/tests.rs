@@ -1,9 +1,9 @@
 use super::*;
-use crate::notation::fuzz::seeds;
-use crate::position::{Choice, Move};
-use crate::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_rules};
-use crate::rng::Rng;
+use crate::model::position::{Choice, Move};
+use crate::model::rng::Rng;
 use crate::search::solver::tests::moving_game;
+use crate::testing::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_rules};
+use crate::testing::seeds;
 
 #[test]
 fn shipped_games_have_the_symmetries_of_their_rules() {
@@ -119,7 +119,7 @@ fn the_image_of_a_game_is_a_game() {
             assert_symmetric(&Game::of_text(&text), &mut rng, &text);
         }
     }
-    for name in crate::source::SHIPPED.iter().map(|(name, _)| name) {
+    for name in crate::language::source::SHIPPED.iter().map(|(name, _)| name) {
         assert_symmetric(&Game::shipped(name, &[]), &mut Rng::new(0), name);
     }
 }

@@ -6,15 +6,16 @@ mod position;
 use super::explore::{Limits, Survey};
 use super::findings::with_game;
 use super::{Options, Report, settings};
-use crate::diagnostic::{Code, Diagnostic, abridged, nearest};
-use crate::game::Game;
-use crate::notation::Mistake;
-use crate::position::Move;
-use crate::resolve::{Question, Setting};
-use crate::session::Session;
-use crate::source::{Place, Span};
-use crate::syntax::tree::{Expr, Name, StatementKind, Test, TestStepKind, Text};
-use crate::typed::{Literal, PlayerId, Type};
+use crate::engine::game::Game;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::syntax::tree::{Expr, Name, StatementKind, Test, TestStepKind, Text};
+use crate::language::text::{Location, Span};
+use crate::language::wording::{abridged, nearest};
+use crate::model::position::Move;
+use crate::model::resolve::{Question, Setting};
+use crate::model::typed::{Literal, PlayerId, Type};
+use crate::play::notation::Mistake;
+use crate::play::session::Session;
 
 /// A step of a test with its names looked up. A result is its winner, or `None` for a draw.
 enum Step<'a> {
@@ -60,13 +61,13 @@ pub(super) fn run(game: &Game, survey: Option<Survey>, options: &Options, report
         *if errors.is_empty() { &mut tally.passed } else { &mut tally.failed } += 1;
         for error in errors {
             let is_in_the_rules =
-                |it: &Place| it.source.name != game.source().name || !lies_in(it.span, statement.span);
-            runner.report.diagnostics.push(match &error.place {
+                |it: &Location| it.source.name != game.source().name || !lies_in(it.span, statement.span);
+            runner.report.diagnostics.push(match &error.location {
                 Some(at) if is_in_the_rules(at) => {
-                    settings::found_with(error, &settings).also(place(game, test.title.span), "in this test")
+                    settings::found_with(error, &settings).also(location(game, test.title.span), "in this test")
                 }
                 Some(_) => error,
-                None => error.at(place(game, test.title.span)),
+                None => error.at(location(game, test.title.span)),
             });
         }
     }
@@ -76,7 +77,7 @@ fn settings_of(game: &Game, test: &Test) -> Vec<Setting> {
     let setting = |(name, value): &(Name, Literal)| Setting {
         name: name.text.clone(),
         value: *value,
-        place: Some(place(game, name.span)),
+        location: Some(location(game, name.span)),
     };
     test.settings.iter().map(setting).collect()
 }
@@ -85,8 +86,8 @@ fn option_values(game: &Game) -> Vec<Literal> {
     game.rules.options.iter().map(|option| option.value).collect()
 }
 
-fn place(game: &Game, span: Span) -> Place {
-    Place::new(game.source(), span)
+fn location(game: &Game, span: Span) -> Location {
+    Location::new(game.source(), span)
 }
 
 fn lies_in(part: Span, whole: Span) -> bool {
@@ -110,7 +111,7 @@ impl Runner<'_> {
             if error.code == Code::TestFailed {
                 error.message = format!("test \"{}\": {}", abridged(&test.title.text), error.message);
             }
-            error.place.get_or_insert_with(|| place(game, written.span));
+            error.location.get_or_insert_with(|| location(game, written.span));
             errors.push(if error.board.is_none() { with_its_game(error, session_now) } else { error });
             if matches!(step, Step::Play(_)) {
                 session = None;
@@ -144,7 +145,7 @@ fn with_its_game(mut error: Diagnostic, session: &Session) -> Diagnostic {
 fn located(Mistake { span, mut diagnostic, .. }: Mistake, text: &Text, game: &Game) -> Box<Diagnostic> {
     let narrow = Span { start: text.span.start + span.start, end: text.span.start + span.end };
     let is_in_step = game.source().text.get(narrow.start..narrow.end) == text.text.get(span.start..span.end);
-    diagnostic.place.get_or_insert_with(|| place(game, if is_in_step { narrow } else { text.span }));
+    diagnostic.location.get_or_insert_with(|| location(game, if is_in_step { narrow } else { text.span }));
     diagnostic
 }
 
@@ -165,7 +166,7 @@ fn resolve<'a>(game: &Game, step: &'a TestStepKind) -> Result<Step<'a>, Box<Diag
 fn player(game: &Game, name: &Name) -> Result<PlayerId, Box<Diagnostic>> {
     let names = || game.rules.players.iter().map(|player| player.name.as_str());
     names().position(|known| known == name.text).ok_or_else(|| {
-        let (at, message) = (place(game, name.span), format!("there is no player `{}`", abridged(&name.text)));
+        let (at, message) = (location(game, name.span), format!("there is no player `{}`", abridged(&name.text)));
         let error = Diagnostic::new(Code::UnknownName, message).at(at.clone());
         Box::new(match nearest(&name.text, names()) {
             Some(near) => error.help(format!("did you mean `{near}`?")).fix(at, near),

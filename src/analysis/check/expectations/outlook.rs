@@ -3,16 +3,17 @@
 use super::{Runner, Verdict, failure, option_values};
 use crate::analysis::check::explore::{Event, Survey};
 use crate::analysis::check::findings::{self, faulted, with_game};
-use crate::analysis::check::report::{counted, result};
+use crate::analysis::check::report::result;
 use crate::analysis::check::settings;
-use crate::diagnostic::abridged;
-use crate::position::Outcome;
+use crate::language::syntax::tree::Test;
+use crate::language::wording::abridged;
+use crate::language::wording::counted;
+use crate::model::position::Outcome;
+use crate::model::typed::PlayerId;
+use crate::play::session::Session;
 use crate::search::Budget;
 use crate::search::perft::perft;
 use crate::search::solver::{Goal, Shortfall, Solver, Value};
-use crate::session::Session;
-use crate::syntax::tree::Test;
-use crate::typed::PlayerId;
 
 /// What one expectation may spend at an effort of 1: some seconds' worth.
 const PERFT_NODES: f64 = 1e9;

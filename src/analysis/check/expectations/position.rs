@@ -2,17 +2,17 @@
 
 use foldhash::HashSet;
 
-use super::{Verdict, failure, place};
-use crate::analysis::check::findings::quoted;
-use crate::analysis::check::report::{self, listed};
-use crate::diagnostic::abridged;
-use crate::notation::{Mistake, Reader};
-use crate::plain::Evaluator;
-use crate::position::{Cause, Move, Outcome};
-use crate::resolve::Question;
-use crate::session::Session;
-use crate::syntax::tree::{Expr, ExprKind, Operator, Prefix, Text};
-use crate::typed::{Op, PlayerId, Value};
+use super::{Verdict, failure, location};
+use crate::analysis::check::report::{self};
+use crate::language::syntax::tree::{Expr, ExprKind, Operator, Prefix, Text};
+use crate::language::wording::abridged;
+use crate::language::wording::{listed, quoted};
+use crate::model::plain::Evaluator;
+use crate::model::position::{Cause, Move, Outcome};
+use crate::model::resolve::Question;
+use crate::model::typed::{Op, PlayerId, Value};
+use crate::play::notation::{Mistake, Reader};
+use crate::play::session::Session;
 
 const MOST_MOVES_NAMED: usize = 12;
 
@@ -23,7 +23,7 @@ fn answer(session: &Session, question: &Question) -> Result<Value, Cause> {
 }
 
 pub(super) fn holds(session: &Session, expr: &Expr, question: &Question) -> Verdict {
-    let at = |expr: &Expr| place(session.game(), expr.span);
+    let at = |expr: &Expr| location(session.game(), expr.span);
     if answer(session, question).map_err(|cause| cause.diagnostic(&at(expr)))? == Value::Truth(true) {
         return Ok(());
     }
@@ -73,7 +73,7 @@ fn described(session: &Session, expr: &Expr) -> Option<String> {
         (_, Value::Family(_) | Value::Player(_) | Value::Kind(_)) => is_constant,
         _ => false,
     };
-    let written = quoted(&place(session.game(), expr.span));
+    let written = quoted(&location(session.game(), expr.span));
     (!is_plain).then(|| format!("{written} is {}", abridged(&value.written(session.rules()))))
 }
 
@@ -119,7 +119,7 @@ pub(super) fn illegal(session: &Session, text: &Text) -> Verdict {
     let (moves, are) = named(legal.iter().map(|legal| legal.written(session.rules())));
     let error = failure(format!("{moves} {are} legal"));
     Err(Box::new(match first.rule() {
-        Some(rule) => error.also(session.rules().moves[rule].origin.place.clone(), "this rule offers it"),
+        Some(rule) => error.also(session.rules().moves[rule].origin.location.clone(), "this rule offers it"),
         None => error.help("the player has no other move, and `pass when stuck` applies"),
     }))
 }
@@ -134,7 +134,7 @@ pub(super) fn result(session: &Session, winner: Option<PlayerId>) -> Verdict {
     };
     let error = failure(format!("expected `{}`, but {actual}", report::result(rules, winner)));
     Err(Box::new(match session.deciding_rule() {
-        Some(ending) => error.also(ending.origin.place.clone(), "this rule decided"),
+        Some(ending) => error.also(ending.origin.location.clone(), "this rule decided"),
         None => error,
     }))
 }

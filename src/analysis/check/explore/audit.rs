@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use crate::analysis::check::meter::Meter;
 use crate::analysis::check::walk;
-use crate::game::Game;
-use crate::position::{Choice, Machine, Move, Position, Status};
-use crate::typed::{Action, Effect, MoveRule, Rules};
+use crate::engine::game::Game;
+use crate::model::position::{Choice, Machine, Move, Position, Status};
+use crate::model::typed::{Action, Effect, MoveRule, Rules};
 
 /// Two offers that are written alike. Only the first counts.
 #[derive(Clone, Copy, Debug)]

@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 
 use crate::analysis::check::walk;
-use crate::game::Game;
-use crate::position::Position;
-use crate::typed::{Effect, Op, Rules, TermId, Type, Value, Verdict};
+use crate::engine::game::Game;
+use crate::model::position::Position;
+use crate::model::typed::{Effect, Op, Rules, TermId, Type, Value, Verdict};
 
 /// From `first` on, the rules cannot tell a count of `moves` from the one `period` later.
 #[derive(Clone, Copy)]

@@ -12,9 +12,9 @@ use super::graph::{Graph, NOWHERE};
 use super::table::{Node, Table, hash};
 use super::{Event, Usage};
 use crate::analysis::check::meter::Meter;
-use crate::game::Game;
-use crate::position::{Machine, Move, Outcome, Position, Status};
-use crate::typed::Uses;
+use crate::engine::game::Game;
+use crate::model::position::{Machine, Move, Outcome, Position, Status};
+use crate::model::typed::Uses;
 
 /// How many ways to one event are kept where `repeated` may cut some of them short.
 const MOST_LEADS: usize = 48;

@@ -15,10 +15,10 @@ pub(super) use audit::Overlap;
 pub(super) use sampling::PATIENCE;
 
 use super::meter::Meter;
-use crate::game::Game;
-use crate::position::{Cause, Fault, Machine, Move, Outcome};
+use crate::engine::game::Game;
+use crate::model::position::{Cause, Fault, Machine, Move, Outcome};
+use crate::model::typed::Uses;
 use crate::search::Root;
-use crate::typed::Uses;
 use counters::Counters;
 use listing::Listing;
 use replay::Replayer;

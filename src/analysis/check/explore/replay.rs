@@ -4,8 +4,8 @@ use super::Event;
 use super::audit::{Audit, Overlap};
 use super::counters::Counters;
 use crate::analysis::check::meter::Meter;
-use crate::game::Game;
-use crate::position::{Fault, Machine, Move, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Fault, Machine, Move, Status};
 
 pub(super) struct Replayer<'a> {
     machine: Box<dyn Machine>,

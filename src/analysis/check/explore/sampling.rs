@@ -8,10 +8,10 @@ use super::replay::Replayer;
 use super::table::hash;
 use super::{Event, Survey};
 use crate::analysis::check::meter::Meter;
-use crate::position::{Choice, Fault, Machine, Move, Outcome};
-use crate::rng::Rng;
+use crate::model::position::{Choice, Fault, Machine, Move, Outcome};
+use crate::model::rng::Rng;
+use crate::model::typed::{Action, MOST_PLAYERS, Op, Trigger, Verdict};
 use crate::search::Root;
-use crate::typed::{Action, MOST_PLAYERS, Op, Trigger, Verdict};
 
 /// Games are given up after so many moves, and one in sixteen after ten times as many.
 pub(in crate::analysis::check) const PATIENCE: usize = 2000;

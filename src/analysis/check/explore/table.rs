@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use crate::position::Position;
+use crate::model::position::Position;
 
 /// The number of a position in a [`Table`].
 pub(super) type Node = u32;

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::stock::Stock;
-use crate::bits::{CellSet, Family};
-use crate::typed::{Op, PlayerId, Rules, TermId, Type, Value};
+use crate::model::bits::{CellSet, Family};
+use crate::model::typed::{Op, PlayerId, Rules, TermId, Type, Value};
 
 bitflags::bitflags! {
     /// What may stand on a cell.
@@ -111,7 +111,7 @@ impl<'a> Bounds<'a> {
         if let Some(bound) = self.known.get(&id) {
             return bound.clone();
         }
-        let bound = crate::deep(|| self.work_out(id));
+        let bound = crate::language::deep(|| self.work_out(id));
         self.known.insert(id, bound.clone());
         bound
     }

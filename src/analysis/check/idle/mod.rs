@@ -9,14 +9,14 @@ use foldhash::HashMap;
 
 use super::explore::{Coverage, Event, Limits, Survey};
 use super::settings;
-use crate::diagnostic::Diagnostic;
-use crate::game::Game;
-use crate::position::Outcome;
-use crate::resolve::Setting;
+use crate::engine::game::Game;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::syntax::tree::StatementKind;
+use crate::language::text::Span;
+use crate::model::position::Outcome;
+use crate::model::resolve::Setting;
+use crate::model::typed::{Origin, Rules, Uses};
 use crate::search::Root;
-use crate::source::Span;
-use crate::syntax::tree::StatementKind;
-use crate::typed::{Origin, Rules, Uses};
 use proofs::Proof;
 
 /// With more combinations of options than this, nothing is proved about them all.
@@ -45,7 +45,7 @@ impl Rule {
 
     /// Where it stands, unless that is in a base.
     fn own_span(self, rules: &Rules) -> Option<Span> {
-        Some(self.origin(rules)).filter(|origin| !origin.inherited).map(|origin| origin.place.span)
+        Some(self.origin(rules)).filter(|origin| !origin.inherited).map(|origin| origin.location.span)
     }
 }
 
@@ -73,7 +73,7 @@ pub(super) fn find(game: &Game, survey: &Survey, limits: &Limits) -> (Vec<Diagno
 
 /// The stages that have a warning of their own, in file order.
 fn unused_stages(game: &Game) -> Vec<Span> {
-    let mut warned: Vec<usize> = game.unused().iter().filter_map(|it| Some(it.place.as_ref()?.span.start)).collect();
+    let mut warned: Vec<usize> = game.unused().iter().filter_map(|it| Some(it.location.as_ref()?.span.start)).collect();
     warned.sort_unstable();
     let has_warning =
         |span: &Span| warned.get(warned.partition_point(|at| *at < span.start)).is_some_and(|at| *at < span.end);
@@ -119,7 +119,7 @@ impl Trial<'_> {
         }
         // A proof that stands alone holds whatever those options are that only other endings mention.
         self.open.extend(self.idle.extract_if(.., |rule| !stands_alone(self.proofs.get(rule))));
-        let bearing = settings::bearing_on(self.game, self.idle.iter().map(|rule| &rule.origin(rules).place));
+        let bearing = settings::bearing_on(self.game, self.idle.iter().map(|rule| &rule.origin(rules).location));
         match settings::combinations(&bearing, MOST_SETTINGS) {
             Some(others) => self.try_each(settings::extremes(rules).chain(others), true),
             None => self.open.append(&mut self.idle),

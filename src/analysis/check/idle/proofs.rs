@@ -3,8 +3,8 @@
 use super::Rule;
 use super::bounds::{Bounds, Content};
 use super::stock::Stock;
-use crate::game::Game;
-use crate::typed::{
+use crate::engine::game::Game;
+use crate::model::typed::{
     Action, Effect, Ending, MAIN_STAGE, MoveRule, Op, Rules, TermId, Terms, Trigger, Type, Value, Verdict,
 };
 
@@ -106,7 +106,7 @@ fn continuations(effects: &[Effect], views: &mut [Bounds], stages: &mut Vec<usiz
         match effect {
             Effect::Continue(stage) => stages.push(*stage),
             Effect::If(condition, inner) if views.iter_mut().any(|view| view.can_hold(*condition)) => {
-                crate::deep(|| continuations(inner, views, stages));
+                crate::language::deep(|| continuations(inner, views, stages));
             }
             _ => {}
         }

@@ -2,9 +2,9 @@
 
 use super::bounds::{Bounds, Content};
 use crate::analysis::check::walk;
-use crate::game::Game;
-use crate::plain::set_up;
-use crate::typed::{Action, Effect, Rules, TermId, Value, Verdict};
+use crate::engine::game::Game;
+use crate::model::plain::set_up;
+use crate::model::typed::{Action, Effect, Rules, TermId, Value, Verdict};
 
 pub(super) struct Stock {
     /// The value of each var that no effect sets, if it is the same for all.

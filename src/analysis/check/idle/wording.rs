@@ -7,15 +7,17 @@ use foldhash::HashMap;
 use super::Rule;
 use super::proofs::Proof;
 use crate::analysis::check::explore::Limits;
-use crate::analysis::check::findings::{quoted, with_game};
+use crate::analysis::check::findings::with_game;
 use crate::analysis::check::meter::Meter;
-use crate::diagnostic::{Code, Diagnostic, abridged};
-use crate::game::Game;
-use crate::plain::Referee;
-use crate::position::{Duplicates, Machine, Move};
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::wording::abridged;
+use crate::language::wording::quoted;
+use crate::model::plain::Referee;
+use crate::model::position::{Duplicates, Machine, Move};
+use crate::model::rng::Rng;
+use crate::model::typed::{Op, Priority, Rules, Trigger, Uses};
 use crate::search::Root;
-use crate::typed::{Op, Priority, Rules, Trigger, Uses};
 
 /// How many endings get a search for a game that shows what comes before them.
 const MOST_SEARCHES: usize = 4;
@@ -24,9 +26,10 @@ pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>
     let rules = &*game.rules;
     let mut searches = 0..MOST_SEARCHES;
     let warning = |rule: &Rule| {
-        let place = &rule.origin(rules).place;
-        let (proof, name) = (proofs.get(rule).copied(), quoted(place));
-        let never = |what: &str| Diagnostic::new(Code::NeverApplies, format!("{name} never {what}")).at(place.clone());
+        let location = &rule.origin(rules).location;
+        let (proof, name) = (proofs.get(rule).copied(), quoted(location));
+        let never =
+            |what: &str| Diagnostic::new(Code::NeverApplies, format!("{name} never {what}")).at(location.clone());
         match (*rule, proof) {
             (Rule::Move(index), _) => never("gives a move").help(about_a_move(rules, index, proof)),
             (Rule::Ending(index), None | Some(Proof::Behind(_))) => {
@@ -47,7 +50,7 @@ pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>
 }
 
 pub(super) fn note(rules: &Rules, open: &[Rule]) -> Option<String> {
-    let first = quoted(&open.first()?.origin(rules).place);
+    let first = quoted(&open.first()?.origin(rules).location);
     let subject = match open.len() - 1 {
         0 => format!("{first} never applies"),
         more => format!("{first} and {more} more never apply"),
@@ -102,7 +105,7 @@ fn behind(warning: Diagnostic, rules: &Rules, rival: usize) -> Diagnostic {
         _ => "endings are tried in order, so put this one first or change a condition".to_owned(),
     };
     let help = format!("whenever it holds, an earlier ending has decided: {cure}");
-    warning.help(help).also(origin.place.clone(), "this decides first")
+    warning.help(help).also(origin.location.clone(), "this decides first")
 }
 
 /// A game at the end of which an ending holds, and the earlier ending that decides it.

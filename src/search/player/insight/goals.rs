@@ -1,9 +1,9 @@
 //! Reads from the endings what a player is trying to do. The reading is loose: it looks past
 //! further conditions, such as that a line be no longer than five.
 
-use crate::bits::{CellSet, Family};
+use crate::model::bits::{CellSet, Family};
+use crate::model::typed::{Op, PlayerId, Rules, TermId, Trigger, Value, Verdict};
 use crate::search::solver::reading;
-use crate::typed::{Op, PlayerId, Rules, TermId, Trigger, Value, Verdict};
 
 #[derive(Default)]
 pub(super) struct Goals {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::goals::Goals;
 use super::{CLEAR_LEAD, Urgency};
-use crate::bits::{Cell, CellSet};
-use crate::game::Game;
-use crate::position::{Outcome, Position};
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::model::bits::{Cell, CellSet};
+use crate::model::position::{Outcome, Position};
+use crate::model::rng::Rng;
+use crate::model::typed::{PlayerId, Trigger, Verdict};
 use crate::search::Budget;
 use crate::search::player::allowance::Watch;
-use crate::typed::{PlayerId, Trigger, Verdict};
 
 /// A line's state for one player is the number of cells missing, plus this for each that the other holds.
 const BLOCKED: u8 = 16;

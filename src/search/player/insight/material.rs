@@ -2,13 +2,13 @@
 
 use super::CLEAR_LEAD;
 use super::goals::Goals;
-use crate::bits::CellSet;
-use crate::game::Game;
-use crate::position::{Choice, Machine, Move, Outcome, Position, Status};
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::model::bits::CellSet;
+use crate::model::position::{Choice, Machine, Move, Outcome, Position, Status};
+use crate::model::rng::Rng;
+use crate::model::typed::{Action, Effect, MAIN_STAGE, PlayerId, Type};
 use crate::search::Budget;
 use crate::search::player::allowance::Watch;
-use crate::typed::{Action, Effect, MAIN_STAGE, PlayerId, Type};
 
 /// The random games have this many moves in all, and each at most a tenth of them.
 const TRAINING_MOVES: usize = 24_000;

@@ -5,10 +5,10 @@ mod lines;
 mod material;
 
 use super::start::Start;
-use crate::game::Game;
-use crate::position::{Choice, Machine, Move, Position, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Choice, Machine, Move, Position, Status};
+use crate::model::typed::{PlayerId, Priority};
 use crate::search::Budget;
-use crate::typed::{PlayerId, Priority};
 use lines::{Lines, Tally};
 use material::Material;
 

@@ -1,10 +1,10 @@
 //! The order in which moves are tried.
 
 use super::score::MOST_PLIES;
-use crate::position::{Machine, Move};
+use crate::model::position::{Machine, Move};
+use crate::model::typed::{PlayerId, Rules};
 use crate::search::player::insight::{Guide, Urgency};
 use crate::search::player::keys::MoveKeys;
-use crate::typed::{PlayerId, Rules};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rated {

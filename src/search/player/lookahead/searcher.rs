@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::order::Order;
 use super::score::{self, LARGEST_GUESS, LIKELY, MOST_PLIES, PROVEN, Score};
 use super::table::{Entry, Table};
-use crate::position::{Machine, Move, Outcome};
+use crate::model::position::{Machine, Move, Outcome};
+use crate::model::typed::{PlayerId, Priority};
 use crate::search::Budget;
 use crate::search::player::allowance::Watch;
 use crate::search::player::insight::{Guide, Urgency};
 use crate::search::player::start::{Repetition, Start};
-use crate::typed::{PlayerId, Priority};
 
 /// How far past its depth the search follows captures, threats and unfinished turns.
 const MOST_OVERRUN: i32 = 8;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::score::Score;
-use crate::position::Position;
+use crate::model::position::Position;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {

@@ -6,7 +6,7 @@ mod proofs;
 mod tactics;
 
 use super::*;
-use crate::position::{Machine, Outcome};
+use crate::model::position::{Machine, Outcome};
 
 fn nodes(nodes: u64) -> Budget {
     Budget { nodes: Some(nodes), ..Budget::default() }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::typed::PlayerId;
+use crate::model::typed::PlayerId;
 
 /// Plays every sequence of moves against the computer in `seat`, and counts the games that it loses.
 fn losses(player: &mut Player, request: &Request, seat: PlayerId, moves: &mut Vec<Move>) -> usize {

@@ -2,9 +2,9 @@
 
 use super::lookahead::Aim;
 use super::*;
-use crate::random_rules::{SMALL_BOARDS, random_rules};
+use crate::model::typed::PlayerId;
 use crate::search::perft::perft;
-use crate::typed::PlayerId;
+use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
 
 const ROUNDS: usize = 160;
 /// Minimax goes no deeper, and a longer claim is left unchecked.

@@ -1,7 +1,7 @@
 //! What is seen in games too large to solve.
 
 use super::*;
-use crate::shipped;
+use crate::language::source;
 
 /// The outcome of each legal move after these.
 fn outcomes(game: &Game, moves: &[Move]) -> Vec<(Move, Option<Outcome>)> {
@@ -94,7 +94,7 @@ fn the_endings_show_how_to_judge_lines_and_material_but_not_other_games() {
 #[test]
 fn every_shipped_game_gets_a_legal_move() {
     let mut rng = Rng::new(5);
-    for (name, _) in shipped::SHIPPED {
+    for (name, _) in source::SHIPPED {
         let game = Game::shipped(name, &[]);
         let moves = random_game(&game, 2, &mut rng);
         let request = Request { level: Level::Medium, ..seeded(1) };

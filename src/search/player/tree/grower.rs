@@ -2,13 +2,13 @@
 
 use super::node::{Node, Proof};
 use super::{Plan, Tuning};
-use crate::position::{Fault, Machine, Move, Outcome, Status};
-use crate::rng::Rng;
+use crate::model::position::{Fault, Machine, Move, Outcome, Status};
+use crate::model::rng::Rng;
+use crate::model::typed::{MOST_PLAYERS, PlayerId};
 use crate::search::Budget;
 use crate::search::player::allowance::Watch;
 use crate::search::player::keys::MoveKeys;
 use crate::search::player::start::Start;
-use crate::typed::{MOST_PLAYERS, PlayerId};
 
 /// A simulated game that goes on for longer is a draw.
 const LONGEST_PLAYOUT: usize = 1200;

@@ -10,9 +10,9 @@ use super::allowance::MOVES_PER_NODE;
 use super::candidates::Candidates;
 use super::start::Start;
 use super::{Prospect, Report};
-use crate::rng::Rng;
+use crate::model::rng::Rng;
+use crate::model::typed::{Action, Op, Rules};
 use crate::search::Budget;
-use crate::typed::{Action, Op, Rules};
 use grower::Grower;
 use node::Node;
 

@@ -1,7 +1,7 @@
 //! A move in the tree, with what is known of the position that it leads to.
 
-use crate::position::{Move, Outcome};
-use crate::typed::PlayerId;
+use crate::model::position::{Move, Outcome};
+use crate::model::typed::PlayerId;
 
 /// A certain result, and at most how many more moves it takes.
 #[derive(Clone, Copy, PartialEq, Eq)]

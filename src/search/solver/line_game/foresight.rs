@@ -1,12 +1,12 @@
 //! Works out what a term must and may be when only some cells are known to be empty or filled.
 
 use super::recognise::empty_in;
-use crate::bits::CellSet;
-use crate::game::Game;
-use crate::plain::Context;
-use crate::position::Position;
+use crate::engine::game::Game;
+use crate::model::bits::CellSet;
+use crate::model::plain::Context;
+use crate::model::position::Position;
+use crate::model::typed::{Op, TermId, Type, Uses, Value};
 use crate::search::solver::reading;
-use crate::typed::{Op, TermId, Type, Uses, Value};
 
 /// Terms that may be looked at in all: a few tens of milliseconds' worth.
 const MOST_STEPS: usize = 300_000;
@@ -70,7 +70,7 @@ impl<'a> Foresight<'a> {
         if let Some(value) = self.fixed(id) {
             return exact(value).map(Between::exactly);
         }
-        crate::deep(|| match term.op {
+        crate::language::deep(|| match term.op {
             Op::ByPlayer => self.follow(term.args[self.context.me], exact, bound),
             Op::If if let Some(Value::Truth(holds)) = self.fixed(term.args[0]) => {
                 self.follow(term.args[if holds { 1 } else { 2 }], exact, bound)

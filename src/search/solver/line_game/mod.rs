@@ -10,9 +10,9 @@ mod tree;
 
 pub(super) use tree::LineTree;
 
-use crate::bits::{Cell, CellSet};
-use crate::game::Game;
-use crate::position::{Position, Status};
+use crate::engine::game::Game;
+use crate::model::bits::{Cell, CellSet};
+use crate::model::position::{Position, Status};
 use crate::search::symmetry::Symmetries;
 use recognise::{Recognised, empty_in, recognise};
 

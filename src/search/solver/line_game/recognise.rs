@@ -1,11 +1,11 @@
 //! Finds out from the rules whether play from a position is a game of lines.
 
 use super::foresight::{Between, Foresight};
-use crate::bits::{Cell, CellSet};
-use crate::game::Game;
-use crate::position::{Layout, Position, Status};
+use crate::engine::game::Game;
+use crate::model::bits::{Cell, CellSet};
+use crate::model::position::{Layout, Position, Status};
+use crate::model::typed::{Action, Effect, MAIN_STAGE, MoveRule, PlayerId, Priority, Trigger, Value, Verdict};
 use crate::search::solver::reading;
-use crate::typed::{Action, Effect, MAIN_STAGE, MoveRule, PlayerId, Priority, Trigger, Value, Verdict};
 
 /// Two players take turns to fill one cell each. Whoever first holds one of their lines wins, and a
 /// full board is a draw.

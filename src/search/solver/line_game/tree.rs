@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::pairing::Answering;
 use super::{Cells, LONGEST_LINE, LineGame, LineSet, State, each_cell, each_line};
-use crate::bits::with_fast_instructions;
+use crate::model::bits::with_fast_instructions;
+use crate::model::typed::PlayerId;
 use crate::search::solver::Spot;
 use crate::search::solver::meter::Halt;
 use crate::search::solver::prover::{Child, Tree};
 use crate::search::solver::table::{Bounds, Entries, Key};
-use crate::typed::PlayerId;
 
 /// With more pieces than this, two lines of play seldom reach mirror images of each other.
 const MOST_PIECES_TO_TURN: u32 = 8;

@@ -1,11 +1,11 @@
 use super::minimax::Minimax;
 use super::{position_after, samples};
-use crate::game::Game;
-use crate::notation::fuzz::seeds;
-use crate::position::{Outcome, Status};
-use crate::rng::Rng;
+use crate::engine::game::Game;
+use crate::model::position::{Outcome, Status};
+use crate::model::rng::Rng;
 use crate::search::Budget;
 use crate::search::solver::{Goal, Odds, Shortfall, Solver, Value};
+use crate::testing::seeds;
 
 fn odds(rules: &str) -> Odds {
     let game = Game::of_text(&format!("game \"Dice\"\nplayers A, B\nboard cells(table)\n{rules}"));

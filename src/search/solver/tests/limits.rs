@@ -1,7 +1,7 @@
 use super::minimax::Minimax;
 use super::position_after;
-use crate::game::Game;
-use crate::position::Cause;
+use crate::engine::game::Game;
+use crate::model::position::Cause;
 use crate::search::solver::{Goal, Shortfall, Solver, Value};
 use crate::search::{Budget, Root};
 

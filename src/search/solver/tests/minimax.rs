@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::game::Game;
-use crate::position::{Move, Position, Status};
+use crate::engine::game::Game;
+use crate::model::position::{Move, Position, Status};
 use crate::search::solver::Value;
 
 pub(super) struct Minimax {

@@ -11,10 +11,10 @@ use super::line_game::LineGame;
 use super::pruning::Pruning;
 use super::table::NEVER;
 use super::*;
-use crate::notation::fuzz::seeds;
-use crate::random_rules::{SMALL_BOARDS, random_rules};
-use crate::rng::Rng;
-use crate::typed::Uses;
+use crate::model::rng::Rng;
+use crate::model::typed::Uses;
+use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
+use crate::testing::seeds;
 use minimax::Minimax;
 pub(crate) use samples::moving_game;
 

@@ -1,6 +1,6 @@
 //! Random small games, made to come close to each of the solver's short cuts.
 
-use crate::rng::Rng;
+use crate::model::rng::Rng;
 
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.below(choices.len())]

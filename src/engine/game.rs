@@ -1,0 +1,114 @@
+//! A rule file compiled with one setting of its options: the way in for everything that plays.
+
+use std::sync::{Arc, OnceLock};
+
+use super::plan::Plan;
+use super::{interpreter, lower};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source;
+use crate::language::syntax::tree;
+use crate::language::text::Source;
+use crate::model::bits::Modern;
+use crate::model::plain::{Context, Evaluator, Referee};
+use crate::model::position::{Duplicates, Layout, Machine, Position};
+use crate::model::resolve::{self, Program, Question, Setting};
+use crate::model::typed::{Rules, Type};
+
+/// Cheap to clone, and to share between threads.
+#[derive(Clone)]
+pub(crate) struct Game {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) program: Arc<Program>,
+    plans: Arc<[LazyPlan; 2]>,
+}
+
+/// Made when it is first needed; `None` for rules that only the plain evaluator can play.
+type LazyPlan = OnceLock<Option<Arc<Plan>>>;
+
+impl Game {
+    /// Compiles the `GAME` of a command: a path, or the name of a shipped game.
+    pub(crate) fn open(game: &str, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        Self::compile(&source::open(game).map_err(|error| vec![*error])?, settings)
+    }
+
+    /// The errors are in file order, one for each faulty statement, those inside tests aside.
+    pub(crate) fn compile(source: &Arc<Source>, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        Self::of_program(Arc::new(Program::load(source)), settings)
+    }
+
+    /// The same file with these settings in place of the present ones.
+    pub(crate) fn with_settings(&self, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        Self::of_program(Arc::clone(&self.program), settings)
+    }
+
+    fn of_program(program: Arc<Program>, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
+        let rules = resolve::resolve(&program, settings)?;
+        Ok(Self { layout: Arc::new(Layout::new(&rules)), rules: Arc::new(rules), program, plans: Arc::default() })
+    }
+
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.program.files[0].0
+    }
+
+    /// The fast way to play. Call `start` or `load` first.
+    pub(crate) fn machine(&self) -> Box<dyn Machine> {
+        self.machine_for(&self.plans[0], Duplicates::Merge)
+    }
+
+    /// A machine that lists a move once for each rule that offers it.
+    pub(crate) fn auditor(&self) -> Box<dyn Machine> {
+        self.machine_for(&self.plans[1], Duplicates::Keep)
+    }
+
+    fn machine_for(&self, plan: &LazyPlan, duplicates: Duplicates) -> Box<dyn Machine> {
+        match plan.get_or_init(|| lower::plan(&self.rules, &self.layout, duplicates).map(Arc::new)) {
+            Some(plan) => interpreter::machine(&self.rules, &self.layout, plan, Modern::detect()),
+            None => Box::new(Referee::new(&self.rules, duplicates)),
+        }
+    }
+
+    /// The slow way to play, which also knows what a move says.
+    pub(crate) fn referee(&self) -> Referee {
+        Referee::new(&self.rules, Duplicates::Merge)
+    }
+
+    /// Works out terms of the rules in a position.
+    pub(crate) fn evaluator<'a>(&'a self, position: &'a Position, context: Context) -> Evaluator<'a> {
+        Evaluator::new(&self.rules, &self.rules.terms, &self.layout, position, context)
+    }
+
+    /// Checks an expression written in `source` as if it stood in a test of this file.
+    pub(crate) fn question(
+        &self,
+        expr: &tree::Expr,
+        source: &Arc<Source>,
+        wanted: Option<Type>,
+    ) -> Result<Question, Box<Diagnostic>> {
+        resolve::question(&self.program, &self.rules, expr, source, wanted)
+    }
+
+    /// A warning for each `let`, `var`, `option` and `stage` of the file itself that nothing uses.
+    pub(crate) fn unused(&self) -> Vec<Diagnostic> {
+        resolve::unused(&self.program)
+    }
+}
+
+#[cfg(test)]
+impl Game {
+    /// Compiles a rule file that a test knows to be sound.
+    pub(crate) fn of_text(text: &str) -> Self {
+        Self::compile(&Source::new("sample.tat", None, text), &[]).unwrap_or_else(|errors| panic!("{errors:#?}"))
+    }
+
+    /// Compiles a shipped game with these numbers for its options.
+    pub(crate) fn shipped(name: &str, options: &[(&str, i64)]) -> Self {
+        let setting = |(name, value): &(&str, i64)| Setting {
+            name: name.to_string(),
+            value: tree::Literal::Number(*value),
+            location: None,
+        };
+        Self::open(name, &options.iter().map(setting).collect::<Vec<_>>())
+            .unwrap_or_else(|errors| panic!("{errors:#?}"))
+    }
+}

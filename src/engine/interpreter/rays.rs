@@ -1,0 +1,192 @@
+//! Follows directions: on the whole board at once where each is one shift, and cell by cell elsewhere.
+
+use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
+use crate::engine::plan::{Blade, Ray, Rays, Walk};
+use crate::model::bits::{Cpu, Wide};
+
+#[inline(always)]
+pub(super) fn row<const W: usize>(rows: &[u64], index: usize) -> Wide<W> {
+    Wide::read(&rows[index * W..])
+}
+
+#[inline(always)]
+pub(super) fn image_by_rows<const W: usize>(from: Wide<W>, rows: &[u64]) -> Wide<W> {
+    let mut image = Wide::EMPTY;
+    for cell in from {
+        image = image | row(rows, cell);
+    }
+    image
+}
+
+#[inline(always)]
+pub(super) fn image_by_fan<const W: usize, C: Cpu>(cpu: C, from: Wide<W>, fan: &[Blade]) -> Wide<W> {
+    let (from, mut image) = (four_of(cpu, from), [cpu.splat(0); W]);
+    for blade in fan {
+        image = either::<W, C>(
+            cpu,
+            image,
+            both(cpu, shifted(cpu, from, cpu.lanes(blade.by), blade.is_up), loaded(cpu, &blade.reach)),
+        );
+    }
+    merged::<W, C>(cpu, image)
+}
+
+/// For each direction, the unbroken runs of `through` that start next to `from`, and all that is one step on from them.
+#[inline(always)]
+fn runs<const W: usize, C: Cpu>(cpu: C, from: Four<W, C>, through: Four<W, C>, blade: &Blade) -> [Four<W, C>; 2] {
+    // Narrow sets get code for each way, so that the loops inside do not ask; for wide ones that is too much code.
+    if W > 2 {
+        apart!(cpu, runs_one_way(cpu, from, through, blade, blade.is_up))
+    } else if blade.is_up {
+        runs_one_way(cpu, from, through, blade, true)
+    } else {
+        runs_one_way(cpu, from, through, blade, false)
+    }
+}
+
+#[inline(always)]
+fn runs_one_way<const W: usize, C: Cpu>(
+    cpu: C,
+    from: Four<W, C>,
+    through: Four<W, C>,
+    blade: &Blade,
+    is_up: bool,
+) -> [Four<W, C>; 2] {
+    let (step, reach) = (cpu.lanes(blade.by), loaded::<W, C>(cpu, &blade.reach));
+    let (mut open, mut stride) = (both::<W, C>(cpu, through, reach), step);
+    let mut run = both::<W, C>(cpu, shifted(cpu, from, step, is_up), open);
+    for _ in 0..blade.doublings {
+        run = either::<W, C>(cpu, run, both(cpu, open, shifted(cpu, run, stride, is_up)));
+        open = both::<W, C>(cpu, open, shifted(cpu, open, stride, is_up));
+        stride = cpu.add(stride, stride);
+    }
+    for _ in 0..blade.repeats {
+        run = either::<W, C>(cpu, run, both(cpu, open, shifted(cpu, run, stride, is_up)));
+    }
+    [run, both::<W, C>(cpu, shifted(cpu, run, step, is_up), reach)]
+}
+
+#[inline(always)]
+pub(super) fn slide<const W: usize, C: Cpu>(
+    cpu: C,
+    from: Wide<W>,
+    empty: Wide<W>,
+    hit: bool,
+    fan: &[Blade],
+) -> Wide<W> {
+    let (origins, through, mut found) = (four_of(cpu, from), four_of(cpu, empty), [cpu.splat(0); W]);
+    for blade in fan {
+        let [run, after] = runs::<W, C>(cpu, origins, through, blade);
+        found = either::<W, C>(cpu, found, if hit { after } else { run });
+    }
+    let found = merged::<W, C>(cpu, found);
+    if hit { (found | image_by_fan(cpu, from, fan)) - empty } else { found }
+}
+
+/// `from` is one cell at most, so each direction has one run.
+#[inline(always)]
+pub(super) fn flanked<const W: usize, C: Cpu>(
+    cpu: C,
+    from: Wide<W>,
+    mine: Wide<W>,
+    theirs: Wide<W>,
+    fan: &[Blade],
+) -> Wide<W> {
+    let (from, mine, theirs, mut found) =
+        (four_of(cpu, from), four_of(cpu, mine), four_of(cpu, theirs), [cpu.splat(0); W]);
+    for blade in fan {
+        let [run, after] = runs::<W, C>(cpu, from, theirs, blade);
+        let is_open = cpu.where_zero(folded::<W, C>(cpu, both(cpu, after, mine)));
+        for at in 0..W {
+            found[at] = cpu.or(found[at], cpu.without(run[at], is_open));
+        }
+    }
+    merged::<W, C>(cpu, found)
+}
+
+#[inline(always)]
+pub(super) fn flankers<const W: usize, C: Cpu>(cpu: C, mine: Wide<W>, theirs: Wide<W>, fan: &[Blade]) -> Wide<W> {
+    let (mine, theirs, mut found) = (four_of(cpu, mine), four_of(cpu, theirs), [cpu.splat(0); W]);
+    for blade in fan {
+        found = either::<W, C>(cpu, found, runs::<W, C>(cpu, mine, theirs, blade)[1]);
+    }
+    merged::<W, C>(cpu, found)
+}
+
+#[inline(never)]
+pub(super) fn walk<const W: usize>(
+    walk: Walk,
+    from: Wide<W>,
+    through: &Wide<W>,
+    end: &Wide<W>,
+    length: i64,
+    rays: &Rays,
+) -> Wide<W> {
+    let mut found = Wide::EMPTY;
+    let (needs_one, needs_two) = (walk != Walk::Hit, walk == Walk::FlankedExactly && length > 1);
+    for Ray { start, cells: ray } in from.flat_map(|cell| &rays[cell]) {
+        // Most rays end at once, which is told without a second branch or a look at the rest.
+        if needs_one & !through.contains(start[0].into()) | needs_two & !through.contains(start[1].into()) {
+            continue;
+        }
+        let most = if walk == Walk::Jump { 1 } else { ray.len() };
+        let run = ray.iter().take(most).take_while(|cell| through.contains(usize::from(**cell))).count();
+        let is_closed = || ray.get(run).is_some_and(|cell| end.contains(usize::from(*cell)));
+        let part = match walk {
+            Walk::Hit => run..run + 1,
+            Walk::Slide => 0..run,
+            Walk::Jump => 1..2,
+            Walk::Flanked if is_closed() => 0..run,
+            Walk::FlankedExactly if run as i64 == length && is_closed() => 0..run,
+            Walk::Flanked | Walk::FlankedExactly => continue,
+        };
+        ray.get(part).unwrap_or_default().iter().for_each(|cell| found.insert(usize::from(*cell)));
+    }
+    found
+}
+
+#[inline(never)]
+pub(super) fn between<const W: usize>(a: usize, b: usize, (rays, ways): &(Rays, Vec<u16>)) -> Wide<W> {
+    let mut found = Wide::EMPTY;
+    if let Some(ray) = rays.get(a).and_then(|from| from.get(usize::from(ways[a * (rays.len() + 1) + b]))) {
+        ray.cells
+            .iter()
+            .map(|cell| usize::from(*cell))
+            .take_while(|cell| *cell != b)
+            .for_each(|cell| found.insert(cell));
+    }
+    found
+}
+
+/// Adds to a group, and to `halo`, the cells that touch it, all that is joined to it in `within`.
+#[inline(always)]
+pub(super) fn grow<const W: usize>(
+    mut group: Wide<W>,
+    mut halo: Wide<W>,
+    within: Wide<W>,
+    neighbours: &[u64],
+) -> [Wide<W>; 2] {
+    while let Some(cell) = ((halo & within) - group).next() {
+        group = group | Wide::of(cell);
+        halo = halo | row(neighbours, cell);
+    }
+    [group, halo]
+}
+
+/// Whether one group of `set` meets every target.
+#[inline(never)]
+pub(super) fn connects<const W: usize>(
+    set: Wide<W>,
+    targets: impl Iterator<Item = Wide<W>> + Clone,
+    neighbours: &[u64],
+) -> bool {
+    let mut seeds = targets.clone().next().map_or(set, |first| first & set);
+    while let Some(seed) = seeds.next() {
+        let [group, _] = grow(Wide::EMPTY, Wide::of(seed), set, neighbours);
+        if targets.clone().all(|target| !(target & group).is_empty()) {
+            return true;
+        }
+        seeds = seeds - group;
+    }
+    false
+}

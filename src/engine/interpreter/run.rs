@@ -1,0 +1,266 @@
+//! The loop that carries out instructions, and those of them that most games spend their time in.
+//!
+//! It is kept small, and calls nothing on its usual paths, so that its state stays in registers.
+
+use std::hint::cold_path;
+
+use super::memory::{EMPTY, Registers};
+use super::offers::{Offer, TO_ONLY};
+use super::others::{self, Flow};
+use super::state::State;
+use super::{rays, scans};
+use crate::engine::plan::{MOST_STEPS_AT_ONCE, Op, Plan};
+use crate::model::bits::{Cpu, Wide};
+use crate::model::position::{Cause, Move, Status};
+use crate::model::rng::Rng;
+use crate::model::typed::PlayerId;
+
+pub(super) type Trail<'a> = Option<&'a mut Vec<(PlayerId, Move)>>;
+
+/// Where a run starts, and how many random moves it may make.
+pub(super) struct Run<'a, 'b> {
+    pub(super) at: usize,
+    pub(super) limit: usize,
+    pub(super) rng: &'a mut Rng,
+    pub(super) trail: Trail<'b>,
+}
+
+#[cold]
+#[inline(never)]
+fn note(trail: &mut Trail, status: i64, chosen: Move) {
+    if let Some(trail) = trail {
+        trail.push((Status(status as u64).to_move(), chosen));
+    }
+}
+
+/// Runs until the game ends or no moves are left to make. Gives the moves that are left, or a fault
+/// and its instruction.
+#[inline(always)]
+pub(super) fn run<const W: usize, C: Cpu>(
+    cpu: C,
+    plan: &Plan,
+    mut memory: Registers,
+    state: &mut State<W>,
+    run: &mut Run,
+) -> Result<usize, (Cause, usize)> {
+    let (code, moved) = (&plan.code[..], plan.registers);
+    let (mut at, mut left, mut rng) = (run.at, run.limit, run.rng.clone());
+    let result = loop {
+        let op = &code[at];
+        at += 1;
+
+        macro_rules! set {
+            ($register:expr) => {
+                memory.get::<W>($register)
+            };
+            ($register:expr => $value:expr) => {{
+                let value = $value;
+                memory.set::<W>($register, value)
+            }};
+        }
+        macro_rules! number {
+            ($register:expr) => {
+                memory.number($register)
+            };
+            ($register:expr => $value:expr) => {{
+                let value = $value;
+                memory.set_number($register, value)
+            }};
+        }
+        macro_rules! jump {
+            ($holds:expr, $when:expr, $goto:expr) => {{
+                let holds = $holds;
+                if holds == $when {
+                    // Keeps this a branch: a conditional move would hold up every later instruction.
+                    std::hint::black_box(());
+                    at = $goto as usize;
+                }
+            }};
+        }
+        // Goes to `stuck` if there is no move, and stops with the moves on offer if none is left to make.
+        macro_rules! unless_stopped {
+            ($count:expr, $status:expr, $stuck:expr, $offer:expr) => {
+                if $count == 0 {
+                    cold_path();
+                    at = $stuck as usize;
+                    continue;
+                }
+                if left == 0 {
+                    cold_path();
+                    apart!(cpu, $offer);
+                    state.stop(&mut memory, $status);
+                    break Ok(0);
+                }
+            };
+        }
+        macro_rules! make {
+            ($chosen:expr, $status:expr, $goto:expr) => {{
+                left -= 1;
+                if run.trail.is_some() {
+                    note(&mut run.trail, number!($status), $chosen);
+                }
+                at = $goto as usize;
+            }};
+        }
+        // Gives the cell as a set.
+        macro_rules! choose_cell {
+            ($cells:expr, $status:expr, $stuck:expr, $make:expr, $base:expr) => {{
+                let cells: Wide<W> = $cells;
+                let count = cells.len();
+                unless_stopped!(count, $status, $stuck, state.offers.add(Offer { cells, base: $base, stride: TO_ONLY, make: $make }));
+                let (cell, set) = cells.nth(cpu, rng.below(count));
+                number!(moved.to => cell as i64);
+                make!(Move($base + cell as u64), $status, $make);
+                set
+            }};
+        }
+        macro_rules! place {
+            ($to:expr, $owner:expr) => {{
+                let to = $to;
+                set!(EMPTY => set!(EMPTY) - to);
+                set!($owner => set!($owner) | to);
+                set!(moved.to_set => to);
+            }};
+        }
+        macro_rules! move_own_piece {
+            ($from:expr, $to:expr, $mine:expr, $theirs:expr) => {{
+                let (from, to): (Wide<W>, Wide<W>) = ($from, $to);
+                set!($mine => (set!($mine) - from) | to);
+                set!($theirs => set!($theirs) - to);
+                set!(EMPTY => (set!(EMPTY) | from) - to);
+                set!(moved.to_set => to);
+            }};
+        }
+
+        match *op {
+            Op::CopySet { to, from } => set!(to => set!(from)),
+            Op::Union { to, a, b } => set!(to => set!(a) | set!(b)),
+            Op::Intersect { to, a, b } => set!(to => set!(a) & set!(b)),
+            Op::Subtract { to, a, b } => set!(to => set!(a) - set!(b)),
+            Op::Step { to, ref step } => set!(to => memory.step(step)),
+            Op::Row { to, index, ref rows } => set!(to => rays::row(rows, memory.index(index))),
+            Op::Flanked { to, from, mine, theirs, ref fan } => {
+                let (from, mine, theirs) = (set!(from), set!(mine), set!(theirs));
+                set!(to => apart!(cpu, rays::flanked(cpu, from, mine, theirs, fan)));
+            }
+            Op::Flankers { to, mine, theirs, keep, ref fan } => {
+                let (mine, theirs) = (set!(mine), set!(theirs));
+                set!(to => apart!(cpu, rays::flankers(cpu, mine, theirs, fan)) & set!(keep));
+            }
+            Op::GrowingGroup { to, halo, seeds, within, target, when, goto, ref rows } => {
+                let (mut group, mut touching, within) = (set!(to), set!(halo), set!(within));
+                if !(group - within).is_empty() {
+                    std::hint::black_box(());
+                    (group, touching) = (Wide::EMPTY, set!(seeds));
+                }
+                let [group, touching] = rays::grow(group, touching, within, rows);
+                set!(to => group);
+                set!(halo => touching);
+                jump!(!(group & set!(target)).is_empty(), when, goto);
+            }
+            Op::Copy { to, from } => number!(to => number!(from)),
+            Op::Entry { to, index, ref entries } => number!(to => entries[memory.index(index)]),
+            Op::Add { to, a, b } => match number!(a).checked_add(number!(b)) {
+                Some(sum) => number!(to => sum),
+                None => break Err(Cause::Overflow),
+            },
+            Op::Count { to, set } => number!(to => set!(set).len() as i64),
+
+            Op::Jump { goto } => at = goto as usize,
+            Op::IfMeets { a, b, when, goto } => jump!(!(set!(a) & set!(b)).is_empty(), when, goto),
+            Op::IfWithin { a, b, when, goto } => jump!((set!(a) - set!(b)).is_empty(), when, goto),
+            Op::IfEqual { a, b, when, goto } => jump!(number!(a) == number!(b), when, goto),
+            Op::IfLess { a, b, when, goto } => jump!(number!(a) < number!(b), when, goto),
+            Op::IfHasByTable { set, when, goto, ref answers } => jump!(answers[memory.index(set)], when, goto),
+            Op::IfHasByShapes { set, when, goto, ref shapes } => {
+                jump!(scans::has_shape(cpu, set!(set), shapes), when, goto)
+            }
+            Op::IfOffers { when, goto } => jump!(state.offers.count() > 0, when, goto),
+            Op::NextCell { cell, rest, cost, goto } => {
+                let mut cells = set!(rest);
+                if let Some(next) = cells.next() {
+                    if let Err(cause) = state.spend(cost.into(), left) {
+                        break Err(cause);
+                    }
+                    number!(cell => next as i64);
+                    set!(rest => cells);
+                    at = goto as usize;
+                }
+            }
+
+            Op::Choose { status } => {
+                if left == 0 {
+                    state.stop(&mut memory, status);
+                    break Ok(0);
+                }
+                let mut drawn = rng.clone();
+                let (chosen, goto) = apart!(cpu, state.offers.pick(cpu, &mut drawn));
+                rng = drawn;
+                state.offers.clear();
+                memory.set_move(moved, chosen);
+                make!(chosen, status, goto);
+            }
+            Op::ChooseCell { cells, status, stuck, make, base } => {
+                choose_cell!(set!(cells), status, stuck, make, base);
+                number!(moved.from => Move(base).fields().0 as i64);
+            }
+            Op::ChooseAndPlace { cells, status, owner, stuck, make, base } => {
+                place!(choose_cell!(set!(cells), status, stuck, make, base), owner)
+            }
+            Op::StepAndPlace { ref cells, status, owner, stuck, make, base } => {
+                place!(choose_cell!(memory.step(cells), status, stuck, make, base), owner)
+            }
+            Op::ChooseStep { status, sides, stuck, ref offers } => {
+                let (mut targets, mut before, mut count) =
+                    ([Wide::<W>::EMPTY; MOST_STEPS_AT_ONCE], [usize::MAX; MOST_STEPS_AT_ONCE], 0);
+                for (index, offer) in offers.iter().take(MOST_STEPS_AT_ONCE).enumerate() {
+                    (targets[index], before[index]) = (memory.step(&offer.targets), count);
+                    count += targets[index].len();
+                }
+                unless_stopped!(count, status, stuck, state.offers.add_steps(offers, &memory));
+                let rank = rng.below(count);
+                // Written out, as the compiler turns a loop into vector code that waits for the stores above.
+                let passes = |step: usize| usize::from(rank >= before[step]);
+                let mut index = passes(1) + passes(2) + passes(3);
+                if offers.len() > 4 {
+                    index += std::hint::black_box(passes(4) + passes(5)) + passes(6) + passes(7);
+                }
+                let offer = &offers[index];
+                let (to, to_set) = targets[index].nth(cpu, rank - before[index]);
+                number!(moved.to => to as i64);
+                number!(moved.from => to as i64 - i64::from(offer.by));
+                make!(Offer::of_step(offer, to_set).to(to), status, offer.make);
+                if let Some([mine, theirs]) = sides {
+                    move_own_piece!(to_set.shifted(-i32::from(offer.by)), to_set, mine, theirs);
+                    at += 1;
+                }
+            }
+
+            Op::Place { owner } => place!(Wide::of(memory.index(moved.to)), owner),
+            Op::MoveOwnPiece { mine, theirs } => {
+                move_own_piece!(Wide::of(memory.index(moved.from)), Wide::of(memory.index(moved.to)), mine, theirs)
+            }
+            Op::Transfer { cells, from, to } => {
+                let pieces = set!(cells) & set!(from);
+                set!(from => set!(from) ^ pieces);
+                set!(to => set!(to) | pieces);
+            }
+            Op::Finish { ending, status, outcome } => {
+                let status = Status(number!(status) as u64);
+                state.finish(&mut memory, ending, left, status, outcome);
+                break Ok(left);
+            }
+            _ => {
+                let memory = memory.reborrow();
+                match apart!(cpu, others::carry_out(cpu, op, plan, memory, state, left)) {
+                    Ok(Flow::On) => {}
+                    Ok(Flow::To(label)) => at = label as usize,
+                    Ok(Flow::Over) => break Ok(left),
+                    Err(cause) => break Err(cause),
+                }
+            }
+        }
+    };
+    *run.rng = rng;
+    result.map_err(|cause| (cause, at - 1))
+}

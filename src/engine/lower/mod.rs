@@ -1,0 +1,28 @@
+//! Typed rules to a plan for the engine.
+//!
+//! For each player in turn, `translate` turns terms into the nodes of a `graph`. Every node passes
+//! through the rewrites (`sets`, `logic`, `loops`, `lift`) as it is made, and `emit` turns what is
+//! left into instructions. A rewrite never drops or reorders a node that may fault.
+
+mod emit;
+mod facts;
+mod families;
+mod graph;
+mod lift;
+mod logic;
+mod loops;
+mod scans;
+mod sets;
+mod split;
+mod tables;
+mod tabulate;
+mod translate;
+
+use crate::engine::plan::Plan;
+use crate::model::position::{Duplicates, Layout};
+use crate::model::typed::Rules;
+
+/// `None` for rules that are too large or too odd for the engine; the plain evaluator then plays them.
+pub(crate) fn plan(rules: &Rules, layout: &Layout, duplicates: Duplicates) -> Option<Plan> {
+    emit::plan(rules, layout, duplicates)
+}

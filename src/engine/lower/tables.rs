@@ -1,0 +1,155 @@
+//! Constant tables, each stored once, and the ways in which directions can be followed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
+use std::sync::Arc;
+
+use crate::engine::plan::{Blade, Fan, Quad, Ray, Rays, Rows};
+use crate::model::bits::{Cell, CellSet};
+use crate::model::board::{Board, Directions};
+
+/// Gives equal values one number.
+pub(super) struct Pool<T> {
+    values: Vec<Arc<T>>,
+    ids: HashMap<Arc<T>, usize, foldhash::fast::RandomState>,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), ids: HashMap::default() }
+    }
+}
+
+impl<T: Eq + Hash> Pool<T> {
+    pub(super) fn add(&mut self, value: T) -> usize {
+        *self.ids.entry(Arc::new(value)).or_insert_with_key(|value| {
+            self.values.push(Arc::clone(value));
+            self.values.len() - 1
+        })
+    }
+
+    pub(super) fn get(&self, id: usize) -> Arc<T> {
+        Arc::clone(&self.values[id])
+    }
+}
+
+/// Sets, looked up by a member's index or a cell's number. A table of cells has one more row, for no cell.
+pub(super) type Table = Vec<CellSet>;
+
+/// A table of cells, with `row` for each cell of the board.
+pub(super) fn by_cell(board: &Board, row: impl Fn(Cell) -> CellSet) -> Table {
+    let mut table = vec![CellSet::EMPTY; board.span() + 1];
+    board.all.iter().for_each(|cell| table[cell.index()] = row(cell));
+    table
+}
+
+/// The table that leads back from each cell to those whose rows hold it.
+pub(super) fn transposed(board: &Board, table: &Table) -> Table {
+    let mut back = vec![CellSet::EMPTY; board.span() + 1];
+    for from in board.all.iter() {
+        table[from.index()].iter().for_each(|to| back[to.index()].insert(from));
+    }
+    back
+}
+
+/// For each distance from a cell to one in its row, the cells reached over that distance.
+/// `None` if there are more than `most` distances.
+pub(super) fn by_distance(board: &Board, table: &Table, most: usize) -> Option<BTreeMap<i32, CellSet>> {
+    let mut reached: BTreeMap<i32, CellSet> = BTreeMap::new();
+    for from in board.all.iter() {
+        for to in table[from.index()].iter() {
+            reached.entry(to.index() as i32 - from.index() as i32).or_default().insert(to);
+        }
+        if reached.len() > most {
+            return None;
+        }
+    }
+    Some(reached)
+}
+
+pub(super) fn image(table: &Table, set: &CellSet) -> CellSet {
+    set.iter().fold(CellSet::EMPTY, |all, cell| all | table[cell.index()])
+}
+
+/// Each cell moved `by` places, without those that leave the board.
+pub(super) fn shifted(board: &Board, set: &CellSet, by: i32) -> CellSet {
+    let moved = set.iter().filter_map(|cell| cell.index().checked_add_signed(by as isize));
+    moved.filter(|index| *index < board.span()).map(Cell::new).collect::<CellSet>() & board.all
+}
+
+pub(super) fn rows(table: &Table, width: usize) -> Rows {
+    table.iter().flat_map(|row| &row.words()[..width]).copied().collect()
+}
+
+/// Up to four sets side by side, word by word; `padding` fills the lanes that are left.
+pub(super) fn side_by_side(sets: &[CellSet], padding: CellSet, width: usize) -> Vec<Quad> {
+    (0..width).map(|word| std::array::from_fn(|lane| sets.get(lane).unwrap_or(&padding).words()[word])).collect()
+}
+
+/// Steps over these distances to these cells, if each is shorter than a word. A fill goes `longest` steps at most.
+pub(super) fn fan(steps: &[(i32, CellSet)], longest: usize, width: usize) -> Option<Fan> {
+    if steps.iter().any(|(by, _)| by.abs() >= 64) {
+        return None;
+    }
+    let (up, down): (Vec<_>, Vec<_>) = steps.iter().partition(|(by, _)| *by >= 0);
+    let blade = |steps: &[&(i32, CellSet)]| {
+        let by: Quad = std::array::from_fn(|lane| steps.get(lane).map_or(0, |(by, _)| by.unsigned_abs().into()));
+        // In a set of several words a shift has to stay shorter than one.
+        let fits = |stride: usize| width == 1 || by.iter().all(|by| *by as usize * stride < 64);
+        let (mut covered, mut stride, mut doublings) = (1, 1, 0);
+        while covered + stride < longest && fits(2 * stride) {
+            (covered, stride, doublings) = (covered + stride, 2 * stride, doublings + 1);
+        }
+        let reach: Vec<CellSet> = steps.iter().map(|(_, reach)| *reach).collect();
+        let repeats = longest.saturating_sub(covered).div_ceil(stride) as u32;
+        Blade { is_up: steps[0].0 >= 0, by, reach: side_by_side(&reach, CellSet::EMPTY, width), doublings, repeats }
+    };
+    Some(up.chunks(4).chain(down.chunks(4)).map(blade).collect())
+}
+
+/// For each direction, its one distance and the cells that it reaches; `None` where it wraps or bends.
+pub(super) fn straight_steps(board: &Board, directions: &Directions) -> Option<Vec<(i32, CellSet)>> {
+    let mut steps = Vec::new();
+    for way in directions.iter() {
+        let table = by_cell(board, |cell| board.neighbour(cell, way).into_iter().collect());
+        steps.extend(by_distance(board, &table, 1)?);
+    }
+    steps.iter().all(|(by, _)| *by != 0).then_some(steps)
+}
+
+pub(super) fn fan_of_rays(board: &Board, directions: &Directions, width: usize) -> Option<Fan> {
+    let longest = if board.tracks.is_empty() { board.width.max(board.height).max(board.levels) } else { board.span() };
+    fan(&straight_steps(board, directions)?, longest.saturating_sub(1), width)
+}
+
+pub(super) fn rays(board: &Board, directions: &Directions) -> Rays {
+    let ray = |cell: Cell, way| {
+        let cells: Box<[u16]> = board.ray(cell, way).map(|cell| cell.index() as u16).collect();
+        Some(Ray { start: [*cells.first()?, cells[1.min(cells.len() - 1)]], cells })
+    };
+    let from = |cell: Cell| directions.iter().filter_map(|way| ray(cell, way)).collect();
+    (0..board.span()).map(|cell| from(Cell::new(cell))).collect()
+}
+
+/// The rays along `around`, and for each pair of cells (or no cell) the one that `between` follows.
+pub(super) fn straight_lines(board: &Board) -> (Rays, Vec<u16>) {
+    let rays = rays(board, &board.around());
+    let side = board.span() + 1;
+    let mut ways = vec![u16::MAX; side * side];
+    for (from, rays) in rays.iter().enumerate() {
+        let mut shortest = vec![(usize::MAX, 0); side];
+        for (way, Ray { cells: ray, .. }) in rays.iter().enumerate() {
+            for (length, to) in ray.iter().map(|to| usize::from(*to)).enumerate() {
+                let (least, first) = shortest[to];
+                if length < least {
+                    (shortest[to], ways[from * side + to]) = ((length, way), way as u16);
+                } else if length == least
+                    && !ray[..length].iter().all(|cell| rays[first].cells[..length].contains(cell))
+                {
+                    ways[from * side + to] = u16::MAX;
+                }
+            }
+        }
+    }
+    (rays, ways)
+}

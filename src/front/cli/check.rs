@@ -1,0 +1,165 @@
+//! `tittat check`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+use serde_json::{Value, json};
+
+use super::args::{Common, Settings};
+use super::{Exit, Failure, output};
+use crate::analysis::check::{self, Options, Report};
+use crate::front::terminal;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source;
+use crate::language::wording::counted;
+use crate::play::render::report;
+
+/// Each file that is being explored holds its positions in memory.
+const MOST_AT_ONCE: usize = 8;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Rule files, folders of them, or names of shipped games
+    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
+    files: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Spend this many times the usual work on exploring and solving
+    #[arg(long, value_name = "N", default_value = "1", value_parser = effort)]
+    effort: f64,
+    #[command(flatten)]
+    set: Settings,
+    /// Explore only what can follow these moves, such as "b2 a1"
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    moves: Vec<String>,
+}
+
+fn effort(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number| (0.001..=1e6).contains(number));
+    number.ok_or_else(|| "give a number from 0.001 to 1000000, such as 10".to_owned())
+}
+
+/// A file to check, or what is wrong with the folder that should have held some.
+type Job = (PathBuf, Option<Diagnostic>);
+
+pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
+    let options = Options {
+        settings: args.set.settings,
+        moves: args.moves.join("\n"),
+        effort: args.effort,
+        seed: common.seed.unwrap_or_default(),
+        stop: terminal::stop_flag(),
+    };
+    let jobs: Vec<Job> = args.files.iter().flat_map(|path| jobs_of(path)).collect();
+    let (mut exits, mut files) = (Vec::new(), Vec::new());
+    let threads = if options.effort > 4.0 { 1 } else { common.threads().min(MOST_AT_ONCE) };
+    check_in_order(&jobs, &options, threads, |path, report| {
+        exits.push(exit(&report, args.strict));
+        if common.json {
+            files.push(json(path, &report, args.strict));
+        } else {
+            print(path, &report);
+        }
+        options.stop.fetch_or(output::is_closed(), Ordering::Relaxed);
+    });
+    if common.json {
+        output::print_json(&json!({ "files": files }));
+    } else if exits.len() > 1 {
+        let passed = exits.iter().filter(|exit| **exit == Exit::Done).count();
+        output::println(format!("\n{passed} of {} passed", counted(jobs.len(), "file")));
+    }
+    let unchecked = (exits.len() < jobs.len()).then_some(Exit::Stopped);
+    // A fault that was found says more than the fact that others may not have been.
+    let worst =
+        exits.into_iter().chain(unchecked).max_by_key(|exit| (matches!(exit, Exit::Fault | Exit::Usage), *exit));
+    Ok(worst.unwrap_or(Exit::Done))
+}
+
+/// The rule files of an argument. A folder without any does not hide the shipped game of its name.
+fn jobs_of(path: &Path) -> Vec<Job> {
+    let mut jobs = source::rule_files(path);
+    if let [(only, fault)] = &mut jobs[..] {
+        fault.take_if(|_| source::shipped(&only.to_string_lossy()).is_some());
+    }
+    jobs
+}
+
+/// Checks several files at once, and hands over each report as soon as those before it are done.
+fn check_in_order(jobs: &[Job], options: &Options, threads: usize, mut take: impl FnMut(&str, Report)) {
+    let (next, (sender, reports)) = (AtomicUsize::new(0), mpsc::channel());
+    std::thread::scope(|scope| {
+        for sender in vec![sender; threads.min(jobs.len())] {
+            let next = &next;
+            scope.spawn(move || {
+                while !options.stop.load(Ordering::Relaxed) {
+                    let index = next.fetch_add(1, Ordering::Relaxed);
+                    let Some(job) = jobs.get(index) else { break };
+                    let _ = sender.send((index, check_one(job, options)));
+                }
+            });
+        }
+        let (mut waiting, mut due) = (BTreeMap::new(), 0);
+        for (index, report) in reports {
+            waiting.insert(index, report);
+            while let Some(report) = waiting.remove(&due) {
+                take(&jobs[due].0.to_string_lossy(), report);
+                due += 1;
+            }
+        }
+    });
+}
+
+fn check_one((path, fault): &Job, options: &Options) -> Report {
+    let opened = match (fault, path.to_str()) {
+        (Some(fault), _) => Err(Box::new(fault.clone())),
+        (None, Some(game)) => source::open(game),
+        (None, None) => source::open_file(path),
+    };
+    match opened {
+        Ok(source) => check::check(&source, options),
+        Err(error) => Report { diagnostics: vec![*error], ..Report::default() },
+    }
+}
+
+fn exit(report: &Report, strict: bool) -> Exit {
+    if report.has_fault(strict) {
+        Failure(report.diagnostics.clone()).exit()
+    } else if report.stopped {
+        Exit::Stopped
+    } else {
+        Exit::Done
+    }
+}
+
+fn print(path: &str, found: &Report) {
+    if !found.diagnostics.is_empty() {
+        output::println(report::draw_all(&found.diagnostics, output::has_colour()));
+    }
+    for (number, line) in found.summary().iter().enumerate() {
+        let line = if number == 0 { format!("{path}: {line}") } else { format!("  {line}") };
+        output::println(report::safe(&line.replace('\n', " ")));
+    }
+}
+
+fn json(path: &str, found: &Report, strict: bool) -> Value {
+    let explored = found.explored.as_ref().map(|explored| {
+        json!({
+            "positions": explored.positions,
+            "complete": explored.is_complete(),
+            "random_games": explored.games,
+            "shortest": explored.shortest,
+            "longest": explored.longest,
+        })
+    });
+    json!({
+        "path": path,
+        "ok": found.is_ok(strict),
+        "diagnostics": found.diagnostics.iter().map(|it| report::json(it, Some(path))).collect::<Vec<_>>(),
+        "explored": explored,
+        "tests": { "passed": found.tests.passed, "failed": found.tests.failed },
+        "notes": found.notes,
+    })
+}

@@ -1,0 +1,25 @@
+//! `tittat rules`: prints a rule file.
+
+use serde_json::json;
+
+use super::args::Common;
+use super::{Exit, Failure, output};
+use crate::language::source;
+use crate::play::render::report::safe;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A .tat file, or the name of a shipped game (see `tittat list`)
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    game: String,
+}
+
+pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
+    let source = source::open(&args.game)?;
+    if common.json {
+        output::print_json(&json!({ "text": source.text }));
+    } else {
+        output::println(safe(&source.text));
+    }
+    Ok(Exit::Done)
+}

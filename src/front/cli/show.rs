@@ -1,0 +1,86 @@
+//! `tittat show`: a position as text, as JSON or as a picture.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::args::{Common, PositionArgs};
+use super::{Exit, Failure, output};
+use crate::front::repl::view::View;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::model::position::Outcome;
+use crate::play::notation;
+use crate::play::render::board;
+use crate::play::session::Session;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tittat show tic-tac-toe --moves \"b2 a1 c3\"
+  tittat show hex --set size=7 --moves d4 --svg hex.svg")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Also write a picture of the position to this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
+    let (session, seating) = args.position.open_with(&args.position.game.set.settings)?;
+    if let Some(path) = &args.svg {
+        write_picture(&session, path)?;
+    }
+    if !common.json {
+        let view = View::new(&session, &seating);
+        let news = view.latest_move().map(|news| news + "\n").unwrap_or_default();
+        output::println(format!("{}\n{news}\n{}", view.title(), view.position()));
+        if !session.legal().is_empty() {
+            output::println(view.legal_moves_in_brief());
+        }
+    }
+    if let Some(stuck) = session.stuck() {
+        return Err(stuck.into());
+    }
+    if common.json {
+        output::print_json(&as_json(&session));
+    }
+    Ok(Exit::Done)
+}
+
+fn write_picture(session: &Session, path: &Path) -> Result<(), Failure> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tat")) {
+        let message = format!("`{}` is the name of a rule file, not of a picture", path.display());
+        return Err(Failure::usage(message, "give `--svg` a name that ends in `.svg`"));
+    }
+    let picture = board::svg(session.game(), session.position(), &session.marks());
+    let failed = |error| Diagnostic::new(Code::File, format!("cannot write `{}`: {error}", path.display())).into();
+    std::fs::write(path, picture).map_err(failed)
+}
+
+fn as_json(session: &Session) -> Value {
+    let (rules, layout, position) = (session.rules(), &session.game().layout, session.position());
+    let name = |player: usize| rules.players[player].name.clone();
+    let cells = rules.board.all.iter().filter_map(|cell| {
+        let piece = layout.piece(position, cell)?;
+        let piece = json!({ "owner": piece.owner.map(name), "kind": rules.kinds[piece.kind].name });
+        Some((rules.board.name(cell).to_owned(), piece))
+    });
+    let scores = rules.score.map(|score| {
+        let entry = |player| (name(player), json!(layout.var(position, score, player).as_number()));
+        (0..rules.seats).map(entry).collect::<Map<_, _>>()
+    });
+    let history = session.written_moves().into_iter().zip(session.turns());
+    let history =
+        history.map(|(made, turn)| json!({ "move": made, "player": name(turn.player), "choices": turn.choices }));
+    json!({
+        "to_move": session.to_move().map(name),
+        "chance": session.is_chance(),
+        "legal": notation::in_order(rules, session.legal()),
+        "over": session.outcome().is_some(),
+        "winner": session.outcome().and_then(Outcome::winner).map(name),
+        "cells": cells.collect::<Map<_, _>>(),
+        "scores": scores,
+        "history": history.collect::<Vec<_>>(),
+    })
+}

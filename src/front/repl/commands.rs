@@ -1,0 +1,152 @@
+//! The commands, and how a line is told from a move.
+
+use super::{Complaint, Repl, Reply, files, help, inspect, turns};
+use crate::language::source::SHIPPED;
+use crate::language::wording::{abridged, nearest};
+use crate::play::notation::Reader;
+
+pub(super) struct Command {
+    pub(super) name: &'static str,
+    /// How its argument is written: empty if it takes none, in square brackets if it can do without.
+    pub(super) argument: &'static str,
+    pub(super) summary: &'static str,
+    /// What `help NAME` adds.
+    pub(super) details: &'static str,
+    run: fn(&mut Repl, &str) -> Reply,
+}
+
+macro_rules! commands {
+    ($($heading:literal { $($name:literal $argument:literal $run:path, $summary:literal $details:literal;)* })*) => {
+        &[$(($heading, &[$(
+            Command { name: $name, argument: $argument, summary: $summary, details: $details, run: $run }
+        ),*])),*]
+    };
+}
+
+/// The commands under their headings.
+pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
+    "Games" {
+        "games" "" inspect::games, "list the shipped games" "";
+        "play" "GAME [option=value …]" files::play, "start a shipped game or a .tat file"
+            "You are the first player and the computer the others. For example: `play hex size=7`.";
+        "new" "[option=value …]" files::new, "start this game again" "The players stay as they are.";
+        "rules" "[GAME]" inspect::rules, "show the rule file" "";
+        "save" "FILE" files::save, "save the game so far" "It replaces an older saved game, but no other file.";
+        "load" "FILE" files::load, "take up a saved game" "";
+    }
+    "Playing" {
+        "moves" "" inspect::moves, "list the legal moves" "";
+        "undo" "" turns::undo, "take back a move" "It goes back to the last position in which a person was to move.";
+        "redo" "" turns::redo, "play again what was taken back" "";
+        "board" "" inspect::board, "draw the position again" "";
+        "history" "" inspect::history, "list the moves so far" "";
+    }
+    "The computer" {
+        "hint" "" inspect::hint, "ask what it would play" "";
+        "go" "" turns::go, "let it make this move" "Ctrl-C makes it play the best move that it has found so far.";
+        "ai" "PLAYER" turns::ai, "let it play for a player, or `all`" "";
+        "human" "PLAYER" turns::human, "take over a player, or `all`" "`human all` is a game among friends.";
+        "level" "[LEVEL] [SECONDS]" turns::level, "easy, medium or hard, and its time for a move"
+            "For example: `level easy`, or `level hard 5`.";
+        "analyse" "" inspect::analyse, "judge every legal move" "A result that is only an estimate is shown as one.";
+        "review" "" inspect::review, "find the move that threw the game away" "";
+    }
+    "Writing rules" {
+        "reload" "" files::reload, "read the rule file again and replay the game"
+            "The moves are replayed as far as they are still legal. If the file has mistakes, the game is kept.";
+        "check" "[GAME]" files::check, "find the rule file's mistakes and run its tests" "It reads the file as it is now.";
+        "eval" "EXPRESSION" inspect::eval, "show a value in this position"
+            "`me` is the player to move, and cells are marked on the board. For example: `eval step(mine) & empty`.";
+    }
+    "Other" {
+        "help" "[TOPIC]" help::help, "explain a command, a built-in or the `language`" "";
+        "quit" "" quit, "leave (or Ctrl-D)" "";
+    }
+};
+
+const ALIASES: [(&str, &str); 6] =
+    [("?", "help"), ("exit", "quit"), ("analyze", "analyse"), ("show", "board"), ("list", "games"), ("computer", "ai")];
+
+pub(super) fn all() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().flat_map(|(_, commands)| commands.iter())
+}
+
+pub(super) fn find(word: &str) -> Option<&'static Command> {
+    let name = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(word)).map_or(word, |(_, name)| name);
+    all().find(|command| command.name.eq_ignore_ascii_case(name))
+}
+
+/// The first word of a line, and the rest.
+pub(super) fn split(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+impl Command {
+    pub(super) fn usage(&self) -> String {
+        format!("{} {}", self.name, self.argument).trim_end().to_owned()
+    }
+
+    fn call(&self, repl: &mut Repl, argument: &str) -> Reply {
+        let fault = match (self.argument, argument) {
+            ("", "") => None,
+            ("", _) => Some("takes nothing after it"),
+            (wanted, "") if !wanted.starts_with('[') => Some("needs something after it"),
+            _ => None,
+        };
+        match fault {
+            Some(fault) => Err(Complaint::new(format!("`{}` {fault}", self.name), format!("type `{}`", self.usage()))),
+            None => (self.run)(repl, argument),
+        }
+    }
+}
+
+fn quit(repl: &mut Repl, _: &str) -> Reply {
+    repl.is_leaving = true;
+    Ok(())
+}
+
+/// A whole legal move wins over a command, and a command over the beginning of a move.
+pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
+    if line.is_empty() {
+        return turns::enter(repl);
+    }
+    let forced = line.strip_prefix(':').map(str::trim_start);
+    let (word, argument) = split(forced.unwrap_or(line));
+    let command = find(word);
+    let Some(table) = repl.table.as_mut().filter(|_| forced.is_none()) else {
+        return match command {
+            Some(command) => command.call(repl, argument),
+            None if line.starts_with('#') => Ok(()),
+            None if forced.is_some() && word == "q" => quit(repl, ""),
+            None if forced.is_none() => Err(near_miss(word).unwrap_or_else(Complaint::no_game)),
+            None => Err(near_miss(word).unwrap_or_else(|| unknown(word))),
+        };
+    };
+    let starts_with_move = matches!(Reader::of_whole_moves(line).next(&table.session.situation()), Some(Ok(_)));
+    match (table.session.try_text(line), command) {
+        (Ok(moves), _) if starts_with_move || command.is_none() && !moves.is_empty() => turns::play(repl, &moves),
+        (_, Some(command)) => command.call(repl, argument),
+        _ if line.starts_with('#') => Ok(()),
+        (Err(mistake), None) if mistake.is_well_formed || mistake.span.start > 0 => Err(mistake.diagnostic.into()),
+        (Err(mistake), None) => Err(near_miss(word).unwrap_or_else(|| mistake.diagnostic.into())),
+        (Ok(_), None) => Err(unknown(word)),
+    }
+}
+
+/// For a word that is a slip for a command, or the name of a game.
+fn near_miss(word: &str) -> Option<Complaint> {
+    let meant = match SHIPPED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+        Some((game, _)) => format!("play {game}"),
+        None if word.ends_with(".tat") => format!("play {}", abridged(word)),
+        None if word.contains(char::is_numeric) => return None,
+        None => nearest(word, all().map(|command| command.name))?.to_owned(),
+    };
+    Some(Complaint::new(
+        format!("`{}` is neither a move nor a command", abridged(word)),
+        format!("did you mean `{meant}`?"),
+    ))
+}
+
+fn unknown(word: &str) -> Complaint {
+    Complaint::new(format!("`{}` is not a command", abridged(word)), "`help` lists the commands")
+}

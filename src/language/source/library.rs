@@ -1,0 +1,179 @@
+//! Finds a game by its path or its name.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::SHIPPED;
+use super::file::unreadable;
+use super::{is_dash, read_text};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::text::{Location, Source, Span};
+use crate::language::wording::{abridged, nearest};
+
+/// Opens the `GAME` of a command: a file, a shipped game, a file without its `.tat`, or a shipped game spelt loosely.
+pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
+    let path = Path::new(game);
+    let completed = PathBuf::from(format!("{game}.tat"));
+    let is_name = !game.contains(std::path::is_separator) && !has_extension(game);
+    let named = |fits: &dyn Fn(&str) -> bool| find_shipped(fits).filter(|_| is_name);
+    if path.exists() && !path.is_dir() {
+        open_file(path)
+    } else if let Some(source) = named(&|name| name == game) {
+        Ok(source)
+    } else if completed.is_file() {
+        open_file(&completed)
+    } else if let Some(source) = named(&|name| loosely(name) == loosely(game)) {
+        Ok(source)
+    } else if path.is_dir()
+        || path.try_exists().is_err_and(|error| error.kind() == std::io::ErrorKind::PermissionDenied)
+    {
+        open_file(path)
+    } else {
+        Err(not_found(game, is_name).into())
+    }
+}
+
+/// Opens a rule file by its path alone.
+pub(crate) fn open_file(path: &Path) -> Result<Arc<Source>, Box<Diagnostic>> {
+    Ok(Source::new(path.to_string_lossy(), Some(path.to_owned()), &read_text(path)?))
+}
+
+/// The rule files that a path stands for: itself, or those in and below a folder, hidden ones and linked folders
+/// aside. A folder that gives none comes with the reason.
+pub(crate) fn rule_files(path: &Path) -> Vec<(PathBuf, Option<Diagnostic>)> {
+    let mut found = Vec::new();
+    if path.is_dir() {
+        add_folder(path, &mut found);
+    }
+    if found.is_empty() {
+        let none = || Diagnostic::new(Code::File, format!("the folder `{}` holds no `.tat` files", path.display()));
+        found.push((path.to_owned(), path.is_dir().then(none)));
+    }
+    found
+}
+
+fn add_folder(folder: &Path, found: &mut Vec<(PathBuf, Option<Diagnostic>)>) {
+    let mut entries = match std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        Ok(entries) => entries,
+        Err(error) => return found.push((folder.to_owned(), Some(unreadable(folder, &error)))),
+    };
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(|entry| entry.file_name());
+    for entry in entries {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            add_folder(&entry.path(), found);
+        } else if has_extension(&entry.file_name().to_string_lossy()) {
+            found.push((entry.path(), None));
+        }
+    }
+}
+
+/// Opens the base that `variant` extends. The caller gives an error without a place its place.
+pub(crate) fn open_base(written: &str, variant: &Arc<Source>) -> Result<Arc<Source>, Box<Diagnostic>> {
+    let name = written.replace(is_dash, "-");
+    let beside = |name: &str| variant.path.as_ref().map(|own| own.with_file_name(format!("{name}.tat")));
+    let mut files = [written, &name].into_iter().filter(|name| !is_path(name)).filter_map(beside);
+    match files.find(|path| path.is_file() && !is_itself(variant, path)) {
+        Some(path) => open_file(&path),
+        None => shipped(&name).ok_or_else(|| no_base(written, variant).into()),
+    }
+}
+
+fn no_base(name: &str, variant: &Arc<Source>) -> Diagnostic {
+    let message = if is_path(name) || has_extension(name) {
+        format!("`extends` takes the name of a game, and `{}` is that of a file", abridged(name))
+    } else {
+        format!("there is no game `{}` to extend", abridged(name))
+    };
+    let error = Diagnostic::new(Code::UnknownName, message);
+    let mut others = variant.path.as_deref().map(files_beside).unwrap_or_default();
+    others.retain(|path| !is_itself(variant, path));
+    let meant = match likeliest(name, &others) {
+        Some(Likely::File(path)) => stem(path),
+        Some(Likely::Shipped(name)) => name.to_owned(),
+        None => {
+            return error.help(
+                "a base is another `.tat` file in the same folder, or one of the games that `tittat list` shows",
+            );
+        }
+    };
+    let follows_extends = |&start: &usize| {
+        let before = variant.text[..start].trim_end_matches(['"', '“', '”', '„']).trim_end().as_bytes();
+        before.last_chunk().is_some_and(|word: &[u8; 7]| word.eq_ignore_ascii_case(b"extends"))
+    };
+    let start = variant.text.match_indices(name).map(|(start, _)| start).find(follows_extends);
+    let fix = start.map(|start| (Location::new(variant, Span { start, end: start + name.len() }), meant.clone()));
+    Diagnostic { fix, ..error.help(format!("did you mean `{meant}`?")) }
+}
+
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '\\', ':'])
+}
+
+/// The shipped game of exactly this name, whatever files there are.
+pub(crate) fn shipped(name: &str) -> Option<Arc<Source>> {
+    find_shipped(&|shipped| shipped == name)
+}
+
+fn find_shipped(fits: &dyn Fn(&str) -> bool) -> Option<Arc<Source>> {
+    SHIPPED.iter().find(|(name, _)| fits(name)).map(|(name, text)| Source::new(format!("{name}.tat"), None, text))
+}
+
+fn not_found(game: &str, is_name: bool) -> Diagnostic {
+    let shown = if game.len() > 300 { abridged(game) } else { game.to_owned() };
+    let message = format!("there is no {} `{shown}`", if is_name { "game or file" } else { "file" });
+    let help = match likeliest(game, &files_beside(Path::new(game))) {
+        Some(Likely::File(path)) => format!("did you mean `{}`?", path.display()),
+        Some(Likely::Shipped(name)) => format!("did you mean `{name}`?"),
+        None => "give the path of a `.tat` file, or one of the names that `tittat list` shows".to_owned(),
+    };
+    Diagnostic::new(Code::File, message).help(help)
+}
+
+enum Likely<'a> {
+    File(&'a Path),
+    Shipped(&'static str),
+}
+
+/// The game whose name is nearest to what was asked for, or else holds it.
+fn likeliest<'a>(asked: &str, files: &'a [PathBuf]) -> Option<Likely<'a>> {
+    let last = asked.rsplit(['/', '\\']).next().unwrap_or_default();
+    let asked = loosely(if has_extension(last) { &last[..last.len() - ".tat".len()] } else { last });
+    let names: Vec<String> =
+        files.iter().map(|path| loosely(&stem(path))).chain(SHIPPED.iter().map(|(name, _)| loosely(name))).collect();
+    let index = match nearest(&asked, names.iter().map(String::as_str)) {
+        Some(near) => names.iter().position(|name| name == near),
+        None => names.iter().position(|name| asked.len() >= 4 && name.contains(&asked)),
+    }?;
+    Some(files.get(index).map_or_else(|| Likely::Shipped(SHIPPED[index - files.len()].0), |path| Likely::File(path)))
+}
+
+/// A name without its letter case, punctuation and commonest accents.
+fn loosely(name: &str) -> String {
+    let plain = |letter| if "èéêë".contains(letter) { 'e' } else { letter };
+    name.to_lowercase().chars().filter(|character| character.is_alphanumeric()).map(plain).collect()
+}
+
+fn has_extension(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".tat")
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn files_beside(path: &Path) -> Vec<PathBuf> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let names = entries.map(|entry| entry.file_name()).filter(|name| has_extension(&name.to_string_lossy()));
+    let mut files: Vec<PathBuf> = names.map(|name| folder.join(name)).collect();
+    files.sort();
+    files
+}
+
+fn is_itself(source: &Source, path: &Path) -> bool {
+    let is_same = |own: &PathBuf| {
+        own == path || own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|real| own == real))
+    };
+    source.path.as_ref().is_some_and(is_same)
+}

@@ -1,0 +1,11 @@
+//! The rules of one game with one setting of its options: names looked up, types checked, `let`s
+//! expanded, and everything that the position does not decide already worked out.
+
+mod rules;
+mod term;
+mod value;
+
+pub(crate) use crate::language::syntax::tree::{Literal, Priority, Trigger};
+pub(crate) use rules::*;
+pub(crate) use term::{Axis, Op, TermId, Terms, Uses};
+pub(crate) use value::{KindId, PlayerId, Type, Value};

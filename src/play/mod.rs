@@ -1,0 +1,5 @@
+//! A game between people: reading their moves, keeping the game, and drawing it.
+
+pub(crate) mod notation;
+pub(crate) mod render;
+pub(crate) mod session;

@@ -1,0 +1,78 @@
+//! Reads moves as people type them, and says why one is not legal.
+
+#[cfg(test)]
+pub(crate) mod fuzz;
+mod meaning;
+mod obstacle;
+mod reader;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub(crate) use obstacle::quoted_rule;
+pub(crate) use reader::Reader;
+
+use crate::engine::game::Game;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::text::Span;
+use crate::language::wording::abridged;
+use crate::model::plain::Context;
+use crate::model::position::{Choice, Move, Position};
+use crate::model::typed::Rules;
+
+/// How many moves a message lists.
+const MOST_LISTED: usize = 24;
+
+/// A position in which a move is to be read.
+pub(crate) struct Situation<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) position: &'a Position,
+    pub(crate) context: Context,
+    pub(crate) legal: &'a [Move],
+}
+
+/// A part of a text that is not a move that can be made.
+#[derive(Debug)]
+pub(crate) struct Mistake {
+    /// The bytes of the text that was read.
+    pub(crate) span: Span,
+    /// It has no place, unless a rule is at fault.
+    pub(crate) diagnostic: Box<Diagnostic>,
+    /// Whether it is written like a move of this game, with cells and kinds that exist.
+    pub(crate) is_well_formed: bool,
+}
+
+/// Moves as they are written, in the order of the board.
+pub(crate) fn in_order(rules: &Rules, moves: &[Move]) -> Vec<String> {
+    let mut choices: Vec<Choice> = moves.iter().map(|legal| legal.choice()).collect();
+    choices.sort_unstable();
+    choices.into_iter().map(|choice| choice.written(rules)).collect()
+}
+
+/// Written moves with spaces between them, and commas too if they have spaces of their own.
+pub(crate) fn joined(moves: &[String]) -> String {
+    moves.join(if moves.iter().any(|written| written.contains(' ')) { ", " } else { " " })
+}
+
+/// Some moves, cut to a length that suits a message.
+pub(crate) fn listed(rules: &Rules, moves: &[Move]) -> String {
+    let written = in_order(rules, moves);
+    let shown: Vec<String> = written.iter().take(MOST_LISTED).map(|written| abridged(written)).collect();
+    let list = joined(&shown);
+    match written.len() - shown.len() {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}
+
+/// A move written so that it is read back the same, whatever stands before and after it.
+pub(crate) fn unmistakable(rules: &Rules, made: Move) -> String {
+    let written = made.written(rules);
+    let is_plain = |word: &String| !word.is_empty() && word.chars().all(char::is_alphanumeric);
+    if rules.words.iter().all(is_plain) {
+        return written;
+    }
+    let blank_out = |character: char| character.is_control() || words::fold(&character.to_string()) == "\"";
+    format!("\"{}\"", written.replace(blank_out, " "))
+}

@@ -1,0 +1,97 @@
+//! Typed text with its accidents taken out: letter case, typographic marks and odd spaces.
+
+use crate::language::text::Span;
+
+/// A text in which only plain, lower-case characters are left, and where each came from.
+pub(super) struct Folded {
+    pub(super) text: String,
+    /// For each byte of `text` and for its end, the place in the typed text.
+    origins: Vec<usize>,
+}
+
+impl Folded {
+    pub(super) fn new(typed: &str) -> Self {
+        let (mut text, mut origins) = (String::new(), Vec::new());
+        for (at, character) in typed.char_indices() {
+            push_folded(&mut text, character);
+            origins.resize(text.len(), at);
+        }
+        origins.push(typed.len());
+        Self { text, origins }
+    }
+
+    /// Where a byte of the folded text stands in the typed one.
+    pub(super) fn origin(&self, at: usize) -> usize {
+        self.origins[at]
+    }
+
+    pub(super) fn span(&self, start: usize, end: usize) -> Span {
+        Span { start: self.origin(start), end: self.origin(end) }
+    }
+}
+
+pub(super) fn fold(typed: &str) -> String {
+    let mut text = String::new();
+    typed.chars().for_each(|character| push_folded(&mut text, character));
+    text
+}
+
+fn push_folded(text: &mut String, character: char) {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    match character {
+        '\u{2010}'..='\u{2015}' | '−' | '﹣' | '→' => text.push('-'),
+        '×' => text.push('x'),
+        '…' => text.push_str("..."),
+        '“' | '”' | '„' | '«' | '»' => text.push('"'),
+        '‘' | '’' => text.push('\''),
+        '、' => text.push(','),
+        'ς' => text.push('σ'),
+        '！'..='～' => {
+            text.extend(char::from_u32(character as u32 - FULL_WIDTH_OFFSET).map(|c| c.to_ascii_lowercase()))
+        }
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+        '\n' | '\r' => text.push('\n'),
+        _ if character.is_whitespace() || character.is_control() => text.push(' '),
+        _ => text.extend(character.to_lowercase()),
+    }
+}
+
+/// Whether a folded character stands between moves. Brackets and quotes do, so that a list can be pasted.
+pub(super) fn is_separator(character: char) -> bool {
+    matches!(character, ' ' | '\n' | ',' | ';' | '"' | '\'' | '`' | '[' | ']' | '{' | '}')
+}
+
+/// The folded text up to its first separator.
+pub(super) fn first_word(text: &str) -> &str {
+    &text[..text.find(is_separator).unwrap_or(text.len())]
+}
+
+/// The length of the move number that a folded text starts with: `1.`, `12...` or `3)`.
+pub(super) fn move_number(text: &str) -> Option<usize> {
+    let after_digits = text.trim_start_matches(|character: char| character.is_ascii_digit());
+    let rest = after_digits.strip_prefix(')').unwrap_or_else(|| after_digits.trim_start_matches('.'));
+    let is_marked = rest.len() < after_digits.len();
+    let is_numbered = after_digits.len() < text.len() || text.starts_with("...");
+    (is_marked && is_numbered).then_some(text.len() - rest.len())
+}
+
+/// Whether cutting a text here would cut a number in two.
+pub(super) fn splits_number(text: &str, at: usize) -> bool {
+    text[..at].ends_with(char::is_numeric) && text[at..].starts_with(char::is_numeric)
+}
+
+/// The length of `phrase` at the start of `text`, both folded, however many spaces stand for each of its own.
+pub(super) fn phrase_length(text: &str, phrase: &str) -> Option<usize> {
+    let mut rest = text;
+    for (index, word) in phrase.split_whitespace().enumerate() {
+        let spaced = if index == 0 { rest } else { rest.strip_prefix(' ')?.trim_start_matches(' ') };
+        rest = spaced.strip_prefix(word)?;
+    }
+    let length = text.len() - rest.len();
+    (length > 0 && (rest.is_empty() || rest.starts_with(is_separator))).then_some(length)
+}
+
+/// What two texts have in common if they differ only in their separators.
+pub(super) fn bare_words(folded: &str) -> impl Iterator<Item = &str> {
+    folded.split(is_separator).filter(|word| !word.is_empty())
+}

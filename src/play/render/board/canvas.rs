@@ -1,0 +1,165 @@
+//! A sheet of terminal columns on which text and lines can be put anywhere.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::palette::Hue;
+use crate::play::render::report::safe;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Ink {
+    #[default]
+    Plain,
+    Faint,
+    Tinted(&'static Hue),
+    Strong(&'static Hue),
+    Inverse(&'static Hue),
+}
+
+impl Ink {
+    pub(super) fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Tinted(hue) => Style::new().fg_color(hue.terminal),
+            Self::Strong(hue) => Style::new().fg_color(hue.terminal).bold(),
+            Self::Inverse(hue) => Style::new().fg_color(hue.terminal).bold().invert(),
+        }
+    }
+}
+
+/// The ways in which lines leave a spot, one bit each.
+const LEFT: u8 = 1;
+const RIGHT: u8 = 2;
+const UP: u8 = 4;
+const DOWN: u8 = 8;
+const JUNCTIONS: [&str; 16] = [" ", "─", "─", "─", "│", "┘", "└", "┴", "│", "┐", "┌", "┬", "│", "┤", "├", "┼"];
+
+/// One column of one row. The second column of a wide character has no text.
+#[derive(Clone, Debug)]
+pub(super) struct Spot {
+    pub(super) text: String,
+    pub(super) ink: Ink,
+    arms: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Canvas {
+    pub(super) rows: Vec<Vec<Spot>>,
+}
+
+impl Canvas {
+    pub(super) fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn spot(&mut self, x: usize, y: usize) -> &mut Spot {
+        if self.rows.len() <= y {
+            self.rows.resize(y + 1, Vec::new());
+        }
+        if self.rows[y].len() <= x {
+            self.rows[y].resize(x + 1, Spot { text: " ".to_owned(), ink: Ink::Plain, arms: 0 });
+        }
+        &mut self.rows[y][x]
+    }
+
+    /// Writes from column `x`, and gives the column after the text.
+    pub(super) fn write(&mut self, mut x: usize, y: usize, text: &str, ink: Ink) -> usize {
+        for mut cluster in clusters(text) {
+            for _ in 0..cluster.width() {
+                *self.spot(x, y) = Spot { text: std::mem::take(&mut cluster), ink, arms: 0 };
+                x += 1;
+            }
+        }
+        x
+    }
+
+    /// Writes in the middle of the `room` columns that start at `x`.
+    pub(super) fn centre(&mut self, x: usize, room: usize, y: usize, text: &str, ink: Ink) {
+        self.write(x + room.saturating_sub(width(text)) / 2, y, text, ink);
+    }
+
+    /// Writes so that the text ends just before column `end`.
+    pub(super) fn write_before(&mut self, end: usize, y: usize, text: &str, ink: Ink) {
+        self.write(end.saturating_sub(width(text)), y, text, ink);
+    }
+
+    /// Rules a level or upright line, which joins those that it meets.
+    pub(super) fn rule(&mut self, (x0, y0): (usize, usize), (x1, y1): (usize, usize)) {
+        let mut reach = |x, y, arm| {
+            let spot = self.spot(x, y);
+            let arms = spot.arms | arm;
+            *spot = Spot { text: JUNCTIONS[usize::from(arms)].to_owned(), ink: Ink::Faint, arms };
+        };
+        for x in x0.min(x1)..x0.max(x1) {
+            reach(x, y0, RIGHT);
+            reach(x + 1, y0, LEFT);
+        }
+        for y in y0.min(y1)..y0.max(y1) {
+            reach(x0, y, DOWN);
+            reach(x0, y + 1, UP);
+        }
+    }
+
+    /// Adds another canvas underneath, with an empty row between the two.
+    pub(super) fn append(&mut self, other: Self) {
+        if !self.rows.is_empty() && !other.rows.is_empty() {
+            self.rows.push(Vec::new());
+        }
+        self.rows.extend(other.rows);
+    }
+
+    /// Adds items on new rows, as many on each as fit in `room` columns.
+    pub(super) fn flow(&mut self, items: &[String], ink: Ink, room: usize) {
+        let (mut x, mut y) = (0, self.height());
+        for item in items {
+            if x > 0 && x + width(item) > room {
+                (x, y) = (0, y + 1);
+            }
+            x = self.write(x, y, item, ink) + 3;
+        }
+    }
+
+    pub(super) fn text(&self, colour: bool) -> String {
+        let mut out = String::new();
+        for row in &self.rows {
+            let end = row.iter().rposition(|spot| spot.text != " ").map_or(0, |last| last + 1);
+            for run in row[..end].chunk_by(|a, b| a.ink == b.ink) {
+                let style = if colour { run[0].ink.style() } else { Style::new() };
+                let text: String = run.iter().map(|spot| spot.text.as_str()).collect();
+                let _ = write!(out, "{style}{text}{style:#}");
+            }
+            out.push('\n');
+        }
+        out
+    }
+}
+
+/// The columns that text takes on a canvas.
+pub(super) fn width(text: &str) -> usize {
+    clusters(text).iter().map(|cluster| cluster.width()).sum()
+}
+
+/// Splits text into what a terminal shows as one character, and makes harmless those that would act on it.
+pub(super) fn clusters(text: &str) -> Vec<String> {
+    // A line end would break the rows, and XML has no place for the last two.
+    let text = safe(text).replace(['\n', '\t'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let mut clusters: Vec<String> = Vec::new();
+    for c in text.chars() {
+        let alone = c.to_string();
+        let joins = |before: &str| {
+            let narrows = || !c.is_ascii() && format!("{before}{c}").width() < before.width() + alone.width();
+            before.len() < LONGEST_CLUSTER && (alone.width() == 0 || narrows())
+        };
+        match clusters.last_mut() {
+            Some(before) if joins(before) => before.push(c),
+            _ => clusters.push(alone),
+        }
+    }
+    clusters
+}
+
+/// In bytes: room for any emoji, but not for an endless pile of accents.
+const LONGEST_CLUSTER: usize = 40;

@@ -1,0 +1,194 @@
+use std::collections::HashSet;
+
+use insta::assert_snapshot;
+
+use super::symbols::Symbols;
+use super::*;
+use crate::language::source::SHIPPED;
+use crate::model::position::{Machine, Move, Piece};
+use crate::model::rng::Rng;
+
+/// The position after some moves, marked as it would be in play.
+fn after(game: &Game, moves: &str) -> (Vec<u64>, Marks) {
+    let mut machine = game.referee();
+    let (mut marks, mut legal) = (Marks::default(), Vec::new());
+    machine.start().unwrap();
+    machine.moves(&mut legal);
+    for written in moves.split_whitespace() {
+        let chosen: Move = *legal.iter().find(|legal| legal.written(&game.rules) == written).expect(written);
+        let mover = machine.status().to_move();
+        machine.play(chosen).unwrap();
+        marks.last = Some(chosen.choice());
+        if let Some(ending) = machine.endings_applied().last() {
+            marks.winning = deciding_cells(game, machine.position(), *ending, mover, chosen.choice());
+        }
+        legal.clear();
+        machine.moves(&mut legal);
+    }
+    marks.playable = playable_cells(game, machine.position(), &legal);
+    (machine.position().to_vec(), marks)
+}
+
+fn whole(game: &Game, position: &Position, marks: &Marks, screen: Screen) -> String {
+    text(game, position, marks, screen) + &panel(game, position, marks, screen)
+}
+
+fn drawn(game: &Game, moves: &str) -> String {
+    let (position, marks) = after(game, moves);
+    whole(game, &position, &marks, Screen::PLAIN)
+}
+
+/// A game of placing pieces, with these lines to set it up.
+fn custom(lines: &str) -> Game {
+    let players = if lines.contains("players") { "" } else { "players X, O" };
+    Game::of_text(&format!("game \"<Sample> & Co\"\n{players}\n{lines}\nplace any on empty\ndraw when stuck"))
+}
+
+fn gallery<T: std::fmt::Display>(exhibits: impl IntoIterator<Item = (T, String)>) -> String {
+    exhibits.into_iter().map(|(title, drawing)| format!("== {title}\n{drawing}\n")).collect()
+}
+
+const ODD_BOARDS: &[(&str, &str)] = &[
+    ("board grid(5, 5) without {a1, e1, a5, e5, c3}", "b1 c4"),
+    ("board grid(5, 5) without {a1, e1, a5, e5}", "b1 c4"),
+    ("board grid(10, 10) without column(4..7) & row(4..7)", "j10"),
+    ("board grid(1, 1)", ""),
+    ("board grid(26, 26)", "z26 a1 b1"),
+    ("board grid(4, 3, 7)", "Gd3"),
+    ("board triangle(5)", "a5 b2"),
+    ("board hexagon(3) without c3", "c1"),
+    ("board hex(26, 26)", "z26 a10"),
+    ("board tracks(a1-c1-c3-a3-a1, a1-c3, a3-c1, e2)", "c3"),
+    ("board tracks(a1-b1-c1-a1, a1-b3-c1)", "b3"),
+    ("board tracks(north-hub-south, west-hub-east, north-east-south-west-north, island)", "hub east"),
+    ("board cells(1..30)", "7 30"),
+    ("board cells(東, 西, middle)\nplayers 黒, 白", "東 middle"),
+    ("board grid(3, 2)\nshared pieces cat \"🐈\", family \"👨‍👩‍👧\", dot \"e\u{301}\"", "cat@a1 family@b1 dot@c1"),
+    ("board grid(4, 2)\nplayers Black, Blue, Brown, B, Player1, Player2, Red, Rex", "a1 b1 c1 d1 a2 b2 c2"),
+    ("board grid(4, 2)\npieces pawn, knight, king, queen \"♛\"\nhand 2", "pawn@a1 knight@b1 king@c1 queen@d1"),
+    ("board grid(2, 1)\nplayers A, B, C\npieces 1..20\nhand 2", "20@a1 1@b1"),
+    ("board cells(a, b, c)\npieces long \"long\"\npicture \"\"\"\n  漢{a}|\n  \t{b}| {} { {a}\n  \"\"\"", "b"),
+];
+
+#[test]
+fn shipped_games_in_play() {
+    let games = [
+        ("tic-tac-toe", "b2 a2 a1 c3 c1 b1"),
+        ("tic-tac-toe", "b2 a2 a1 c2 c3"),
+        ("magic-square", "5 2"),
+        ("jam", "r5 r2 r1 r4 r9"),
+        ("two-part", "a1 a2 b1 c1 c3 b3 c3-c2"),
+        ("three-d", "Bb2 Ab1 Aa1 Ac1 Cc3"),
+        ("tit-tat-toe", "70 100 pass 20"),
+        ("connect-four", "d1 d2 c1"),
+        ("pente", "a1 b1 j10 c1 d1"),
+        ("qubic", "Aa1 Dd4"),
+        ("torus", "b1 a1 c2 a2 d3 a3 a4"),
+        ("numerical", "5@b2 2@a1"),
+        ("ultimate", "e5 e4 e2"),
+        ("vanishing", "a1 a2 b1"),
+        ("sim", "ab de ac"),
+        ("hex", "f6 g7 a11"),
+        ("yavalath", "a5 e1 b5 g1 d5 i1 c5"),
+        ("achi", "b2 a1"),
+        ("nine-mens-morris", "a1 b2 d1 d2 a7 f2"),
+        ("reversi", "d3"),
+        ("draughts", "g3-h4 b6-a5 a3-b4 f6-g5 h4-f6 g7-e5 h2-g3 h8-g7 c3-d4 a5-c3 d4-f6 f6-h8"),
+        ("amazons", "d1-d6 g9"),
+    ];
+    assert_snapshot!(gallery(games.map(|(name, moves)| (name, drawn(&Game::shipped(name, &[]), moves)))));
+}
+
+#[test]
+fn odd_boards() {
+    assert_snapshot!(gallery(ODD_BOARDS.iter().map(|(lines, moves)| (lines, drawn(&custom(lines), moves)))));
+}
+
+#[test]
+fn labels_highlights_and_names() {
+    let annotated = |name: &'static str| {
+        let game = Game::shipped(name, &[]);
+        let (position, mut marks) = after(&game, "");
+        let cells: Vec<Cell> = game.rules.board.all.iter().collect();
+        marks.highlighted = cells[..2].iter().copied().collect();
+        let labels = [(3, "W11", Tone::Good), (4, "D", Tone::Even), (5, "54%", Tone::Bad)];
+        marks.labels = labels.map(|(at, text, tone)| Label { cell: cells[at], text: text.to_owned(), tone }).to_vec();
+        marks.names = vec!["Ann".to_owned()];
+        (name, whole(&game, &position, &marks, Screen::PLAIN))
+    };
+    assert_snapshot!(gallery(["tic-tac-toe", "magic-square", "achi", "yavalath"].map(annotated)));
+}
+
+#[test]
+fn colour_changes_nothing_else_and_shipped_games_fit_a_terminal() {
+    for (name, _) in SHIPPED {
+        let game = Game::shipped(name, &[]);
+        let mut machine = game.machine();
+        machine.start().unwrap();
+        machine.playout(&mut Rng::new(1), 12, None).unwrap();
+        let [plain, coloured] = [false, true]
+            .map(|colour| whole(&game, machine.position(), &Marks::default(), Screen { colour, width: 80 }));
+        assert!(coloured.contains('\x1b') && !plain.contains('\x1b'), "{name}");
+        assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain, "{name}");
+        assert!(plain.lines().all(|line| canvas::width(line) <= 80), "{name} is too wide:\n{plain}");
+    }
+}
+
+#[test]
+fn any_board_can_be_drawn_at_any_width_and_as_svg() {
+    for (lines, moves) in ODD_BOARDS {
+        let game = custom(lines);
+        let (position, marks) = after(&game, moves);
+        for width in [0, 7, 30, 500] {
+            assert!(!text(&game, &position, &marks, Screen { colour: false, width }).is_empty(), "{lines}");
+        }
+        let svg = svg(&game, &position, &marks);
+        assert!(svg.contains("<title>&lt;Sample&gt; &amp; Co</title>"), "{lines}");
+        assert!(!svg.contains("NaN") && !svg.contains("inf"), "{lines}");
+    }
+}
+
+#[test]
+fn every_piece_of_eight_players_and_64_kinds_has_its_own_symbol() {
+    let kinds = |name: &str| (1..=32).map(|number| format!("{name}{number}")).collect::<Vec<_>>().join(", ");
+    let players = "players A, Ak, Aa, Ab, Abc, Abd, k, s";
+    let game =
+        custom(&format!("board grid(2, 2)\n{players}\npieces {}\nshared pieces {} \"A\"", kinds("k"), kinds("s")));
+    let symbols = Symbols::new(&game.rules);
+    let pieces: Vec<Piece> = (0..64 * 8).map(|index| game.layout.new_piece(index % 8, index / 8)).collect();
+    let distinct: HashSet<&str> = pieces.iter().map(|piece| symbols.piece(*piece)).collect();
+    assert_eq!(distinct.len(), 8 * 32 + 32);
+}
+
+#[test]
+fn text_from_a_file_stays_text() {
+    let game =
+        custom("board cells(a, b)\nshared pieces odd \"\x1b<\"\npicture \"</text>\x1b[2J&\u{202e} {a} {b}\"\nhand 1");
+    let (position, mut marks) = after(&game, "a");
+    marks.names = vec!["<b>\x07".to_owned()];
+    let svg = svg(&game, &position, &marks);
+    for drawing in [&whole(&game, &position, &marks, Screen::PLAIN), &svg] {
+        assert!(!drawing.contains(['\x1b', '\x07', '\u{202e}']), "{drawing:?}");
+    }
+    assert!(svg.contains("&lt;/text&gt;") && svg.contains("&lt;b&gt;"), "{svg}");
+}
+
+#[test]
+fn one_long_name_does_not_widen_every_cell() {
+    let game = custom(&format!("board cells(1..100, {})", "n".repeat(50_000)));
+    assert!(drawn(&game, "").len() < 20_000);
+}
+
+#[test]
+fn a_winning_chain_has_no_cell_to_spare() {
+    let game = Game::shipped("hex", &[("size", 3)]);
+    let (_, marks) = after(&game, "a1 c1 a2 c2 b2 c3 a3");
+    assert_eq!(marks.winning.iter().map(|cell| game.rules.board.name(cell)).collect::<Vec<_>>(), ["a1", "a2", "a3"]);
+}
+
+#[test]
+fn a_game_of_dice_shows_its_vars_and_no_board() {
+    let rules = "game \"Dice\"\nplayers A, B, C\nboard cells(table)\nvar pot = 0\n\
+                 chance choose 1..6 then add chosen to pot, add 1 to score\nlose when pot = 6";
+    assert_eq!(drawn(&Game::of_text(rules), "6"), "        A     B   C\nscore   1     0   0\n        out\npot = 6\n");
+}

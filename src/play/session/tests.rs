@@ -1,0 +1,77 @@
+//! Tests of a game in progress.
+
+use super::Session;
+use crate::engine::game::Game;
+use crate::language::diagnostic::Code;
+use crate::model::position::Outcome;
+
+fn after(game: Game, moves: &str) -> Session {
+    let mut session = Session::new(game).unwrap();
+    session.play_text(moves).unwrap();
+    session
+}
+
+fn small(players: &str, rules: &str) -> Game {
+    Game::of_text(&format!("game \"Small\"\nplayers {players}\nboard grid(3, 3)\n{rules}"))
+}
+
+#[test]
+fn undo_forgets_repetitions() {
+    let round = "a1-b2 b3-a3 b2-a1 a3-b3";
+    let mut session = after(Game::shipped("two-part", &[]), &format!("a1 b1 c1 a2 c2 b3 {round} {round}"));
+    assert_eq!(session.outcome(), Some(Outcome::Draw));
+    for _ in 0..8 {
+        session.undo();
+    }
+    session.play_text(round).unwrap();
+    assert_eq!(session.outcome(), None);
+}
+
+#[test]
+fn moves_can_be_redone_until_another_is_played() {
+    let mut session = after(Game::shipped("tic-tac-toe", &[]), "b2 a1");
+    let (second, first) = (session.undo(), session.undo());
+    assert!(session.try_text("c3 c3").is_err() && session.try_text("c3").is_ok() && session.moves().is_empty());
+    assert_eq!(session.next_to_redo(), first);
+    session.play_text("b2").unwrap();
+    assert_eq!(session.next_to_redo(), second);
+    session.play_text("c1").unwrap();
+    assert_eq!(session.next_to_redo(), None);
+}
+
+#[test]
+fn questions_see_the_last_move_and_the_count_though_the_rules_do_not() {
+    let session = after(Game::shipped("tic-tac-toe", &[]), "b2 a1 c3");
+    let context = session.context();
+    assert_eq!((context.me, context.last, context.moves), (1, session.rules().board.find("c3"), 3));
+}
+
+#[test]
+fn a_fault_names_its_moves_and_loses_nothing() {
+    let mut session = after(small("X, O", "place on empty then add 1 / (x(to) - 1) to score"), "b2");
+    let error = session.play_text("a1").unwrap_err().diagnostic;
+    assert_eq!((error.code, error.moves.unwrap()), (Code::Arithmetic, vec!["b2".to_owned(), "a1".to_owned()]));
+    session.play_text("c3").unwrap();
+    assert_eq!(session.written_moves(), ["b2", "c3"]);
+}
+
+#[test]
+fn a_stuck_player_is_an_error() {
+    let session = after(small("X, O", "place on empty & row(1)"), "a1 b1 c1");
+    assert!(session.stuck().unwrap().message.starts_with("O has no move") && session.deciding_rule().is_none());
+}
+
+#[test]
+fn drop_outs_come_with_their_rules() {
+    let game = small("A, B, C, D", "place on empty when me != B\nmiddle: lose when to = b2\nidle: lose when stuck");
+    let session = after(game, "b2");
+    let outs: Vec<_> =
+        session.drop_outs().iter().map(|(player, rule)| (*player, rule.origin.label.clone().unwrap())).collect();
+    assert_eq!(outs, [(0, "middle".to_owned()), (1, "idle".to_owned())]);
+}
+
+#[test]
+fn a_round_holds_every_move_of_each_turn() {
+    let session = after(small("X, O", "place on empty then again if to in row(1)"), "a1 a2 b1 b2 c2");
+    assert_eq!(session.numbered_moves(), ["1. a1 a2 b1 b2", "2. c2"]);
+}

@@ -1,0 +1,12 @@
+//! Generators and fuzzers, built only for tests.
+
+pub(crate) mod random_rules;
+
+use std::time::{Duration, Instant};
+
+/// The first few seeds, and then more for as long as the environment asks.
+pub(crate) fn seeds(quick: u64) -> impl Iterator<Item = u64> {
+    let seconds = std::env::var("TITTAT_FUZZ_SECONDS").map_or(0, |text| text.parse().expect("a number of seconds"));
+    let end = Instant::now() + Duration::from_secs(seconds);
+    (0..).take_while(move |seed| *seed < quick || Instant::now() < end)
+}
