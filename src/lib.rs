@@ -1,5 +1,8 @@
 //! A small language for board games.
 
+// Much of the lower floors is there for the front alone. The full build finds what nothing uses.
+#![cfg_attr(not(feature = "system"), allow(dead_code, unused_imports))]
+
 // The floors, from the ground up. Each uses only those before it: see `docs/architecture.md`.
 mod language;
 
@@ -13,6 +16,7 @@ mod play;
 
 mod analysis;
 
+#[cfg(feature = "system")]
 mod front;
 
 mod api;

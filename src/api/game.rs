@@ -1,7 +1,6 @@
 //! Loading a game.
 
 use std::fmt;
-use std::path::Path;
 
 use super::{Error, Report, State};
 use crate::analysis::check;
@@ -46,7 +45,8 @@ impl Game {
     }
 
     /// Loads a rule file. Its base, if it has one, is a file beside it or a shipped game.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+    #[cfg(feature = "system")]
+    pub fn from_file(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         Self::compile(&source::open_file(path.as_ref()).map_err(Error::one)?)
     }
 

@@ -13,6 +13,7 @@ pub use search::{Limits, Solution};
 pub use state::{Outcome, State};
 
 /// Runs the `tittat` command with the arguments of this process.
+#[cfg(feature = "system")]
 pub fn run_command_line() -> std::process::ExitCode {
     crate::front::cli::run()
 }

@@ -2,5 +2,17 @@
 
 /// Runs one level of a recursion whose depth a rule file decides, on more stack if need be.
 pub(crate) fn deep<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
+    with_room(128 << 10, level)
+}
+
+/// Runs some work with at least `bytes` of stack left. In WebAssembly the stack cannot grow: the linker sets its size.
+pub(super) fn with_room<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    const GROWTH: usize = 2 << 20;
+    cfg_select! {
+        target_family = "wasm" => {
+            let _ = (bytes, GROWTH);
+            work()
+        }
+        _ => stacker::maybe_grow(bytes, GROWTH, work),
+    }
 }

@@ -1,10 +1,29 @@
 //! Helps to word messages: the nearest name, counts, lists, and users' text cut to a readable size.
+//! Also knows what word processors make of the quotes and dashes that people type.
 
 use std::fmt::Display;
 
 use super::text::Location;
 
 const LONGEST_QUOTE: usize = 60;
+
+/// The marks that open and close a text, straight or curly.
+pub(crate) const QUOTES: [char; 5] = ['"', '“', '”', '„', '‟'];
+
+/// The key that was pressed for a character, before a word processor turned it into a finer quote or dash.
+pub(crate) fn straightened(character: char) -> char {
+    match character {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => '-',
+        '‘' | '’' => '\'',
+        '«' | '»' => '"',
+        _ if QUOTES.contains(&character) => '"',
+        _ => character,
+    }
+}
+
+pub(crate) fn is_dash(character: char) -> bool {
+    straightened(character) == '-'
+}
 
 /// The candidate that `word` is most likely a slip for, if any is close. The earlier wins a tie.
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -6,6 +6,7 @@ mod findings;
 mod hover;
 mod names;
 mod places;
+mod uris;
 
 use std::collections::HashMap;
 use std::io::{BufRead, ErrorKind, Write};

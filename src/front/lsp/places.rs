@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use gen_lsp_types::{Position, Range, Uri};
 
+use super::uris;
 use crate::language::source;
 use crate::language::text::{Location, Source, Span};
 
 /// A document's text, with its lines and columns just as the editor counts them.
 pub(super) fn source(uri: &Uri, text: &str) -> Arc<Source> {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
+    let path = uris::path(uri);
     let name =
-        path.as_ref().and_then(|path| path.file_name()).map_or(uri.as_str().into(), |name| name.to_string_lossy());
+        path.as_ref().and_then(|path| path.file_name()).map_or(uri.0.as_str().into(), |name| name.to_string_lossy());
     let text = text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!(" {rest}"));
     Source::new(name.into_owned(), path, &text.replace("\r\n", "\n").replace('\r', "\n"))
 }
@@ -50,8 +51,8 @@ pub(super) fn span(source: &Source, range: Range) -> Span {
 pub(super) fn location(place: &Location, uri: &Uri, own: &Arc<Source>) -> Option<gen_lsp_types::Location> {
     let uri = match &place.source.path {
         _ if Arc::ptr_eq(&place.source, own) => uri.clone(),
-        Some(path) => Uri::from_file_path(std::path::absolute(path).ok()?).ok()?,
-        None => Uri::from_file_path(copy_of_shipped(&place.source)?).ok()?,
+        Some(path) => uris::of(path)?,
+        None => uris::of(&copy_of_shipped(&place.source)?)?,
     };
     Some(gen_lsp_types::Location { uri, range: range(&place.source, place.span) })
 }

@@ -3,11 +3,6 @@
 use crate::language::text::with_plain_line_ends;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Whether a character is `-` or one that word processors put in its place.
-pub(crate) fn is_dash(character: char) -> bool {
-    matches!(character, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}')
-}
-
 /// Reads UTF-8, UTF-16, UTF-32 or Windows-1252, and makes every line end in `\n`. `None` if the bytes are not text.
 pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
     let text = match bytes {

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::SHIPPED;
-use super::file::unreadable;
-use super::{is_dash, read_text};
+use super::disk::{self, files_beside, read_text, real_path};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::text::{Location, Source, Span};
-use crate::language::wording::{abridged, nearest};
+use crate::language::wording::{QUOTES, abridged, is_dash, nearest};
 
 /// Opens the `GAME` of a command: a file, a shipped game, a file without its `.tat`, or a shipped game spelt loosely.
 pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
@@ -16,17 +15,15 @@ pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
     let completed = PathBuf::from(format!("{game}.tat"));
     let is_name = !game.contains(std::path::is_separator) && !has_extension(game);
     let named = |fits: &dyn Fn(&str) -> bool| find_shipped(fits).filter(|_| is_name);
-    if path.exists() && !path.is_dir() {
+    if disk::is_readable_thing(path) {
         open_file(path)
     } else if let Some(source) = named(&|name| name == game) {
         Ok(source)
-    } else if completed.is_file() {
+    } else if disk::is_file(&completed) {
         open_file(&completed)
     } else if let Some(source) = named(&|name| loosely(name) == loosely(game)) {
         Ok(source)
-    } else if path.is_dir()
-        || path.try_exists().is_err_and(|error| error.kind() == std::io::ErrorKind::PermissionDenied)
-    {
+    } else if disk::is_barred(path) {
         open_file(path)
     } else {
         Err(not_found(game, is_name).into())
@@ -38,42 +35,12 @@ pub(crate) fn open_file(path: &Path) -> Result<Arc<Source>, Box<Diagnostic>> {
     Ok(Source::new(path.to_string_lossy(), Some(path.to_owned()), &read_text(path)?))
 }
 
-/// The rule files that a path stands for: itself, or those in and below a folder, hidden ones and linked folders
-/// aside. A folder that gives none comes with the reason.
-pub(crate) fn rule_files(path: &Path) -> Vec<(PathBuf, Option<Diagnostic>)> {
-    let mut found = Vec::new();
-    if path.is_dir() {
-        add_folder(path, &mut found);
-    }
-    if found.is_empty() {
-        let none = || Diagnostic::new(Code::File, format!("the folder `{}` holds no `.tat` files", path.display()));
-        found.push((path.to_owned(), path.is_dir().then(none)));
-    }
-    found
-}
-
-fn add_folder(folder: &Path, found: &mut Vec<(PathBuf, Option<Diagnostic>)>) {
-    let mut entries = match std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
-        Ok(entries) => entries,
-        Err(error) => return found.push((folder.to_owned(), Some(unreadable(folder, &error)))),
-    };
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(|entry| entry.file_name());
-    for entry in entries {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            add_folder(&entry.path(), found);
-        } else if has_extension(&entry.file_name().to_string_lossy()) {
-            found.push((entry.path(), None));
-        }
-    }
-}
-
 /// Opens the base that `variant` extends. The caller gives an error without a place its place.
 pub(crate) fn open_base(written: &str, variant: &Arc<Source>) -> Result<Arc<Source>, Box<Diagnostic>> {
     let name = written.replace(is_dash, "-");
     let beside = |name: &str| variant.path.as_ref().map(|own| own.with_file_name(format!("{name}.tat")));
     let mut files = [written, &name].into_iter().filter(|name| !is_path(name)).filter_map(beside);
-    match files.find(|path| path.is_file() && !is_itself(variant, path)) {
+    match files.find(|path| disk::is_file(path) && !is_itself(variant, path)) {
         Some(path) => open_file(&path),
         None => shipped(&name).ok_or_else(|| no_base(written, variant).into()),
     }
@@ -98,7 +65,7 @@ fn no_base(name: &str, variant: &Arc<Source>) -> Diagnostic {
         }
     };
     let follows_extends = |&start: &usize| {
-        let before = variant.text[..start].trim_end_matches(['"', '“', '”', '„']).trim_end().as_bytes();
+        let before = variant.text[..start].trim_end_matches(QUOTES).trim_end().as_bytes();
         before.last_chunk().is_some_and(|word: &[u8; 7]| word.eq_ignore_ascii_case(b"extends"))
     };
     let start = variant.text.match_indices(name).map(|(start, _)| start).find(follows_extends);
@@ -154,7 +121,7 @@ fn loosely(name: &str) -> String {
     name.to_lowercase().chars().filter(|character| character.is_alphanumeric()).map(plain).collect()
 }
 
-fn has_extension(name: &str) -> bool {
+pub(super) fn has_extension(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".tat")
 }
 
@@ -162,18 +129,6 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn files_beside(path: &Path) -> Vec<PathBuf> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    let names = entries.map(|entry| entry.file_name()).filter(|name| has_extension(&name.to_string_lossy()));
-    let mut files: Vec<PathBuf> = names.map(|name| folder.join(name)).collect();
-    files.sort();
-    files
-}
-
 fn is_itself(source: &Source, path: &Path) -> bool {
-    let is_same = |own: &PathBuf| {
-        own == path || own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|real| own == real))
-    };
-    source.path.as_ref().is_some_and(is_same)
+    source.path.as_ref().is_some_and(|own| real_path(own) == real_path(path))
 }

@@ -3,7 +3,6 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use gen_lsp_types::Uri;
 use lsp_server::{Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
@@ -39,8 +38,13 @@ impl Editor {
         Self::with(Sandbox::new(), text)
     }
 
-    fn uri(&self) -> Uri {
-        Uri::from_file_path(self.sandbox.path("my gäme.tat")).unwrap()
+    fn uri(&self) -> String {
+        self.uri_of("my%20g%C3%A4me.tat")
+    }
+
+    fn uri_of(&self, escaped_name: &str) -> String {
+        let path = self.sandbox.path(escaped_name).to_str().unwrap().replace('\\', "/");
+        format!("file:///{}", path.trim_start_matches('/'))
     }
 
     fn notify(&mut self, method: &str, params: Value) {
@@ -189,13 +193,12 @@ fn definitions_lead_into_bases() {
     let sandbox = Sandbox::new();
     sandbox.write("base.tat", "game \"B\" extends \"tic-tac-toe\"\nlet größe = 3\n");
     let mut editor = Editor::with(sandbox, "game \"V\" extends \"base\"\nthree: win when mine has line(größe)\n");
-    let base = Uri::from_file_path(editor.sandbox.path("base.tat")).unwrap();
+    let base = editor.uri_of("base.tat");
     assert_eq!(editor.at("definition", 1, 32), json!({ "uri": base, "range": range(1, 4, 9) }));
     assert_eq!(editor.at("definition", 0, 20)["uri"], json!(base));
 
     let shipped = editor.at("definition", 1, 2);
-    let copy =
-        std::fs::read_to_string(Uri::parse(shipped["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap()).unwrap();
+    let copy = editor.sandbox.read(shipped["uri"].as_str().unwrap().strip_prefix(&editor.uri_of("")).unwrap());
     let line = shipped["range"]["start"]["line"].as_u64().unwrap() as usize;
     assert!(copy.lines().nth(line).unwrap().starts_with("three: win"));
 }

@@ -1,5 +1,7 @@
 //! Tests of the REPL in a pseudo-terminal.
 
+#![cfg(unix)]
+
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
