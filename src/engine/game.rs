@@ -42,9 +42,29 @@ impl Game {
         Self::of_program(Arc::clone(&self.program), settings)
     }
 
+    /// The same game, begun at a position that [`crate::model::plain::arrive`] gave.
+    pub(crate) fn starting_at(&self, position: &Position) -> Self {
+        self.with_rules(Rules { opening: Some(position.into()), ..Rules::clone(&self.rules) })
+    }
+
+    /// The same game, with its columns named as Go players do. `None` if they have no letters, or need all 26.
+    pub(crate) fn skipping_i(&self) -> Option<Self> {
+        let rules = Rules { board: self.rules.board.skipping_i()?, ..Rules::clone(&self.rules) };
+        Some(Self { rules: Arc::new(rules), ..self.clone() })
+    }
+
+    /// The same file with other rules.
+    pub(crate) fn with_rules(&self, rules: Rules) -> Self {
+        Self::new(Arc::clone(&self.program), rules)
+    }
+
     fn of_program(program: Arc<Program>, settings: &[Setting]) -> Result<Self, Vec<Diagnostic>> {
         let rules = resolve::resolve(&program, settings)?;
-        Ok(Self { layout: Arc::new(Layout::new(&rules)), rules: Arc::new(rules), program, plans: Arc::default() })
+        Ok(Self::new(program, rules))
+    }
+
+    fn new(program: Arc<Program>, rules: Rules) -> Self {
+        Self { layout: Arc::new(Layout::new(&rules)), rules: Arc::new(rules), program, plans: Arc::default() }
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {

@@ -11,12 +11,26 @@ pub(crate) struct Source {
     /// `None` for shipped games and for text that was typed.
     pub(crate) path: Option<PathBuf>,
     pub(crate) text: String,
+    /// Texts that stand in for the files at their paths when a base is looked for, such as an editor's documents.
+    pub(crate) unsaved: Arc<[Arc<Source>]>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub(crate) fn new(name: impl Into<String>, path: Option<PathBuf>, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), path, text: with_plain_line_ends(text), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            path,
+            text: with_plain_line_ends(text),
+            unsaved: Arc::default(),
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    /// The same text, with these standing in for files.
+    pub(crate) fn among(&self, unsaved: &Arc<[Arc<Source>]>) -> Arc<Self> {
+        let (name, path, text) = (self.name.clone(), self.path.clone(), self.text.clone());
+        Arc::new(Self { name, path, text, unsaved: Arc::clone(unsaved), line_starts: OnceLock::new() })
     }
 
     fn line_starts(&self) -> &[usize] {

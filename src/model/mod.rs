@@ -2,6 +2,8 @@
 
 pub(crate) mod bits;
 pub(crate) mod board;
+pub(crate) mod drawing;
+pub(crate) mod facts;
 pub(crate) mod plain;
 pub(crate) mod position;
 pub(crate) mod resolve;

@@ -1,6 +1,9 @@
 //! Generators and fuzzers, built only for tests.
 
+mod floors;
 pub(crate) mod random_rules;
+pub(crate) mod small_games;
+pub(crate) mod whole_games;
 
 use std::time::{Duration, Instant};
 

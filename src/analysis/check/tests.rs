@@ -135,7 +135,7 @@ fn exploring_agrees_with_playing_every_game() {
             let span_of = |site: &Site| match *site {
                 Site::Move(rule) => Some(game.rules.moves[rule as usize].origin.location.span),
                 Site::Ending(rule) => Some(game.rules.endings[rule as usize].origin.location.span),
-                Site::Start(_) | Site::Var(_) => None,
+                Site::Leave(_) | Site::Start(_) | Site::Var(_) => None,
             };
             let span = warning.location.as_ref().map(|location| location.span);
             assert!(walk.rules_used.iter().all(|site| span_of(site) != span), "{}:\n{text}", warning.message);

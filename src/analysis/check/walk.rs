@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::model::typed::{Action, Effect, MoveRule, Rules, TermId, Terms, Verdict};
+use crate::model::typed::{Effect, MoveRule, Rules, TermId, Terms, Verdict};
 
 /// These effects, and those that stand under their conditions.
 pub(super) fn effects(outermost: &[Effect]) -> impl Iterator<Item = &Effect> {
@@ -18,26 +18,12 @@ pub(super) fn effects(outermost: &[Effect]) -> impl Iterator<Item = &Effect> {
 
 /// The terms that decide what one effect does to the position.
 pub(super) fn effect_terms(effect: &Effect) -> Vec<TermId> {
-    match *effect {
-        Effect::Remove(term) | Effect::If(term, _) | Effect::Bind(_, term) => vec![term],
-        Effect::ChangeOwner { cells, player: other }
-        | Effect::ChangeKind { cells, kind: other }
-        | Effect::Put { cells, kind: other } => vec![cells, other],
-        Effect::Set { player, value, .. } => player.into_iter().chain([value]).collect(),
-        Effect::Again | Effect::Continue(_) | Effect::Say(_) => Vec::new(),
-    }
+    if matches!(effect, Effect::Say(_)) { Vec::new() } else { effect.terms() }
 }
 
 /// The terms that decide which moves a rule offers.
 pub(super) fn offer_terms(rule: &MoveRule) -> Vec<TermId> {
-    let mut terms = match &rule.action {
-        Action::Place { kinds, cells } => [kinds, &[*cells][..]].concat(),
-        Action::Move { from, to } => vec![*from, *to],
-        Action::Take(cells) | Action::ChooseCell(cells) => vec![*cells],
-        Action::ChooseNumber(ranges) => ranges.iter().flat_map(|(first, last)| [*first, *last]).collect(),
-        Action::ChooseKind(kinds) => kinds.clone(),
-        Action::Pass | Action::ChooseWord(_) => Vec::new(),
-    };
+    let mut terms = rule.action.terms();
     terms.extend(rule.when.iter().map(|(when, _)| *when).chain(rule.weight));
     terms
 }

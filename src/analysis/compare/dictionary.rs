@@ -35,7 +35,9 @@ pub(super) fn spelling(rules: &Rules, mover: usize, made: Move) -> Spelling {
     let (verb, first, second) = match made.choice() {
         Choice::Place { kind, to } if rules.writes_kinds => (Verb::Placing(kind as u8), Word::Cell(to), Word::Blank),
         Choice::Place { to, .. } | Choice::Cell(to) => (Verb::Naming, Word::Cell(to), Word::Blank),
-        Choice::Move { from, to } => (Verb::Moving, Word::Cell(from), Word::Cell(to)),
+        Choice::Sow { from, .. } => (Verb::Naming, Word::Cell(from), Word::Blank),
+        Choice::Sets { to, .. } => (Verb::Naming, Word::Number(to.index() as i64), Word::Blank),
+        Choice::Move { from, to } | Choice::Pair { from, to } => (Verb::Moving, Word::Cell(from), Word::Cell(to)),
         Choice::Take(cell) => (Verb::Taking, Word::Cell(cell), Word::Blank),
         Choice::Pass => (Verb::Naming, Word::Pass, Word::Blank),
         Choice::Number(number) => (Verb::Naming, Word::Number(number), Word::Blank),

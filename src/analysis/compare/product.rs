@@ -60,7 +60,7 @@ pub(super) fn walk(pair: &mut Pair, dictionary: &mut Dictionary, nodes: u64) -> 
 
 fn note_repetitions(rules: &Rules, id: TermId, found: &mut Option<Vec<i64>>) {
     let term = &rules.terms[id];
-    if term.op == Op::Repeated {
+    if matches!(term.op, Op::Repeated(_)) {
         match (&rules.terms[term.args[0]].op, found.as_mut()) {
             (Op::Constant(value), Some(found)) if let Value::Number(times) = **value => {
                 found.extend((!found.contains(&times)).then_some(times));

@@ -90,7 +90,7 @@ pub(super) fn carry_out<const W: usize, C: Cpu>(
             Done::Test(rays::connects(set(cells), parts.1.iter().copied().map(set), &parts.0) == when, goto)
         }
         Op::IfRepeated { times, when, goto } => {
-            Done::Test(state.history.repeats(view.position(state.position_len), number(times)) == when, goto)
+            Done::Test(state.history.repeats(view.position(state.position_len), number(times), &[]) == when, goto)
         }
         Op::IfOut { player, when, goto } => Done::Test(state.status(&view).is_out(player.into()) == when, goto),
         Op::IfLoaded { goto } => Done::Test(state.is_loaded(left), goto),

@@ -8,7 +8,7 @@ use crate::engine::plan::Register;
 use crate::model::bits::{Cell, CellSet, Wide};
 use crate::model::board::Directions;
 use crate::model::position::{Cause, History, Layout, Outcome, Status};
-use crate::model::typed::{MAIN_STAGE, PlayerId, Rules, Uses};
+use crate::model::typed::{MAIN_STAGE, PlayerId, Rules};
 
 /// The work that the loops of one move may take: well under a second's worth.
 const MOST_WORK: u64 = 100_000_000;
@@ -41,7 +41,7 @@ impl<const W: usize> State<W> {
             position_len: layout.len,
             no_cell: rules.board.span(),
             offers: Offers::default(),
-            history: History::new(layout, rules.uses.contains(Uses::REPEATED)),
+            history: History::new(rules, layout),
             applied: Vec::new(),
             applied_at: 0,
             loaded_at: None,

@@ -40,8 +40,7 @@ impl Translator<'_> {
                 .iter()
                 .map(|column| column.get(row.min(column.len().saturating_sub(1))).copied())
                 .collect::<Option<_>>()?;
-            (evaluator.context.from, evaluator.context.to, evaluator.context.last) =
-                (sets[0].single(), sets[1].single(), sets[2].single());
+            (evaluator.context.from, evaluator.context.to, evaluator.context.last) = (sets[0], sets[1], sets[2]);
             slots.iter().zip(&sets[3..]).for_each(|(slot, set)| evaluator.bind(*slot as u8, Value::Cells(*set)));
             (evaluator.work < self.table_work).then(|| evaluator.value(id).ok())?
         });

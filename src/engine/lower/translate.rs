@@ -267,7 +267,7 @@ impl<'a> Translator<'a> {
             Op::Equal => Kind::Equal,
             Op::Less => Kind::Less,
             Op::Some => Kind::Some,
-            Op::Repeated => Kind::Repeated,
+            Op::Repeated(_) => Kind::Repeated,
             Op::Union => Kind::Or,
             Op::Intersection => Kind::And,
             Op::Difference => Kind::AndNot,

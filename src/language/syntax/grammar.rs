@@ -65,7 +65,7 @@ impl Spelling {
 
     pub(super) fn parse(&self, rule: Rule) -> Result<Pairs<'_, Rule>, Mismatch> {
         // pest refuses to go on when the stack runs low, which must not depend on the caller.
-        let parsed = stacker::maybe_grow(1 << 20, 2 << 20, || generated::Grammar::parse(rule, &self.text));
+        let parsed = crate::language::stack::with_room(1 << 20, || generated::Grammar::parse(rule, &self.text));
         parsed.map_err(|error| {
             let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
             let mut expected = match error.variant {

@@ -208,7 +208,11 @@ impl<'a> Walk<'a> {
                 TestStepKind::Solved(winner) | TestStepKind::Result(winner) | TestStepKind::Never(winner) => {
                     self.note(winner, Usage::Value);
                 }
-                TestStepKind::Play(_) | TestStepKind::Legal(_) | TestStepKind::Illegal(_) | TestStepKind::Perft(_) => {}
+                TestStepKind::Position(_)
+                | TestStepKind::Play(_)
+                | TestStepKind::Legal(_)
+                | TestStepKind::Illegal(_)
+                | TestStepKind::Perft(_) => {}
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Texts in quotes, straight or curly: where they end and what they say.
 
 use super::words;
+use crate::language::wording::QUOTES;
 
-const QUOTES: [char; 5] = ['"', '“', '”', '„', '‟'];
 const TRIPLE: &str = "\"\"\"";
 
 pub(super) fn is_quote(character: char) -> bool {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{quotes, words};
-use crate::language::source::is_dash;
 use crate::language::text::Span;
+use crate::language::wording::is_dash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {

@@ -272,6 +272,8 @@ pub(crate) struct TestStep {
 #[derive(Clone, Debug)]
 pub(crate) enum TestStepKind {
     Play(Text),
+    /// Starts the game afresh from a position.
+    Position(Text),
     Holds(Expr),
     Legal(Text),
     Illegal(Text),

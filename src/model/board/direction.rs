@@ -2,38 +2,43 @@
 
 use std::sync::Arc;
 
-use super::{Board, Shape};
+use super::{Board, Route, Shape};
 use crate::model::bits::{Cell, CellSet};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Direction {
     /// So many columns, rows and levels.
     Offset([i64; 3]),
     /// So many points along one track, backwards if negative.
     Along { track: usize, steps: i64 },
+    /// So many steps along a route, backwards if negative.
+    Route { route: Arc<Route>, steps: i64 },
 }
 
 impl Direction {
-    pub(crate) fn times(self, factor: i64) -> Self {
-        match self {
+    pub(crate) fn times(&self, factor: i64) -> Self {
+        match *self {
             Self::Offset(offset) => Self::Offset(offset.map(|part| part.saturating_mul(factor))),
             Self::Along { track, steps } => Self::Along { track, steps: steps.saturating_mul(factor) },
+            Self::Route { ref route, steps } => {
+                Self::Route { route: Arc::clone(route), steps: steps.saturating_mul(factor) }
+            }
         }
     }
 
-    /// Steps along different tracks have no sum.
-    fn plus(self, other: Self) -> Option<Self> {
+    /// Steps along different tracks, or along a route, have no sum.
+    fn plus(&self, other: &Self) -> Option<Self> {
         match (self, other) {
             (Self::Offset(a), Self::Offset(b)) => Some(Self::Offset([0, 1, 2].map(|at| a[at].saturating_add(b[at])))),
             (Self::Along { track, steps }, Self::Along { track: same, steps: more }) if track == same => {
-                Some(Self::Along { track, steps: steps.saturating_add(more) })
+                Some(Self::Along { track: *track, steps: steps.saturating_add(*more) })
             }
             _ => None,
         }
     }
 
-    fn stands_still(self) -> bool {
-        matches!(self, Self::Offset([0, 0, 0]) | Self::Along { steps: 0, .. })
+    fn stands_still(&self) -> bool {
+        matches!(self, Self::Offset([0, 0, 0]) | Self::Along { steps: 0, .. } | Self::Route { steps: 0, .. })
     }
 }
 
@@ -47,8 +52,8 @@ impl Directions {
     }
 
     /// Those that lead somewhere. `up + down` counts in further sums, but is no way to go.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Direction> {
-        self.0.iter().copied().filter(|direction| !direction.stands_still())
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Direction> {
+        self.0.iter().filter(|direction| !direction.stands_still())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -56,11 +61,15 @@ impl Directions {
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {
-        self.0.iter().chain(other.0.iter()).copied().collect()
+        self.0.iter().chain(other.0.iter()).cloned().collect()
+    }
+
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        self.0.iter().filter(|direction| other.0.binary_search(direction).is_err()).cloned().collect()
     }
 
     pub(crate) fn plus(&self, other: &Self) -> Self {
-        self.0.iter().flat_map(|a| other.0.iter().filter_map(|b| a.plus(*b))).collect()
+        self.0.iter().flat_map(|a| other.0.iter().filter_map(|b| a.plus(b))).collect()
     }
 
     pub(crate) fn times(&self, factor: i64) -> Self {
@@ -132,8 +141,8 @@ impl Board {
         Directions::offsets(cube.filter(possible).filter(|offset| keep(*offset)))
     }
 
-    pub(crate) fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        match direction {
+    pub(crate) fn neighbour(&self, cell: Cell, direction: &Direction) -> Option<Cell> {
+        match *direction {
             Direction::Offset([right, up, above]) => {
                 let point = self.point(cell)?;
                 let go = |from: usize, by: i64, size: usize| match self.shape {
@@ -148,19 +157,27 @@ impl Board {
             }
             Direction::Along { track, steps } => {
                 let track = &self.tracks[track];
-                let here = track.points.iter().position(|point| *point == cell)? as i64;
-                let length = track.points.len() as i64;
-                let there =
-                    if track.is_ring { (here + steps.rem_euclid(length)) % length } else { here.saturating_add(steps) };
-                track.points.get(usize::try_from(there).ok()?).copied().filter(|cell| self.all.contains(*cell))
+                let here = track.points.iter().position(|point| *point == cell)?;
+                track.point_after(here, steps).filter(|cell| self.all.contains(*cell))
             }
+            Direction::Route { ref route, steps } => route.cell_after(cell, steps),
         }
     }
 
     /// The cells after `start` in one direction, up to an edge, a hole or `start` itself.
-    pub(crate) fn ray(&self, start: Cell, direction: Direction) -> impl Iterator<Item = Cell> {
+    pub(crate) fn ray(&self, start: Cell, direction: &Direction) -> impl Iterator<Item = Cell> {
         std::iter::successors(self.neighbour(start, direction), move |cell| self.neighbour(*cell, direction))
             .take_while(move |cell| *cell != start)
+    }
+
+    /// The cells on which pieces fall that are dealt from `start`, passing those in `over`, and whether they then go round
+    /// again. On a ring, `start` is the last.
+    pub(crate) fn sowing_path(&self, start: Cell, direction: &Direction, over: &CellSet) -> (Vec<Cell>, bool) {
+        let mut path: Vec<Cell> = self.ray(start, direction).collect();
+        let is_ring = self.neighbour(path.last().copied().unwrap_or(start), direction) == Some(start);
+        path.extend(is_ring.then_some(start));
+        path.retain(|cell| !over.contains(*cell));
+        (path, is_ring)
     }
 
     pub(crate) fn step(&self, from: &CellSet, directions: &Directions) -> CellSet {
@@ -169,12 +186,12 @@ impl Board {
 
     /// The cells that lack a neighbour. On tracks, those are the ends of tracks and the points on none.
     pub(crate) fn edge(&self, directions: &Directions) -> CellSet {
-        let applies = |cell: Cell, direction: Direction| match direction {
-            Direction::Offset(_) => true,
+        let applies = |cell: Cell, direction: &Direction| match *direction {
+            Direction::Offset(_) | Direction::Route { .. } => true,
             Direction::Along { track, .. } => self.tracks[track].points.contains(&cell),
         };
         let is_edge = |cell: &Cell| {
-            let mut ways = directions.iter().filter(|way| applies(*cell, *way)).peekable();
+            let mut ways = directions.iter().filter(|way| applies(*cell, way)).peekable();
             let isolated = ways.peek().is_none() && self.shape == Shape::Tracks;
             isolated || ways.any(|way| self.neighbour(*cell, way).is_none())
         };

@@ -48,7 +48,7 @@ impl Board {
             return Directions::default();
         };
         let step = Direction::Offset([(a.x, b.x), (a.y, b.y), (a.z, b.z)].map(|(a, b)| b as i64 - a as i64));
-        [step, step.times(-1)].into_iter().collect()
+        [step.times(-1), step].into_iter().collect()
     }
 
     /// The cells of `within` that steps through `within` reach from a cell of `seeds` in it.

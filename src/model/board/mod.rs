@@ -3,12 +3,14 @@
 mod direction;
 mod families;
 mod lines;
+mod route;
 mod shapes;
 
 use std::collections::HashMap;
 
 use crate::model::bits::{Cell, CellSet};
 pub(crate) use direction::{Direction, Directions, Facing};
+pub(crate) use route::Route;
 pub(crate) use shapes::LONGEST_SIDE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,11 +34,20 @@ pub(crate) struct Point {
     pub(crate) z: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Track {
     /// A ring lists its first point once.
     pub(crate) points: Vec<Cell>,
     pub(crate) is_ring: bool,
+}
+
+impl Track {
+    /// The point so many steps on from the one at index `here`.
+    fn point_after(&self, here: usize, steps: i64) -> Option<Cell> {
+        let (here, length) = (here as i64, self.points.len() as i64);
+        let there = if self.is_ring { (here + steps.rem_euclid(length)) % length } else { here.saturating_add(steps) };
+        self.points.get(usize::try_from(there).ok()?).copied()
+    }
 }
 
 /// On all but `Tracks` and `Loose` boards, cells are numbered along rows, then levels, holes included.
@@ -52,6 +63,8 @@ pub(crate) struct Board {
     /// The cells cut out by `without`.
     pub(crate) holes: CellSet,
     pub(crate) tracks: Vec<Track>,
+    /// Whether columns are shown without the letter I. [`Self::find`] still takes the true names.
+    skips_i: bool,
     names: Vec<String>,
     by_lower_case_name: HashMap<String, Cell>,
     points: Vec<Point>,

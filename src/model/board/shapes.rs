@@ -12,15 +12,31 @@ impl Board {
         let mut board = Self { shape, width, height, levels, ..Self::default() };
         for index in 0..width * height * levels {
             let point = Point { x: index % width, y: index / width % height, z: index / (width * height) };
-            let mut name = format!("{}{}", char::from(b'a' + point.x as u8), point.y + 1);
-            if shape == Shape::Stack {
-                name.insert(0, char::from(b'A' + point.z as u8));
-            }
+            let name = board.name_at(point);
             board.points.push(point);
             board.by_point.push(Some(Cell::new(index)));
             board.add(name, keep(point));
         }
         board
+    }
+
+    fn name_at(&self, point: Point) -> String {
+        let level = (self.shape == Shape::Stack).then(|| char::from(b'A' + point.z as u8));
+        level.into_iter().chain([self.column_letter(point.x)]).chain((point.y + 1).to_string().chars()).collect()
+    }
+
+    pub(crate) fn column_letter(&self, x: usize) -> char {
+        let letter = b'a' + x as u8;
+        char::from(letter + u8::from(self.skips_i && letter >= b'i'))
+    }
+
+    /// `None` if the columns have no letters, or need all 26.
+    pub(crate) fn skipping_i(&self) -> Option<Self> {
+        if matches!(self.shape, Shape::Tracks | Shape::Loose) || self.width == LONGEST_SIDE {
+            return None;
+        }
+        let board = Self { skips_i: true, ..self.clone() };
+        Some(Self { names: self.points.iter().map(|point| board.name_at(*point)).collect(), ..board })
     }
 
     /// Cells with no neighbours. The names must differ in more than letter case.

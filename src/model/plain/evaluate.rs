@@ -12,9 +12,9 @@ const MOST_WORK: u64 = 8_000_000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Context {
     pub(crate) me: PlayerId,
-    pub(crate) from: Option<Cell>,
-    pub(crate) to: Option<Cell>,
-    pub(crate) last: Option<Cell>,
+    pub(crate) from: CellSet,
+    pub(crate) to: CellSet,
+    pub(crate) last: CellSet,
     /// A number, or the index of a kind.
     pub(crate) chosen: i64,
     pub(crate) moves: i64,
@@ -25,9 +25,15 @@ impl Context {
         Self { me, ..Self::default() }
     }
 
+    /// What the rules see when they are asked about `me` in this position, between moves.
+    pub(crate) fn between_moves(layout: &Layout, position: &Position, me: PlayerId) -> Self {
+        let moves = layout.moves_at.map_or(0, |at| position[at] as i64);
+        Self { last: layout.last(position), moves, ..Self::of(me) }
+    }
+
     /// Makes `from`, `to` and `chosen` those of this choice.
-    pub(crate) fn consider(&mut self, choice: Choice) {
-        (self.from, self.to, self.chosen) = (choice.from(), choice.to(), choice.chosen());
+    pub(crate) fn consider(&mut self, rules: &Rules, choice: Choice) {
+        ((self.from, self.to), self.chosen) = (choice.cells(rules), choice.chosen());
     }
 }
 
@@ -39,6 +45,8 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) context: Context,
     /// Without one, `repeated` never holds.
     pub(crate) history: Option<&'a History>,
+    /// The position before the move. Without one, `before` sees the present.
+    pub(crate) before: Option<&'a Position>,
     pub(crate) locals: Vec<Value>,
     pub(crate) work: u64,
 }
@@ -64,7 +72,7 @@ impl<'a> Evaluator<'a> {
         position: &'a Position,
         context: Context,
     ) -> Self {
-        Self { rules, layout, position, terms, context, history: None, locals: Vec::new(), work: 0 }
+        Self { rules, layout, position, terms, context, history: None, before: None, locals: Vec::new(), work: 0 }
     }
 
     typed_getters! {
@@ -97,7 +105,7 @@ impl<'a> Evaluator<'a> {
     fn apply(&mut self, id: TermId) -> Result<Value, Cause> {
         let term = &self.terms[id];
         let args = &*term.args;
-        let Context { me, from, to, last, chosen, moves } = self.context;
+        let me = self.context.me;
         Ok(match term.op {
             Op::Constant(ref value) => Value::clone(value),
             Op::ByPlayer => self.value(args[me])?,
@@ -118,17 +126,19 @@ impl<'a> Evaluator<'a> {
             Op::Me => Value::Player(me),
             Op::Next => Value::Player(Status::of(self.position).next(me, self.rules.seats)),
             Op::Previous => Value::Player(Status::of(self.position).previous(me, self.rules.seats)),
-            Op::From => Value::Cells(from.into_iter().collect()),
-            Op::To => Value::Cells(to.into_iter().collect()),
-            Op::Last => Value::Cells(last.into_iter().collect()),
-            Op::Chosen => Value::from_number(term.ty, chosen),
-            Op::Moves => Value::Number(moves),
+            Op::From => Value::Cells(self.context.from),
+            Op::To => Value::Cells(self.context.to),
+            Op::Last => Value::Cells(self.context.last),
+            Op::Chosen => Value::from_number(term.ty, self.context.chosen),
+            Op::Moves => Value::Number(self.context.moves),
+            Op::Before => self.earlier(args[0])?,
             Op::Var(var) => {
                 let player = args.first().map_or(Ok(me), |player| self.player(*player))?;
                 self.layout.var(self.position, var, player)
             }
             Op::Equal => Value::Truth(self.value(args[0])? == self.value(args[1])?),
             Op::Where(slot) => self.select(slot, args[0], args[1])?,
+            Op::For(slot) => Value::Family(self.gather(slot, args)?),
             _ => match term.ty {
                 Type::Truth => Value::Truth(self.condition(&term.op, args)?),
                 Type::Number => Value::Number(self.arithmetic(&term.op, args)?),
@@ -137,6 +147,15 @@ impl<'a> Evaluator<'a> {
                 _ => Value::Cells(self.region(&term.op, args)?),
             },
         })
+    }
+
+    fn earlier(&mut self, id: TermId) -> Result<Value, Cause> {
+        let now = (self.position, self.context.moves);
+        self.position = self.before.unwrap_or(self.position);
+        self.context.moves = self.layout.moves_at.map_or(now.1, |at| self.position[at] as i64);
+        let value = self.value(id);
+        (self.position, self.context.moves) = now;
+        value
     }
 
     fn condition(&mut self, op: &Op, args: &[TermId]) -> Result<bool, Cause> {
@@ -154,9 +173,9 @@ impl<'a> Evaluator<'a> {
                 let (part, whole) = (self.cells(args[0])?, self.cells(args[1])?);
                 !part.is_empty() && part.is_subset(&whole)
             }
-            Op::Repeated => {
+            Op::Repeated(aside) => {
                 let times = self.number(args[0])?;
-                self.history.is_some_and(|history| history.repeats(self.position, times))
+                self.history.is_some_and(|history| history.repeats(self.position, times, aside))
             }
             Op::Connects => {
                 let sets = args.iter().map(|arg| self.cells(*arg)).collect::<Result<Vec<_>, _>>()?;
@@ -173,9 +192,12 @@ impl<'a> Evaluator<'a> {
             Op::Abs => self.number(args[0])?.checked_abs().ok_or(Cause::Overflow),
             Op::Hand => {
                 let player = self.player(args[0])?;
-                let hands = (0..rules.kinds.len()).filter_map(|kind| self.layout.hand_at(player, kind));
+                let only = args.get(1).map(|kind| self.kind(*kind)).transpose()?;
+                let kinds = only.map_or(0..rules.kinds.len(), |kind| kind..kind + 1);
+                let hands = kinds.filter_map(|kind| self.layout.hand_at(player, kind));
                 total(hands.map(|at| Ok(self.position[at] as i64)))
             }
+            Op::Pile => total(self.each_cell(args[0])?.map(|cell| Ok(self.layout.height(self.position, cell) as i64))),
             Op::CellValues => total(self.each_cell(args[0])?.map(|cell| Ok(rules.values[cell.index()]))),
             Op::Worth => {
                 let pieces = self.each_cell(args[0])?.filter_map(|cell| self.layout.piece(self.position, cell));
@@ -221,6 +243,18 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    fn gather(&mut self, slot: u8, args: &[TermId]) -> Result<Family, Cause> {
+        let values = match *args {
+            [first, last, _] => values_between(self.number(first)?, self.number(last)?)?,
+            _ => values_in(&self.value(args[0])?),
+        };
+        let member = |value: Value| {
+            self.bind(slot, value);
+            self.cells(args[args.len() - 1])
+        };
+        values.into_iter().map(member).collect()
+    }
+
     fn members(&mut self, op: &Op, args: &[TermId]) -> Result<Family, Cause> {
         if *op == Op::List {
             return args.iter().map(|member| self.cells(*member)).collect();
@@ -240,13 +274,23 @@ impl<'a> Evaluator<'a> {
     }
 
     fn ways(&mut self, op: &Op, args: &[TermId]) -> Result<Directions, Cause> {
+        if *op == Op::Stretch {
+            let (factor, directions) = (self.number(args[0])?, self.directions(args[1])?);
+            self.spend(directions.len())?;
+            return Ok(directions.times(factor));
+        }
         let (a, b) = (self.directions(args[0])?, self.directions(args[1])?);
-        let most = if *op == Op::Union { a.len() + b.len() } else { a.len() * b.len() };
+        let (most, combine): (usize, fn(&Directions, &Directions) -> Directions) = match op {
+            Op::Union => (a.len() + b.len(), Directions::union),
+            Op::Difference => (a.len(), Directions::without),
+            Op::Add => (a.len() * b.len(), Directions::plus),
+            _ => unreachable!("{op:?} makes no directions"),
+        };
         if most > Family::MOST_MEMBERS {
             return Err(Cause::TooManyMembers);
         }
         self.spend(most)?;
-        Ok(if *op == Op::Union { a.union(&b) } else { a.plus(&b) })
+        Ok(combine(&a, &b))
     }
 }
 
@@ -281,10 +325,28 @@ fn size(value: &Value) -> usize {
 }
 
 /// The cells of a set, or the members of a family.
-fn items(value: &Value) -> Vec<CellSet> {
+pub(super) fn items(value: &Value) -> Vec<CellSet> {
     match value {
         Value::Cells(cells) => cells.iter().map(CellSet::of).collect(),
         Value::Family(family) => family.members().to_vec(),
         _ => Vec::new(),
     }
+}
+
+/// What `for` goes through: each cell, member or single direction.
+pub(crate) fn values_in(range: &Value) -> Vec<Value> {
+    match range {
+        Value::Directions(ways) => {
+            ways.iter().map(|way| Value::Directions([way.clone()].into_iter().collect())).collect()
+        }
+        _ => items(range).into_iter().map(Value::Cells).collect(),
+    }
+}
+
+/// What `for NAME in first..last` goes through.
+pub(crate) fn values_between(first: i64, last: i64) -> Result<Vec<Value>, Cause> {
+    if last.saturating_sub(first) >= Family::MOST_MEMBERS as i64 {
+        return Err(Cause::TooManyMembers);
+    }
+    Ok((first..=last).map(Value::Number).collect())
 }

@@ -1,11 +1,10 @@
-//! Lists a player's moves.
+//! Lists the moves that the move rules offer, before `must leave` has its say.
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use super::{Context, Evaluator};
-use crate::model::bits::CellSet;
-use crate::model::position::{Cause, Choice, Fault, Layout, Move, Position, Site};
-use crate::model::typed::{Action, MOST_MOVES, MoveRule, Priority, Rules};
+use super::{Context, Evaluator, candidates};
+use crate::model::position::{Cause, Fault, Layout, Move, Position, Site};
+use crate::model::typed::{MOST_MOVES, MoveRule, Priority, Rules};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Offers {
@@ -17,8 +16,8 @@ pub(super) struct Offers {
 }
 
 impl Offers {
-    /// The moves that a stage gives to `context.me`, with one for each rule that offers it.
-    pub(super) fn find(
+    /// The moves of the first priority that has any.
+    pub(super) fn foremost(
         rules: &Rules,
         layout: &Layout,
         position: &Position,
@@ -27,16 +26,28 @@ impl Offers {
     ) -> Result<Self, Fault> {
         let mut offers = Self::default();
         for priority in [Priority::Chance, Priority::Must, Priority::Ordinary] {
-            for &index in rules.stages[stage].rules.iter().filter(|index| rules.moves[**index].priority == priority) {
-                let mut evaluator = Evaluator::new(rules, &rules.terms, layout, position, context.clone());
-                offers
-                    .add_rule(&mut evaluator, index)
-                    .map_err(|cause| Fault { cause, site: Site::Move(index as u32) })?;
-                offers.work += evaluator.work;
+            if offers.moves.is_empty() {
+                let found = Self::find(rules, layout, position, stage, context, priority)?;
+                offers = Self { work: offers.work + found.work, ..found };
             }
-            if !offers.moves.is_empty() {
-                break;
-            }
+        }
+        Ok(offers)
+    }
+
+    /// The moves that a stage's rules of one priority give to `context.me`, with one for each rule that offers it.
+    pub(super) fn find(
+        rules: &Rules,
+        layout: &Layout,
+        position: &Position,
+        stage: usize,
+        context: &Context,
+        priority: Priority,
+    ) -> Result<Self, Fault> {
+        let mut offers = Self::default();
+        for &index in rules.stages[stage].rules.iter().filter(|index| rules.moves[**index].priority == priority) {
+            let mut evaluator = Evaluator::new(rules, &rules.terms, layout, position, context.clone());
+            offers.add_rule(&mut evaluator, index).map_err(|cause| Fault { cause, site: Site::Move(index as u32) })?;
+            offers.work += evaluator.work;
         }
         Ok(offers)
     }
@@ -44,7 +55,7 @@ impl Offers {
     fn add_rule(&mut self, evaluator: &mut Evaluator, index: usize) -> Result<(), Cause> {
         let rule: &MoveRule = &evaluator.rules.moves[index];
         for choice in candidates(evaluator, &rule.action)? {
-            evaluator.context.consider(choice);
+            evaluator.context.consider(evaluator.rules, choice);
             if !rule.when.as_ref().map_or(Ok(true), |(when, _)| evaluator.truth(*when))? {
                 continue;
             }
@@ -82,42 +93,4 @@ impl Offers {
         }
         merged
     }
-}
-
-/// What an action offers before its rule's `when` is asked.
-fn candidates(evaluator: &mut Evaluator, action: &Action) -> Result<Vec<Choice>, Cause> {
-    let filled = evaluator.rules.board.all - evaluator.layout.set(evaluator.position, Layout::EMPTY_AT);
-    let mut choices = Vec::new();
-    match action {
-        Action::Place { kinds, cells } => {
-            let (layout, position, me) = (evaluator.layout, evaluator.position, evaluator.context.me);
-            let mut kinds = kinds.iter().map(|kind| evaluator.kind(*kind)).collect::<Result<Vec<_>, _>>()?;
-            kinds.retain(|kind| layout.hand_at(me, *kind).is_none_or(|at| position[at] > 0));
-            let cells = if kinds.is_empty() { CellSet::EMPTY } else { evaluator.cells(*cells)? };
-            choices.extend(kinds.into_iter().flat_map(|kind| cells.iter().map(move |to| Choice::Place { kind, to })));
-        }
-        Action::Move { from, to } => {
-            for from in (evaluator.cells(*from)? & filled).iter() {
-                evaluator.context.from = Some(from);
-                choices.extend((evaluator.cells(*to)? - CellSet::of(from)).iter().map(|to| Choice::Move { from, to }));
-            }
-        }
-        Action::Take(cells) => choices.extend((evaluator.cells(*cells)? & filled).iter().map(Choice::Take)),
-        Action::Pass => choices.push(Choice::Pass),
-        Action::ChooseCell(cells) => choices.extend(evaluator.cells(*cells)?.iter().map(Choice::Cell)),
-        Action::ChooseNumber(ranges) => {
-            for (first, last) in ranges {
-                let numbers = Move::numbers(evaluator.number(*first)?, evaluator.number(*last)?)?;
-                choices.extend(numbers.map(Choice::Number));
-                evaluator.spend(choices.len())?;
-            }
-        }
-        Action::ChooseKind(kinds) => {
-            for kind in kinds {
-                choices.push(Choice::Kind(evaluator.kind(*kind)?));
-            }
-        }
-        Action::ChooseWord(words) => choices.extend(words.iter().copied().map(Choice::Word)),
-    }
-    Ok(choices)
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::effects::Making;
+use super::effects::{Made, hand_turn};
+use super::lookahead::Lookahead;
 use super::offers::Offers;
-use super::{Context, Evaluator};
-use crate::model::bits::Cell;
+use super::{Context, Evaluator, set_up};
+use crate::model::bits::CellSet;
 use crate::model::position::{
     Cause, Duplicates, Fault, History, Layout, Machine, Move, Outcome, Position, Site, Status,
 };
@@ -23,33 +24,34 @@ pub(crate) struct Referee {
     offers: Offers,
     history: History,
     applied: Vec<usize>,
+    /// The position before the move that is being judged.
+    before: Vec<u64>,
     sayings: Vec<String>,
     work: u64,
 }
 
-/// The pieces, hands and vars before the first move.
-pub(crate) fn set_up(rules: &Rules, layout: &Layout) -> Result<Vec<u64>, Fault> {
-    let mut position = vec![0; layout.len];
-    layout.write_set(&mut position, Layout::EMPTY_AT, rules.board.all);
-    for (kind, me) in (0..rules.kinds.len()).flat_map(|kind| (0..rules.seats).map(move |me| (kind, me))) {
-        if let (Some(at), Some(hands)) = (layout.hand_at(me, kind), &rules.kinds[kind].hands) {
-            position[at] = hands[me] as u64;
-        }
+/// Makes a position that was given as text ready for play, and says which endings took effect.
+///
+/// `last` is stored if the stage keeps it. With `try_endings`, they are tried as if the previous player had just moved
+/// to `last`. The stuck rules follow, unless the game is over.
+pub(crate) fn arrive(
+    rules: &Arc<Rules>,
+    position: &Position,
+    last: CellSet,
+    try_endings: bool,
+) -> Result<(Vec<u64>, Vec<usize>), Fault> {
+    let mut referee = Referee::new(rules, Duplicates::Merge);
+    let status = Status::of(position);
+    referee.position.copy_from_slice(position);
+    referee.history.begin();
+    referee.hand_turn(status.to_move(), status.stage(), last);
+    if try_endings {
+        let mover = status.previous(status.to_move(), rules.seats);
+        let context = Context { to: last, last: CellSet::EMPTY, ..referee.context(mover) };
+        referee.try_endings(&context, Uses::FROM | Uses::BEFORE)?;
     }
-    for (index, start) in rules.starts.iter().enumerate() {
-        for me in (0..rules.seats).filter(|me| start.player.is_none_or(|player| player == *me)) {
-            let cells = Evaluator::new(rules, &rules.terms, layout, &position, Context::of(me)).cells(start.cells);
-            let cells = cells.map_err(|cause| Fault { cause, site: Site::Start(index as u32) })?;
-            layout.fill(&mut position, &cells, Some(layout.new_piece(me, start.kind)));
-        }
-    }
-    for (index, var) in rules.vars.iter().enumerate() {
-        for me in 0..if var.each { rules.seats } else { 1 } {
-            let done = Making::new(rules, layout, &mut position, Context::of(me)).set(index, me, var.initial);
-            done.map_err(|cause| Fault { cause, site: Site::Var(index as u32) })?;
-        }
-    }
-    Ok(position)
+    referee.settle()?;
+    Ok((referee.position, referee.applied))
 }
 
 /// What an ending that holds does to the game.
@@ -67,7 +69,8 @@ impl Referee {
             duplicates,
             position: vec![0; layout.len],
             offers: Offers::default(),
-            history: History::new(&layout, rules.uses.contains(Uses::REPEATED)),
+            history: History::new(rules, &layout),
+            before: vec![0; layout.len],
             layout,
             applied: Vec::new(),
             sayings: Vec::new(),
@@ -80,83 +83,95 @@ impl Referee {
         &self.sayings
     }
 
-    /// What the rules see when they are asked about `me` between moves.
     fn context(&self, me: PlayerId) -> Context {
-        let moves = self.layout.moves_at.map_or(0, |at| self.position[at] as i64);
-        Context { last: self.status().last(), moves, ..Context::of(me) }
+        Context::between_moves(&self.layout, &self.position, me)
     }
 
-    fn offers(&mut self, stage: usize, context: &Context) -> Result<Offers, Fault> {
-        let offers = Offers::find(&self.rules, &self.layout, &self.position, stage, context)?;
+    /// The legal moves that a player would have in a stage. The history ends with the present position.
+    fn offers(&mut self, me: PlayerId, stage: usize) -> Result<Offers, Fault> {
+        let (rules, layout) = (&*self.rules, &self.layout);
+        let offers = if rules.leaves.is_empty() {
+            Offers::foremost(rules, layout, &self.position, stage, &self.context(me))?
+        } else {
+            let mut position = self.position.clone();
+            self.status().with_turn(me, stage).store(&mut position);
+            let mut lookahead = Lookahead::new(rules, layout, &self.history);
+            let legal = lookahead.legal(&position)?;
+            Offers { work: lookahead.work, ..legal }
+        };
         self.work += WORK_PER_STEP * (1 + offers.moves.len() as u64 + offers.work);
-        Ok(if self.duplicates == Duplicates::Merge { offers.merged(&self.rules) } else { offers })
+        Ok(if self.duplicates == Duplicates::Merge { offers.merged(rules) } else { offers })
     }
 
-    fn hand_turn(&mut self, player: PlayerId, stage: usize, last: Option<Cell>) {
-        let last = last.filter(|_| self.rules.stages[stage].keeps_last);
-        self.status().with_turn(player, stage).with_last(last).store(&mut self.position);
+    /// The same, in a position that is not in the history yet.
+    fn fresh_offers(&mut self, me: PlayerId, stage: usize) -> Result<Offers, Fault> {
+        let earlier = self.history.len();
+        self.history.push(&self.position);
+        let offers = self.offers(me, stage);
+        self.history.truncate(earlier);
+        offers
     }
 
-    fn drop_out(&mut self, player: PlayerId, last: Option<Cell>) {
+    fn hand_turn(&mut self, player: PlayerId, stage: usize, last: CellSet) {
+        hand_turn(&self.rules, &self.layout, &mut self.position, player, stage, last);
+    }
+
+    fn drop_out(&mut self, player: PlayerId, last: CellSet) {
         self.status().with_out(player).store(&mut self.position);
         self.hand_turn(self.status().next(player, self.rules.seats), MAIN_STAGE, last);
     }
 
     fn make(&mut self, chosen: Move) -> Result<(), Fault> {
         let rules = Arc::clone(&self.rules);
-        let me = self.status().to_move();
-        let mut context = self.context(me);
-        context.consider(chosen.choice());
-        let mut making = Making::new(&rules, &self.layout, &mut self.position, context.clone());
-        making.act(chosen.choice());
-        if let Some(rule) = chosen.rule() {
-            making.run(&rules.moves[rule].effects).map_err(|cause| Fault { cause, site: Site::Move(rule as u32) })?;
+        let made = Made::new(&rules, &self.layout, &self.position, chosen)?;
+        let (stage, me) = (made.continues(), made.context.me);
+        self.work += WORK_PER_STEP * made.work;
+        self.sayings = made.sayings;
+        self.before = std::mem::replace(&mut self.position, made.position);
+        if let Some(stage) = stage
+            && self.fresh_offers(me, stage)?.moves.is_empty()
+        {
+            self.hand_turn(self.status().next(me, rules.seats), MAIN_STAGE, made.context.to);
         }
-        let mut again = making.again;
-        self.work += WORK_PER_STEP * making.work;
-        self.sayings = making.sayings;
-        context.moves += 1;
-        if let Some(at) = self.layout.moves_at {
-            self.position[at] += 1;
-        }
-        if let Some(stage) = again.filter(|stage| *stage != MAIN_STAGE) {
-            let offers = self.offers(stage, &Context { last: context.to, ..self.context(me) })?;
-            again = again.filter(|_| !offers.moves.is_empty());
-        }
-        let next = again.map_or(self.status().next(me, rules.seats), |_| me);
-        self.hand_turn(next, again.unwrap_or(MAIN_STAGE), context.to);
-
-        for (index, ending) in rules.endings.iter().enumerate() {
-            let among_those_left = matches!(ending.verdict, Verdict::Draw | Verdict::Highest(_) | Verdict::Lowest(_));
-            if ending.trigger != Trigger::AfterMove || self.status().is_out(me) && !among_those_left {
-                continue;
-            }
-            match self.judge(index, &context)? {
-                Some(Ruling::Over(outcome)) => return self.finish(outcome),
-                Some(Ruling::DropOut) => self.drop_out(me, context.to),
-                Some(Ruling::Pass) | None => {}
-            }
-        }
+        self.try_endings(&made.context, Uses::empty())?;
         self.settle()
     }
 
-    /// Finds the moves of the player to move, and applies the stuck rules if there are none.
-    fn settle(&mut self) -> Result<(), Fault> {
-        loop {
-            let (status, me) = (self.status(), self.status().to_move());
-            self.offers = self.offers(status.stage(), &self.context(me))?;
-            if !self.offers.moves.is_empty() {
-                return Ok(());
+    /// Tries the endings that follow a move, but for those that use something `unknown`.
+    fn try_endings(&mut self, context: &Context, unknown: Uses) -> Result<(), Fault> {
+        let rules = Arc::clone(&self.rules);
+        for (index, ending) in rules.endings.iter().enumerate() {
+            let among_those_left = matches!(ending.verdict, Verdict::Draw | Verdict::Highest(_) | Verdict::Lowest(_));
+            if ending.trigger != Trigger::AfterMove
+                || self.status().is_out(context.me) && !among_those_left
+                || ending.terms().any(|term| rules.terms[term].uses.intersects(unknown))
+            {
+                continue;
             }
-            match self.stuck_ruling(me)? {
-                Ruling::Over(outcome) => return self.finish(outcome),
-                Ruling::DropOut => self.drop_out(me, status.last()),
-                Ruling::Pass => {
-                    self.offers.moves.push(Move::FORCED_PASS);
-                    return Ok(());
+            match self.judge(index, context)? {
+                Some(Ruling::Over(outcome)) => return self.finish(outcome),
+                Some(Ruling::DropOut) => self.drop_out(context.me, context.to),
+                Some(Ruling::Pass) | None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Unless the game is over, finds the moves of the player to move, and applies the stuck rules if there are none.
+    fn settle(&mut self) -> Result<(), Fault> {
+        self.offers = Offers::default();
+        while self.status().outcome().is_none() && self.offers.moves.is_empty() {
+            let me = self.status().to_move();
+            self.offers = self.fresh_offers(me, self.status().stage())?;
+            if self.offers.moves.is_empty() {
+                match self.stuck_ruling(me)? {
+                    Ruling::Over(outcome) => self.finish(outcome)?,
+                    Ruling::DropOut => self.drop_out(me, self.layout.last(&self.position)),
+                    Ruling::Pass => self.offers.moves.push(Move::FORCED_PASS),
                 }
             }
         }
+        Ok(())
     }
 
     fn stuck_ruling(&mut self, me: PlayerId) -> Result<Ruling, Fault> {
@@ -178,7 +193,7 @@ impl Referee {
 
     fn another_can_move(&mut self, me: PlayerId) -> Result<bool, Fault> {
         for other in self.status().players_after(me, self.rules.seats).filter(|other| *other != me) {
-            if !self.offers(MAIN_STAGE, &self.context(other))?.moves.is_empty() {
+            if !self.fresh_offers(other, MAIN_STAGE)?.moves.is_empty() {
                 return Ok(true);
             }
         }
@@ -188,7 +203,7 @@ impl Referee {
     fn judge(&mut self, index: usize, context: &Context) -> Result<Option<Ruling>, Fault> {
         let mut evaluator =
             Evaluator::new(&self.rules, &self.rules.terms, &self.layout, &self.position, context.clone());
-        evaluator.history = Some(&self.history);
+        (evaluator.history, evaluator.before) = (Some(&self.history), Some(&self.before[..]));
         let ruling =
             self.ruling(&mut evaluator, index).map_err(|cause| Fault { cause, site: Site::Ending(index as u32) })?;
         self.work += WORK_PER_STEP * evaluator.work;
@@ -220,7 +235,6 @@ impl Referee {
 
     fn finish(&mut self, outcome: Outcome) -> Result<(), Fault> {
         self.status().with_outcome(outcome).store(&mut self.position);
-        self.offers = Offers::default();
         Ok(())
     }
 
@@ -259,7 +273,7 @@ impl Machine for Referee {
         self.offers = Offers::default();
         let status = Status::of(position);
         if status.outcome().is_none() {
-            self.offers = self.offers(status.stage(), &self.context(status.to_move()))?;
+            self.offers = self.offers(status.to_move(), status.stage())?;
             // Only `pass when stuck` lets a game go on without a move.
             if self.offers.moves.is_empty() {
                 self.offers.moves.push(Move::FORCED_PASS);

@@ -13,6 +13,10 @@ pub(crate) enum Cause {
     TooManyMembers,
     NumberTooLarge,
     TooMuchWork,
+    NegativeHand,
+    PileTooHigh,
+    TurnTooLong,
+    TooManyTargets,
 }
 
 impl Cause {
@@ -49,6 +53,26 @@ impl Cause {
                 "passes the limit on the work for one position",
                 "each `where` or `sum` inside another multiplies the work: use set operations in place of the inner ones",
             ),
+            Self::NegativeHand => (
+                Code::Arithmetic,
+                "takes a hand below 0",
+                "offer the move only `when hand > 0`, or set the hand to `max(0, …)`",
+            ),
+            Self::PileTooHigh => (
+                Code::Limit,
+                "passes the limit on the height of a pile",
+                "a pile holds a million pieces of one sort, 63 of two sorts and fewer of more: bound it with `pile(…)`",
+            ),
+            Self::TurnTooLong => (
+                Code::Limit,
+                "passes the limit of 64 moves in a turn that `must leave` has to look through",
+                "a stage that can go round needs a `var` that counts its moves",
+            ),
+            Self::TooManyTargets => (
+                Code::Limit,
+                "passes the limit of 2,000,000 different sets offered as moves",
+                "let the player pick one cell, and work out the set from `to`",
+            ),
         };
         Diagnostic::new(code, format!("`{}` {what}", abridged(location.text()))).at(location.clone()).help(help)
     }
@@ -60,6 +84,7 @@ pub(crate) enum Site {
     Start(u32),
     Var(u32),
     Move(u32),
+    Leave(u32),
     Ending(u32),
 }
 
@@ -76,6 +101,7 @@ impl Fault {
             Site::Start(index) => &rules.starts[index as usize].location,
             Site::Var(index) => &rules.vars[index as usize].location,
             Site::Move(index) => &rules.moves[index as usize].origin.location,
+            Site::Leave(index) => &rules.leaves[index as usize].origin.location,
             Site::Ending(index) => &rules.endings[index as usize].origin.location,
         })
     }

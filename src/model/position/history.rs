@@ -1,6 +1,9 @@
 //! The positions of a game so far, for `repeated`.
 
+use std::ops::Range;
+
 use super::{Layout, Position};
+use crate::model::typed::{Op, Rules, Uses};
 
 const BUCKETS: usize = 1024;
 
@@ -13,6 +16,9 @@ pub(crate) struct History {
     pretended: Option<i64>,
     /// The words that are compared: all but `moves`.
     compared: Vec<usize>,
+    /// Those of them that no `repeated` leaves aside.
+    hashed: Vec<usize>,
+    var_words: Vec<Range<usize>>,
     words: Vec<u64>,
     /// For each position, its hash and the one before it in its bucket, counted from 1.
     entries: Vec<(u64, usize)>,
@@ -20,9 +26,22 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn new(layout: &Layout, needed: bool) -> Self {
-        let compared = (0..layout.len).filter(|at| Some(*at) != layout.moves_at).collect();
-        Self { needed, compared, newest: vec![0; if needed { BUCKETS } else { 0 }], ..Self::default() }
+    pub(crate) fn new(rules: &Rules, layout: &Layout) -> Self {
+        if !rules.uses.contains(Uses::REPEATED) {
+            return Self::default();
+        }
+        let var_words: Vec<_> = (0..rules.vars.len()).map(|var| layout.var_words(var)).collect();
+        let compared: Vec<usize> = (0..layout.len).filter(|at| Some(*at) != layout.moves_at).collect();
+        let mut hashed = compared.clone();
+        for term in rules.terms.iter() {
+            if let Op::Repeated(aside) = &term.op {
+                aside
+                    .iter()
+                    .filter_map(|var| var_words.get(*var))
+                    .for_each(|words| hashed.retain(|at| !words.contains(at)));
+            }
+        }
+        Self { needed: true, compared, hashed, var_words, newest: vec![0; BUCKETS], ..Self::default() }
     }
 
     /// Forgets every position, and makes `repeated` count from now on.
@@ -66,8 +85,8 @@ impl History {
         }
     }
 
-    /// Whether `position`, which is not pushed yet, now stands for at least the `times`th time.
-    pub(crate) fn repeats(&self, position: &Position, times: i64) -> bool {
+    /// Whether `position`, which is not pushed yet, now stands for at least the `times`th time, these vars aside.
+    pub(crate) fn repeats(&self, position: &Position, times: i64, aside: &[usize]) -> bool {
         if !self.active {
             return self.pretended.is_some_and(|stood| stood >= times);
         }
@@ -75,7 +94,8 @@ impl History {
         let (mut count, mut link) = (1, self.newest[hash as usize % BUCKETS]);
         while let Some(index) = link.checked_sub(1) {
             let stored = &self.words[index * self.compared.len()..];
-            let same = || self.compared.iter().zip(stored).all(|(at, word)| position[*at] == *word);
+            let is_aside = |at: &usize| aside.iter().any(|var| self.var_words[*var].contains(at));
+            let same = || self.compared.iter().zip(stored).all(|(at, word)| position[*at] == *word || is_aside(at));
             count += i64::from(self.entries[index].0 == hash && same());
             link = self.entries[index].1;
         }
@@ -84,6 +104,6 @@ impl History {
 
     fn hash(&self, position: &Position) -> u64 {
         let mix = |hash: u64, at: &usize| (hash.rotate_left(29) ^ position[*at]).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.compared.iter().fold(0, mix).rotate_left(16)
+        self.hashed.iter().fold(0, mix).rotate_left(16)
     }
 }

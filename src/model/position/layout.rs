@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::Piles;
 use crate::model::bits::{Cell, CellSet};
 use crate::model::typed::{KindId, PlayerId, Rules, Type, Uses, Value};
 
 /// A position: [`Layout::len`] words, equal exactly when the language calls the positions the same.
 ///
 /// First come the sets of cells, `width` words each: the empty cells, each player's pieces, each
-/// kind's pieces (if there are several kinds), and the vars that hold cells. Then come the numbers:
-/// hands, the other vars, and `moves` if the rules mention it. The last word is the [`Status`].
+/// kind's pieces (if there are several kinds), the vars that hold cells, and `last` if it may be several
+/// cells. Then come the numbers: hands, the other vars, the [`Piles`], and `moves` if the rules mention it. The last word is the [`Status`].
 pub(crate) type Position = [u64];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,7 +90,7 @@ impl Status {
         self.get(Self::OUT) >> player & 1 == 1
     }
 
-    /// `None` too in a stage that does not keep it.
+    /// `None` too in a stage that does not keep it, and in a game with [`Layout::last_at`].
     #[inline]
     pub(crate) fn last(self) -> Option<Cell> {
         self.get(Self::LAST).checked_sub(1).map(Cell::new)
@@ -151,6 +152,9 @@ pub(crate) struct Layout {
     pub(crate) sets: usize,
     pub(crate) len: usize,
     pub(crate) moves_at: Option<usize>,
+    /// Where `last` is if it may be several cells. Otherwise it is in the [`Status`].
+    pub(crate) last_at: Option<usize>,
+    pub(crate) piles: Option<Piles>,
     players: usize,
     /// Whether each kind is shared.
     shared: Vec<bool>,
@@ -177,14 +181,16 @@ impl Layout {
         for (at, _, each) in vars.iter_mut().filter(|(_, ty, _)| *ty == Type::Cells) {
             *at = take(copies(*each) * width);
         }
+        let last_at = (rules.set_targets && rules.uses.contains(Uses::LAST)).then(|| take(width));
         let sets = take(0) / width;
         let hands = rules.kinds.iter().map(|kind| kind.hands.as_ref().map(|_| take(players))).collect();
         for (at, _, each) in vars.iter_mut().filter(|(_, ty, _)| *ty != Type::Cells) {
             *at = take(copies(*each));
         }
+        let piles = rules.piles.then(|| Piles::new(rules, take(rules.board.span())));
         let moves_at = rules.uses.contains(Uses::MOVES).then(|| take(1));
         let shared = rules.kinds.iter().map(|kind| kind.shared).collect();
-        Self { width, sets, len: take(1) + 1, moves_at, players, shared, hands, vars }
+        Self { width, sets, len: take(1) + 1, moves_at, last_at, piles, players, shared, hands, vars }
     }
 
     pub(crate) fn player_at(&self, player: PlayerId) -> usize {
@@ -207,6 +213,24 @@ impl Layout {
         at + usize::from(each) * player * if ty == Type::Cells { self.width } else { 1 }
     }
 
+    /// The words of a var, with every player's copy.
+    pub(crate) fn var_words(&self, var: usize) -> Range<usize> {
+        let (at, ty, _) = self.vars[var];
+        at..self.var_at(var, self.players - 1) + if ty == Type::Cells { self.width } else { 1 }
+    }
+
+    /// Empty in a stage that does not keep it.
+    pub(crate) fn last(&self, position: &Position) -> CellSet {
+        self.last_at.map_or_else(|| Status::of(position).last().into_iter().collect(), |at| self.set(position, at))
+    }
+
+    pub(crate) fn write_last(&self, position: &mut Position, last: CellSet) {
+        match self.last_at {
+            Some(at) => self.write_set(position, at, last),
+            None => Status::of(position).with_last(last.single()).store(position),
+        }
+    }
+
     /// The set of cells that starts at this word.
     pub(crate) fn set(&self, position: &Position, at: usize) -> CellSet {
         CellSet::from_words(&position[at..at + self.width])
@@ -224,7 +248,7 @@ impl Layout {
         }
     }
 
-    /// The piece on a cell, which must not be a hole.
+    /// The top piece on a cell, which must not be a hole.
     pub(crate) fn piece(&self, position: &Position, cell: Cell) -> Option<Piece> {
         let holds = |at: usize| position[at + cell.index() / 64] >> (cell.index() % 64) & 1 == 1;
         let owner = (0..self.players).find(|player| holds(self.player_at(*player)));
@@ -232,8 +256,8 @@ impl Layout {
         (!holds(Self::EMPTY_AT)).then_some(Piece { owner, kind })
     }
 
-    /// Puts the same piece on each of these cells, or empties them.
-    pub(crate) fn fill(&self, position: &mut Position, cells: &CellSet, piece: Option<Piece>) {
+    /// Makes the sets show the same piece on each of these cells, or none.
+    pub(super) fn show(&self, position: &mut Position, cells: &CellSet, piece: Option<Piece>) {
         let mut mark = |at: usize, present: bool| {
             for (word, cells) in position[at..at + self.width].iter_mut().zip(cells.words()) {
                 *word = if present { *word | cells } else { *word & !cells };

@@ -19,7 +19,8 @@ pub(crate) trait Machine: Send {
     /// Goes to the start of the game.
     fn start(&mut self) -> Result<(), Fault>;
 
-    /// Goes to a position that this game has produced. It is not added to the history.
+    /// Goes to a position that this game has produced. It is not added to the history. Where a `must leave`
+    /// uses `repeated`, the legal moves depend on the history, which should then end with this position.
     fn load(&mut self, position: &Position) -> Result<(), Fault>;
 
     /// Makes a legal move: its effects, the endings, the next player's moves and the stuck rules.

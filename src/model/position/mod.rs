@@ -5,9 +5,11 @@ mod history;
 mod layout;
 mod machine;
 mod moves;
+mod piles;
 
 pub(crate) use fault::{Cause, Fault, Site};
 pub(crate) use history::History;
 pub(crate) use layout::{Layout, Outcome, Piece, Position, Status};
 pub(crate) use machine::{Duplicates, Machine};
-pub(crate) use moves::{Choice, Move};
+pub(crate) use moves::{Choice, Move, Verb};
+pub(crate) use piles::{Pile, Piles};

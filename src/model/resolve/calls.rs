@@ -256,7 +256,7 @@ fn operation(name: &str) -> Option<Op> {
         "max" => Op::Max,
         "abs" => Op::Abs,
         "connects" => Op::Connects,
-        "repeated" => Op::Repeated,
+        "repeated" => Op::Repeated([].into()),
         "me" => Op::Me,
         "next" => Op::Next,
         "previous" => Op::Previous,

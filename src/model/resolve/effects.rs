@@ -42,6 +42,8 @@ impl Checker<'_> {
             EffectKind::Put { kind, cells } => {
                 let kind = kind.as_ref().map(|kind| self.expect(kind, Type::Kind)).transpose()?;
                 Effect::Put {
+                    count: None,
+                    player: None,
                     kind: kind.unwrap_or_else(|| self.default_kind()),
                     cells: self.expect(cells, Type::Cells)?,
                 }

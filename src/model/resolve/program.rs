@@ -67,7 +67,7 @@ impl Program {
             Some(_) => error.also(location.clone(), "extended here"),
             None => error.at(location.clone()),
         })?;
-        let real_path = |source: &Source| source.path.as_ref().and_then(|path| path.canonicalize().ok());
+        let real_path = |source: &Source| source.path.as_deref().map(source::real_path);
         if real_path(&base)
             .is_some_and(|path| self.files.iter().any(|(file, _)| real_path(file).as_ref() == Some(&path)))
         {

@@ -54,6 +54,7 @@ pub(super) fn complete(program: &Program, set_up: SetUp, errors: &mut Errors) ->
         }
         uses |= checker.mentioned;
     }
+    moves.iter_mut().enumerate().for_each(|(index, rule)| rule.first_copy = index);
     stages.iter_mut().for_each(|stage| stage.keeps_last |= endings_keep_last);
 
     // What only an unused `let` mentions is no part of the game.
@@ -78,7 +79,12 @@ impl Program {
 
 impl Checker<'_> {
     fn origin(&self, entry: &RuleEntry, span: Span) -> Origin {
-        Origin { label: entry.label.clone(), location: self.location(span), inherited: entry.item.level > 0 }
+        Origin {
+            label: entry.label.clone(),
+            location: self.location(span),
+            called: None,
+            inherited: entry.item.level > 0,
+        }
     }
 
     fn start(&mut self, item: Item) -> Checked<Start> {
@@ -95,6 +101,7 @@ impl Checker<'_> {
             [player, kind, ..] => (Some(player), Some(kind)),
         };
         Ok(Start {
+            count: None,
             player: player.map(|name| self.known_member(name, Type::Player)).transpose()?,
             kind: kind.map_or(Ok(0), |name| self.known_member(name, Type::Kind))?,
             cells: self.expect(cells, Type::Cells)?,
@@ -125,6 +132,7 @@ impl Checker<'_> {
         };
         let weight = written.weight.as_ref().map(|weight| self.expect(weight, Type::Number)).transpose()?;
         Ok(MoveRule {
+            first_copy: 0,
             origin,
             priority: written.priority,
             action,

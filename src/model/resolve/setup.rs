@@ -91,7 +91,7 @@ impl SetUp {
     }
 
     fn players(&mut self, program: &Program, errors: &mut Errors) {
-        let stand_in = |(name, facing): (&str, Facing)| Player { name: name.to_owned(), facing };
+        let stand_in = |(name, facing): (&str, Facing)| Player { name: name.to_owned(), facing, symbol: None };
         (self.rules.players, self.rules.seats) = (FACINGS.map(stand_in)[..2].to_vec(), 2);
         let item = self.required(program, Sort::Players, "players", "players X, O");
         match errors
@@ -113,6 +113,7 @@ impl SetUp {
             self.rules.kinds.push(Kind {
                 name: DEFAULT_KIND.to_owned(),
                 symbol: None,
+                own_symbols: Vec::new(),
                 shared: false,
                 worth: 1,
                 hands: None,
@@ -243,10 +244,10 @@ impl Checker<'_> {
     fn player(&self, declared: &PlayerDeclaration, usual: Facing) -> Checked<Player> {
         let name = declared.name.text.clone();
         let Some(written) = &declared.facing else {
-            return Ok(Player { name, facing: usual });
+            return Ok(Player { name, facing: usual, symbol: None });
         };
         if let Some((_, facing)) = FACINGS.iter().find(|(way, _)| way.eq_ignore_ascii_case(&written.text)) {
-            return Ok(Player { name, facing: *facing });
+            return Ok(Player { name, facing: *facing, symbol: None });
         }
         let error =
             self.error(Code::UnknownName, written.span, format!("a player cannot face `{}`", abridged(&written.text)));
@@ -270,6 +271,7 @@ impl Checker<'_> {
                     worth: name.text.parse().unwrap_or(1),
                     name: name.text,
                     symbol,
+                    own_symbols: Vec::new(),
                     shared: *shared,
                     hands: None,
                 });

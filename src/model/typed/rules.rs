@@ -1,12 +1,18 @@
 //! A game's set-up, move rules and endings.
 
-use super::{KindId, Literal, PlayerId, Priority, TermId, Terms, Trigger, Type, Uses};
+use std::sync::Arc;
+
+use super::{KindId, Literal, PlayerId, Priority, Targets, TermId, Terms, Trigger, Type, Uses};
 use crate::language::text::Location;
+use crate::model::bits::CellSet;
 use crate::model::board::{Board, Facing};
+use crate::model::drawing::Drawing;
 
 pub(crate) const MOST_PLAYERS: usize = 8;
 pub(crate) const MOST_KINDS: usize = 64;
 pub(crate) const MOST_MOVES: usize = 100_000;
+/// Looking ahead follows a turn for this many moves.
+pub(crate) const LONGEST_TURN: usize = 64;
 /// The index of the main rules in `Rules::stages`.
 pub(crate) const MAIN_STAGE: usize = 0;
 
@@ -16,6 +22,12 @@ pub(crate) struct Rules {
     pub(crate) about: Option<String>,
     /// Each `{name}` in it that `Board::find` knows is a cell.
     pub(crate) picture: Option<String>,
+    pub(crate) drawing: Option<Arc<Drawing>>,
+    pub(crate) shades: Vec<Shade>,
+    /// Second names: the number n stands for the cell, or the column, at index n − 1. A hole leaves its set empty.
+    pub(crate) numbered: Vec<CellSet>,
+    /// The pie rule, which is about seats and changes no position.
+    pub(crate) may_swap: bool,
     pub(crate) options: Vec<GameOption>,
     pub(crate) board: Board,
     /// Each cell's value.
@@ -24,21 +36,29 @@ pub(crate) struct Rules {
     pub(crate) players: Vec<Player>,
     pub(crate) seats: usize,
     pub(crate) kinds: Vec<Kind>,
+    /// Whether a piece covers the one that it lands on.
+    pub(crate) piles: bool,
     /// Each comes after those that its first value mentions.
     pub(crate) vars: Vec<Var>,
     /// The index of `score` in `vars`, if the rules use it.
     pub(crate) score: Option<usize>,
     pub(crate) starts: Vec<Start>,
+    /// The position at which play begins, in place of the set-up. It may be one that play cannot reach, or be over.
+    pub(crate) opening: Option<Arc<[u64]>>,
     pub(crate) stages: Vec<Stage>,
     /// The move rules of every stage.
     pub(crate) moves: Vec<MoveRule>,
+    pub(crate) leaves: Vec<LeaveRule>,
     /// End rules and stuck rules, in the order in which those of one trigger are tried.
     pub(crate) endings: Vec<Ending>,
     /// What `choose` offers in quotes.
     pub(crate) words: Vec<String>,
     /// Whether a placement is written `X@b2`.
     pub(crate) writes_kinds: bool,
-    /// All that the move rules and endings mention.
+    /// Whether some action takes a family, so that `from`, `to` and `last` may be several cells.
+    pub(crate) set_targets: bool,
+    pub(crate) targets: Arc<Targets>,
+    /// All that the move rules, the `must leave` rules and the endings mention.
     pub(crate) uses: Uses,
     pub(crate) terms: Terms,
 }
@@ -56,12 +76,16 @@ pub(crate) struct GameOption {
 pub(crate) struct Player {
     pub(crate) name: String,
     pub(crate) facing: Facing,
+    /// Shows their pieces in place of their initial.
+    pub(crate) symbol: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Kind {
     pub(crate) name: String,
     pub(crate) symbol: Option<String>,
+    /// Empty, or the whole symbol of each declared player's piece of this kind.
+    pub(crate) own_symbols: Vec<String>,
     pub(crate) shared: bool,
     pub(crate) worth: i64,
     /// How many each player starts with in hand; `None` if there is no limit.
@@ -79,11 +103,20 @@ pub(crate) struct Var {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Start {
+    /// `N of`, with `piles`.
+    pub(crate) count: Option<TermId>,
     /// `None` for each seated player in turn.
     pub(crate) player: Option<PlayerId>,
     pub(crate) kind: KindId,
     pub(crate) cells: TermId,
     pub(crate) location: Location,
+}
+
+/// Cells that drawings set apart. The terms may mention `last` and `moves` although the position does not hold them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shade {
+    pub(crate) cells: TermId,
+    pub(crate) player: Option<TermId>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +133,10 @@ pub(crate) struct Stage {
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
     pub(crate) label: Option<String>,
+    /// The rule without its `called`.
     pub(crate) location: Location,
+    /// What players are told in place of its source.
+    pub(crate) called: Option<String>,
     /// Whether it comes from a base.
     pub(crate) inherited: bool,
 }
@@ -108,6 +144,8 @@ pub(crate) struct Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct MoveRule {
     pub(crate) origin: Origin,
+    /// A rule with `for` is written out once for each value. This is the index of the first copy, or else its own.
+    pub(crate) first_copy: usize,
     pub(crate) priority: Priority,
     pub(crate) action: Action,
     /// The condition, and where it is written.
@@ -134,6 +172,28 @@ pub(crate) enum Action {
     ChooseKind(Vec<TermId>),
     /// Indexes into `Rules::words`.
     ChooseWord(Vec<usize>),
+    PlaceSet {
+        kinds: Vec<TermId>,
+        family: TermId,
+    },
+    /// One side may be cells, each of which is then a member.
+    MoveSet {
+        from: TermId,
+        to: TermId,
+    },
+    TakeSet(TermId),
+    ChooseSet(TermId),
+    /// `choose A to B`. Each side is cells or a family.
+    ChoosePair {
+        from: TermId,
+        to: TermId,
+    },
+    /// `direction` is one direction or none. It and `over` may use `from`.
+    Sow {
+        cells: TermId,
+        direction: TermId,
+        over: TermId,
+    },
 }
 
 /// Two effects that compare equal do the same.
@@ -148,9 +208,23 @@ pub(crate) enum Effect {
         cells: TermId,
         kind: TermId,
     },
+    /// Without a count it is one piece, and without a player mine. A player who has no seat gets none.
     Put {
+        count: Option<TermId>,
+        player: Option<TermId>,
         kind: TermId,
         cells: TermId,
+    },
+    /// `direction` is one direction or none.
+    Shift {
+        cells: TermId,
+        direction: TermId,
+    },
+    /// `add` is written with this too. It does nothing for an unlimited kind.
+    SetHand {
+        player: TermId,
+        kind: TermId,
+        value: TermId,
     },
     /// `add` is written with this too. `player` is given for a var that each has.
     Set {
@@ -170,6 +244,20 @@ pub(crate) enum Effect {
 pub(crate) enum Phrase {
     Words(String),
     Value(TermId),
+}
+
+/// `must leave`: what the position at the end of a turn has to be like.
+#[derive(Clone, Debug)]
+pub(crate) struct LeaveRule {
+    pub(crate) origin: Origin,
+    pub(crate) demand: Demand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Demand {
+    Holds(TermId),
+    Highest(TermId),
+    Lowest(TermId),
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Type, Value};
+use super::{Type, Uses, Value};
 use crate::model::board::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,7 +29,7 @@ pub(crate) enum Op {
     Constant(Arc<Value>),
     /// `[one term for each player]`: the one for `me`.
     ByPlayer,
-    /// The value bound in this slot by `Bind`, `Where`, `Sum` or `Effect::Bind`.
+    /// The value bound in this slot by `Bind`, `Where`, `Sum`, `For` or `Effect::Bind`.
     Local(u8),
     /// `[value, body]`: an argument of a `let`, worked out once.
     Bind(u8),
@@ -48,16 +48,20 @@ pub(crate) enum Op {
     Moves,
     /// `[]`, or `[player]` for a var that each has.
     Var(usize),
-    /// `[player]`.
+    /// `[player]` for all the limited kinds together, or `[player, kind]`, which is 0 for an unlimited kind.
     Hand,
-    /// `[n]`.
-    Repeated,
+    /// `[n]`, with the indexes of the vars that are left aside, sorted.
+    Repeated(Arc<[usize]>),
+    /// `[X]` in the position before the move. `me`, `from`, `to`, `chosen` and the slots stay as they are.
+    Before,
 
     Empty,
     Filled,
     Theirs,
     /// `[player or kind]`: the cells that its pieces are on.
     Pieces,
+    /// `[S]`: how many pieces are on S, covered or not. Only in rules with `piles`.
+    Pile,
 
     And,
     Or,
@@ -77,13 +81,15 @@ pub(crate) enum Op {
     Where(u8),
     /// `[cells or family, number]`, with each item in the slot.
     Sum(u8),
+    /// `[cells, family or directions, S]` or `[first, last, S]`: the family of S for each item or number in the slot.
+    For(u8),
     /// `[F, S]`.
     Within,
     Through,
     /// `[A, B]` of cells, families or directions.
     Union,
     Intersection,
-    /// `[A, B]` of cells or families.
+    /// `[A, B]` of cells, families or directions.
     Difference,
 
     /// `[a, b]` of numbers or of directions.
@@ -95,6 +101,8 @@ pub(crate) enum Op {
     Min,
     Max,
     Abs,
+    /// `[n, D]`.
+    Stretch,
 
     /// `[first, last]`: columns, rows or levels.
     Slice(Axis),
@@ -133,45 +141,6 @@ pub(crate) enum Op {
     Connects,
 }
 
-bitflags::bitflags! {
-    /// What a term's value depends on, besides its locals.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Uses: u16 {
-        const ME = 1;
-        /// `next` or `previous`, and so who has dropped out.
-        const ORDER = 1 << 1;
-        const PIECES = 1 << 2;
-        const HANDS = 1 << 3;
-        const VARS = 1 << 4;
-        const FROM = 1 << 5;
-        const TO = 1 << 6;
-        const LAST = 1 << 7;
-        const CHOSEN = 1 << 8;
-        const MOVES = 1 << 9;
-        const REPEATED = 1 << 10;
-    }
-}
-
-impl Op {
-    fn uses(&self) -> Uses {
-        match self {
-            Self::Me | Self::ByPlayer | Self::Home => Uses::ME,
-            Self::Next | Self::Previous => Uses::ME | Uses::ORDER,
-            Self::Theirs | Self::Flanked => Uses::ME | Uses::PIECES,
-            Self::Empty | Self::Filled | Self::Pieces | Self::Slide | Self::Hit | Self::Worth => Uses::PIECES,
-            Self::From => Uses::FROM,
-            Self::To => Uses::TO,
-            Self::Last => Uses::LAST,
-            Self::Chosen => Uses::CHOSEN,
-            Self::Moves => Uses::MOVES,
-            Self::Var(_) => Uses::VARS,
-            Self::Hand => Uses::HANDS,
-            Self::Repeated => Uses::REPEATED,
-            _ => Uses::empty(),
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Term {
     pub(crate) op: Op,
@@ -200,13 +169,12 @@ impl Terms {
     pub(crate) const SLOTS: usize = u128::BITS as usize;
 
     pub(crate) fn add(&mut self, op: Op, args: &[TermId], ty: Type) -> TermId {
-        let uses = args.iter().fold(op.uses(), |uses, arg| uses | self[*arg].uses);
-        let locals = match op {
-            Op::Local(slot) => 1 << slot,
-            Op::Bind(slot) | Op::Where(slot) | Op::Sum(slot) => {
-                self[args[0]].locals | self[args[1]].locals & !(1 << slot)
-            }
-            _ => args.iter().fold(0, |locals, arg| locals | self[*arg].locals),
+        let uses = args.iter().fold(op.reads(), |uses, arg| uses | self[*arg].uses);
+        let locals_of = |args: &[TermId]| args.iter().fold(0, |locals, arg| locals | self[*arg].locals);
+        let locals = match (&op, op.binds(), args) {
+            (Op::Local(slot), ..) => 1 << slot,
+            (_, Some(slot), [outside @ .., body]) => locals_of(outside) | self[*body].locals & !(1 << slot),
+            _ => locals_of(args),
         };
         let depth = args.iter().map(|arg| self[*arg].depth + 1).max().unwrap_or(0);
         *self.ids.entry((op.clone(), args.into(), ty)).or_insert_with(|| {
@@ -217,6 +185,11 @@ impl Terms {
 
     pub(crate) fn len(&self) -> usize {
         self.terms.len()
+    }
+
+    /// Every term, each after its arguments. Some may have no part in play.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Term> {
+        self.terms.iter()
     }
 
     pub(crate) fn constant(&mut self, value: Value) -> TermId {

@@ -85,6 +85,7 @@ impl Value {
                     Direction::Offset([x, y, 0]) => format!("({x}, {y})"),
                     Direction::Offset([x, y, z]) => format!("({x}, {y}, {z})"),
                     Direction::Along { track, steps } => format!("{steps} along track {}", track + 1),
+                    Direction::Route { route, steps } => format!("{steps} along {}", route.written(&rules.board)),
                 });
                 list(each.collect())
             }

@@ -3,7 +3,7 @@
 use super::Situation;
 use crate::language::text::Location;
 use crate::language::wording::abridged;
-use crate::model::bits::Cell;
+use crate::model::bits::{Cell, CellSet};
 use crate::model::plain::{Context, Evaluator};
 use crate::model::position::{Cause, Choice, Piece, Status};
 use crate::model::typed::{Action, MAIN_STAGE, MoveRule, Priority, Rules, TermId};
@@ -159,7 +159,7 @@ impl Inquiry<'_> {
                 if self.piece(from).is_none() || !holds(&mut ask, *origins, from)? {
                     return Ok(Objection::NotFromThere);
                 }
-                ask.context.from = Some(from);
+                ask.context.from = CellSet::of(from);
                 from != to && holds(&mut ask, *targets, to)?
             }
             (Action::Take(cells), Choice::Take(cell)) => self.piece(cell).is_some() && holds(&mut ask, *cells, cell)?,
@@ -172,7 +172,7 @@ impl Inquiry<'_> {
             }
             _ => true,
         };
-        ask.context.consider(choice);
+        ask.context.consider(self.rules, choice);
         Ok(if !is_offered {
             Objection::NotOffered
         } else if !rule.when.as_ref().map_or(Ok(true), |(when, _)| ask.truth(*when))? {
@@ -259,7 +259,12 @@ impl Inquiry<'_> {
             Choice::Move { .. } => "move a piece",
             Choice::Take(_) => "take a piece",
             Choice::Pass => "pass",
-            Choice::Number(_) | Choice::Kind(_) | Choice::Word(_) => "choose that",
+            Choice::Number(_)
+            | Choice::Kind(_)
+            | Choice::Word(_)
+            | Choice::Pair { .. }
+            | Choice::Sow { .. }
+            | Choice::Sets { .. } => "choose that",
         };
         format!("no rule lets {} {what} now", self.me()).into()
     }

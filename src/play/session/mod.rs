@@ -148,7 +148,7 @@ impl Session {
 
     /// What a question about this position sees: `me` is the player to move.
     pub(crate) fn context(&self) -> Context {
-        let last = self.moves.last().and_then(|made| made.choice().to());
+        let last = self.moves.last().map(|made| made.choice().cells(self.rules()).1).unwrap_or_default();
         Context { last, moves: self.moves.len() as i64, ..Context::of(self.status().to_move()) }
     }
 

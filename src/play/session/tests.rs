@@ -43,7 +43,7 @@ fn moves_can_be_redone_until_another_is_played() {
 fn questions_see_the_last_move_and_the_count_though_the_rules_do_not() {
     let session = after(Game::shipped("tic-tac-toe", &[]), "b2 a1 c3");
     let context = session.context();
-    assert_eq!((context.me, context.last, context.moves), (1, session.rules().board.find("c3"), 3));
+    assert_eq!((context.me, context.last.single(), context.moves), (1, session.rules().board.find("c3"), 3));
 }
 
 #[test]

@@ -30,7 +30,10 @@ impl MoveKeys {
         let key = match chosen.choice() {
             Choice::Place { kind, to } => Self::OTHERS + (2 + kind) * self.span + to.index(),
             // Counted down from the top, clear of the placements.
-            Choice::Move { from, to } => !(from.index() * self.span + to.index()),
+            Choice::Sets { to, .. } => !to.index(),
+            Choice::Move { from, to } | Choice::Pair { from, to } | Choice::Sow { from, to } => {
+                !(from.index() * self.span + to.index())
+            }
             Choice::Take(cell) => Self::OTHERS + cell.index(),
             Choice::Cell(cell) => Self::OTHERS + self.span + cell.index(),
             Choice::Pass => 0,

@@ -20,7 +20,7 @@ impl Repetition {
         for ending in rules.endings.iter().filter(|ending| rules.terms[ending.condition].uses.contains(Uses::REPEATED))
         {
             let condition = &rules.terms[ending.condition];
-            let is_plain = condition.op == Op::Repeated && ending.verdict == Verdict::Draw;
+            let is_plain = matches!(condition.op, Op::Repeated(_)) && ending.verdict == Verdict::Draw;
             let times = is_plain.then(|| &rules.terms[condition.args[0]].op);
             repetition = match (repetition, times) {
                 (Self::Nothing, Some(Op::Constant(times))) => {

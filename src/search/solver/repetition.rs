@@ -20,7 +20,7 @@ fn only_helps(rules: &Rules, condition: TermId) -> bool {
     match term.op {
         _ if is_free(condition) => true,
         // `repeated(1)` holds with no repetition at all.
-        Op::Repeated => {
+        Op::Repeated(_) => {
             (0..rules.seats).all(|me| !matches!(rules.terms.value_for(term.args[0], me), Some(Value::Number(..2))))
         }
         Op::And | Op::Or | Op::ByPlayer => term.args.iter().all(helps),

@@ -111,6 +111,12 @@ impl<'a> Survey<'a> {
                 Action::Place { kinds, cells } => ("place".to_owned(), [&kinds[..], &[*cells]].concat()),
                 Action::Move { from, to } => ("move".to_owned(), vec![*from, *to]),
                 Action::Take(cells) => ("take".to_owned(), vec![*cells]),
+                Action::PlaceSet { .. }
+                | Action::MoveSet { .. }
+                | Action::TakeSet(_)
+                | Action::ChooseSet(_)
+                | Action::ChoosePair { .. }
+                | Action::Sow { .. } => return None,
                 Action::Pass => ("pass".to_owned(), Vec::new()),
                 Action::ChooseCell(cells) => ("cell".to_owned(), vec![*cells]),
                 Action::ChooseNumber(ranges) => ("number".to_owned(), ranges.iter().flat_map(|r| [r.0, r.1]).collect()),
@@ -152,7 +158,9 @@ impl<'a> Survey<'a> {
                 Effect::Remove(cells) => ("remove".to_owned(), vec![cells]),
                 Effect::ChangeOwner { cells, player } => ("owner".to_owned(), vec![cells, player]),
                 Effect::ChangeKind { cells, kind } => ("change".to_owned(), vec![cells, kind]),
-                Effect::Put { kind, cells } => ("put".to_owned(), vec![kind, cells]),
+                Effect::Shift { .. } | Effect::SetHand { .. } => return None,
+                Effect::Put { count: Some(_), .. } | Effect::Put { player: Some(_), .. } => return None,
+                Effect::Put { count: None, player: None, kind, cells } => ("put".to_owned(), vec![kind, cells]),
                 Effect::Set { var, player, value } => {
                     (format!("set {var}"), player.into_iter().chain([value]).collect())
                 }

@@ -153,6 +153,7 @@ fn resolve<'a>(game: &Game, step: &'a TestStepKind) -> Result<Step<'a>, Box<Diag
     let winner = |name: &Option<Name>| name.as_ref().map(|name| player(game, name)).transpose();
     Ok(match step {
         TestStepKind::Play(text) => Step::Play(text),
+        TestStepKind::Position(_) => return Err(failure("a test cannot start from a position").into()),
         TestStepKind::Holds(expr) => Step::Holds(expr, game.question(expr, game.source(), Some(Type::Truth))?),
         TestStepKind::Legal(text) => Step::Legal(text),
         TestStepKind::Illegal(text) => Step::Illegal(text),

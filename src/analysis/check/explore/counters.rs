@@ -125,7 +125,8 @@ fn tallies(rules: &Rules) -> Vec<usize> {
 /// The numbers of visits at which a `repeated` starts to hold. One that the position decides is `i64::MAX`.
 pub(super) fn repetition_counts(rules: &Rules) -> Vec<i64> {
     let terms = &rules.terms;
-    let repeats = walk::beneath(terms, walk::roots(rules)).into_iter().filter(|id| terms[*id].op == Op::Repeated);
+    let repeats =
+        walk::beneath(terms, walk::roots(rules)).into_iter().filter(|id| matches!(terms[*id].op, Op::Repeated(_)));
     let for_each_player = repeats.flat_map(|id| (0..rules.seats).map(move |me| terms.value_for(terms[id].args[0], me)));
     let mut counts: Vec<i64> =
         for_each_player.map(|count| count.and_then(Value::as_number).unwrap_or(i64::MAX)).collect();

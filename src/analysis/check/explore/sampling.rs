@@ -66,7 +66,8 @@ impl<'a, 'b> Sampler<'a, 'b> {
         let can_retreat = rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. } | Action::Pass));
         let stops_every_cycle = !self.counters.has_tallies()
             && rules.endings.iter().any(|ending| {
-                let is_plain = ending.trigger == Trigger::AfterMove && rules.terms[ending.condition].op == Op::Repeated;
+                let is_plain =
+                    ending.trigger == Trigger::AfterMove && matches!(rules.terms[ending.condition].op, Op::Repeated(_));
                 is_plain && !matches!(ending.verdict, Verdict::Wins(_))
             });
         // Games of one style may be far longer than those of another, so it is the work that is shared.

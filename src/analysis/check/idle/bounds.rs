@@ -164,7 +164,7 @@ impl<'a> Bounds<'a> {
                 let set = self.region(args[0]);
                 (false, args.iter().all(|target| self.region(*target).meet(set).most > 0))
             }
-            Op::Repeated => (false, self.stock.may_go_round || self.range(args[0]).0 <= 1),
+            Op::Repeated(_) => (false, self.stock.may_go_round || self.range(args[0]).0 <= 1),
             _ => (false, true),
         };
         (must.into(), can.into())

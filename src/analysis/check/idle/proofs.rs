@@ -93,6 +93,12 @@ fn offers_nothing(rules: &Rules, rule: &MoveRule, views: &mut [Bounds]) -> Optio
             Action::Move { from, to } => has_piece(*from) && view.region(*to).most > 0,
             Action::Take(cells) => has_piece(*cells),
             Action::ChooseNumber(ranges) => ranges.iter().any(|(from, to)| view.range(*from).0 <= view.range(*to).1),
+            Action::PlaceSet { .. }
+            | Action::MoveSet { .. }
+            | Action::TakeSet(_)
+            | Action::ChooseSet(_)
+            | Action::ChoosePair { .. }
+            | Action::Sow { .. } => true,
             Action::Pass | Action::ChooseKind(_) | Action::ChooseWord(_) => true,
         };
         has_choices && rule.weight.is_none_or(|weight| view.range(weight).1 > 0)

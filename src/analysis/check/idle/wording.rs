@@ -40,7 +40,7 @@ pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>
                     (None, _) => never("applies").help(about_an_ending(rules, index)),
                 }
             }
-            (Rule::Ending(index), _) if rules.terms[rules.endings[index].condition].op == Op::Repeated => {
+            (Rule::Ending(index), _) if matches!(rules.terms[rules.endings[index].condition].op, Op::Repeated(_)) => {
                 never("applies").help(about_an_ending(rules, index))
             }
             (Rule::Ending(_), Some(proof)) => never("applies").help(about_a_proof(rules, proof)),

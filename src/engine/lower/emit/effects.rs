@@ -57,6 +57,12 @@ impl Emitter<'_> {
                 });
                 self.learn(to, registers.to_set);
             }
+            Action::PlaceSet { .. }
+            | Action::MoveSet { .. }
+            | Action::TakeSet(_)
+            | Action::ChooseSet(_)
+            | Action::ChoosePair { .. }
+            | Action::Sow { .. } => return None,
             Action::Take(_) => self.remove(to),
             Action::ChooseNumber(_) => {
                 let (number, unit, zero) = (
@@ -182,7 +188,9 @@ impl Emitter<'_> {
             Effect::ChangeKind { cells, kind } => {
                 self.lower.nodes(&[cells, kind]).map(|nodes| self.change_kind(nodes[0], nodes[1]))?
             }
-            Effect::Put { kind, cells } => {
+            Effect::Shift { .. } | Effect::SetHand { .. } => return None,
+            Effect::Put { count: Some(_), .. } | Effect::Put { player: Some(_), .. } => return None,
+            Effect::Put { count: None, player: None, kind, cells } => {
                 self.lower.nodes(&[cells, kind]).map(|nodes| self.put(nodes[0], nodes[1]))?
             }
             Effect::Set { var, player, value } => {

@@ -113,6 +113,12 @@ impl Emitter<'_> {
                 Action::Place { .. } | Action::ChooseCell(_) => sorts.extend([Choice::Cell(FIRST_CELL)]),
                 Action::Move { .. } => sorts.extend([Choice::Move { from: FIRST_CELL, to: FIRST_CELL }]),
                 Action::Take(_) => sorts.extend([Choice::Take(FIRST_CELL)]),
+                Action::PlaceSet { .. }
+                | Action::MoveSet { .. }
+                | Action::TakeSet(_)
+                | Action::ChooseSet(_)
+                | Action::ChoosePair { .. }
+                | Action::Sow { .. } => return false,
                 Action::Pass => sorts.extend([Choice::Pass]),
                 Action::ChooseNumber(_) => sorts.extend([Choice::Number(0)]),
                 Action::ChooseKind(_) => sorts.extend((0..rules.kinds.len()).map(Choice::Kind)),
@@ -188,6 +194,12 @@ impl Emitter<'_> {
                     },
                 ))
             }),
+            Action::PlaceSet { .. }
+            | Action::MoveSet { .. }
+            | Action::TakeSet(_)
+            | Action::ChooseSet(_)
+            | Action::ChoosePair { .. }
+            | Action::Sow { .. } => None,
             Action::Pass => add(self, zero, &|_, when| Some((when, one(Choice::Pass, zero)))),
             Action::ChooseWord(words) => words
                 .iter()

@@ -31,7 +31,7 @@ pub(crate) fn deciding_cells(
     }
     let moves = game.layout.moves_at.map_or(0, |at| position[at] as i64);
     let mut context = Context { moves, ..Context::of(mover) };
-    context.consider(last);
+    context.consider(&game.rules, last);
     let cells = evidence(&game.rules, &mut game.evaluator(position, context), ending.condition).unwrap_or_default();
     // Where whole regions decide, the mover's pieces in them say it best.
     let mine = cells & game.layout.set(position, game.layout.player_at(mover));

@@ -92,7 +92,7 @@ impl<'a> Foresight<'a> {
 
     fn fixed(&mut self, id: TermId) -> Option<Value> {
         let term = &self.game.rules.terms[id];
-        let known = if self.context.to.is_some() { Uses::ME | Uses::TO } else { Uses::ME };
+        let known = if !self.context.to.is_empty() { Uses::ME | Uses::TO } else { Uses::ME };
         known.contains(term.uses).then_some(())?;
         let (mut evaluator, mut unbound) = (self.game.evaluator(self.root, self.context.clone()), term.locals);
         for (slot, value) in self.locals.iter().filter(|(_, value)| value.least == value.most) {
@@ -154,7 +154,7 @@ impl<'a> Foresight<'a> {
             id,
             |value| Some(value == Value::Truth(true)),
             |this, op, args| match op {
-                Op::Repeated => Some(Between::exactly(false)),
+                Op::Repeated(_) => Some(Between::exactly(false)),
                 Op::Not => Some(this.truth(args[0])?.reversed().map(|holds| !holds)),
                 Op::And => Some(both(this.truth(args[0])?, this.truth(args[1])?)),
                 Op::Or => Some(this.truth(args[0])?.with(this.truth(args[1])?, |a, b| a || b)),

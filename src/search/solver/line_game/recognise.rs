@@ -113,9 +113,9 @@ fn offered(
         let mut to_me = Between::exactly(false);
         for rule in placings {
             let Action::Place { cells, .. } = rule.action else { return None };
-            (foresight.context.me, foresight.context.to) = (me, None);
+            (foresight.context.me, foresight.context.to) = (me, CellSet::EMPTY);
             let cells = foresight.cells(cells)?;
-            foresight.context.to = Some(cell);
+            foresight.context.to = CellSet::of(cell);
             let when = rule.when.as_ref().map_or(Some(Between::exactly(true)), |(when, _)| foresight.truth(*when))?;
             to_me.least |= cells.least.contains(cell) && when.least;
             to_me.most |= cells.most.contains(cell) && when.most;

@@ -1,0 +1,1 @@
+//! What `repeated` can do to a game.

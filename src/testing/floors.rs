@@ -1,0 +1,1 @@
+//! Holds each floor of the package to those below it.

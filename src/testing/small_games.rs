@@ -1,0 +1,1 @@
+//! Seeded rule files that are small enough to search whole.

@@ -1,0 +1,1 @@
+//! A plain search of whole games with their history, to hold the analyses against.
