@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::explore::{Event, Lap, Overlap, Survey, last_lap, overlap_after};
+use super::explore::{Event, Exploration, Lap, Overlap, last_lap, overlap_after};
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::text::Location;
@@ -12,8 +12,8 @@ use crate::model::typed::{Action, MAIN_STAGE, Priority, Rules, Trigger, Uses, Ve
 use crate::play::render::board::{self, Marks, Screen};
 use crate::search::{Faulted, Root};
 
-/// The errors and warnings that a survey has a game for.
-pub(super) fn of(game: &Game, survey: &Survey) -> Vec<Diagnostic> {
+/// The errors and warnings that an exploration has a game for.
+pub(super) fn of(game: &Game, exploration: &Exploration) -> Vec<Diagnostic> {
     let worded = |(event, moves): &(Event, Vec<Move>)| {
         let diagnostic = match *event {
             Event::Fault(fault) => return Some(faulted(game, &Faulted { fault, moves: moves.clone() })),
@@ -24,7 +24,7 @@ pub(super) fn of(game: &Game, survey: &Survey) -> Vec<Diagnostic> {
         };
         Some(with_game(pointing_home(diagnostic, game), game, moves))
     };
-    survey.events.iter().filter_map(worded).collect()
+    exploration.events.iter().filter_map(worded).collect()
 }
 
 /// The error for a rule that fails, with the board before the move on which it does.

@@ -3,14 +3,13 @@
 mod expectations;
 mod explore;
 mod findings;
-mod idle;
 mod meter;
+mod never_applies;
 mod oddities;
 mod report;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -25,7 +24,7 @@ use crate::model::position::Move;
 use crate::model::resolve::Setting;
 use crate::play::session::Session;
 use crate::search::Root;
-use explore::{Limits, Survey};
+use explore::{Allowance, Exploration};
 use report::Explored;
 
 /// What is spent on exploring one game at an effort of 1.
@@ -55,8 +54,8 @@ impl Default for Options {
 }
 
 impl Options {
-    fn limits(&self) -> Limits {
-        Limits {
+    fn allowance(&self) -> Allowance {
+        Allowance {
             positions: (POSITIONS * self.effort) as usize,
             bytes: (BYTES * self.effort).min(MOST_BYTES) as usize,
             listing_work: (LISTING_WORK * self.effort) as u64,
@@ -80,20 +79,20 @@ pub(crate) fn check_game(game: &Game, options: &Options) -> Report {
         Ok(moves) => moves,
         Err(error) => return Report { diagnostics: vec![*error], ..Report::default() },
     };
-    let limits = options.limits();
-    let survey = Survey::of(Root { game, moves: &opening }, &limits);
-    let mut report = Report { explored: Some(Explored::new(&game.rules, &survey)), ..Report::default() };
-    report.diagnostics = [game.unused(), findings::of(game, &survey)].concat();
-    let from_the_start = opening.is_empty().then_some(survey);
-    if let Some(survey) = &from_the_start {
-        let (warnings, note) = idle::find(game, survey, &limits);
+    let allowance = options.allowance();
+    let exploration = Exploration::of(Root { game, moves: &opening }, &allowance);
+    let mut report = Report { explored: Some(Explored::new(&game.rules, &exploration)), ..Report::default() };
+    report.diagnostics = [game.unused(), findings::of(game, &exploration)].concat();
+    let from_the_start = opening.is_empty().then_some(exploration);
+    if let Some(exploration) = &from_the_start {
+        let (warnings, note) = never_applies::find(game, exploration, &allowance);
         report.diagnostics.extend(warnings);
         report.notes.extend(note);
     }
     report.notes.extend(oddities::notes(game));
-    try_extremes(game, &limits, &mut report);
+    try_extremes(game, &allowance, &mut report);
     expectations::run(game, from_the_start, options, &mut report);
-    report.stopped = limits.is_stopped();
+    report.stopped = allowance.is_stopped();
     tidy(&mut report.diagnostics, game.source());
     report
 }
@@ -108,7 +107,7 @@ fn opening(game: &Game, text: &str) -> Result<Vec<Move>, Box<Diagnostic>> {
 }
 
 /// Compiles the game with each option at its limits, and looks briefly for errors in play there.
-fn try_extremes(game: &Game, limits: &Limits, report: &mut Report) {
+fn try_extremes(game: &Game, allowance: &Allowance, report: &mut Report) {
     const MOST_COMPILING_WORK: u64 = 2_000_000_000;
     let affordable = (MOST_COMPILING_WORK / settings::compiling_work(game)).max(8) as usize;
     let mut extremes: Vec<_> = settings::extremes(&game.rules).take(affordable + 1).collect();
@@ -116,14 +115,15 @@ fn try_extremes(game: &Game, limits: &Limits, report: &mut Report) {
         extremes.pop();
         report.notes.push(format!("only the first {affordable} limits of the options were tried"));
     }
-    let share = Limits { listing_work: limits.listing_work / 4, ..limits.clone() }.divided(2 * extremes.len().max(2));
+    let share =
+        Allowance { listing_work: allowance.listing_work / 4, ..allowance.clone() }.divided(2 * extremes.len().max(2));
     // Rules that are too dear to play with these options would only be so again.
     let can_play = report.diagnostics.iter().all(|found| found.code != Code::Limit);
     let mut is_stuck = report.diagnostics.iter().any(|found| found.code == Code::Stuck);
-    for settings in extremes.iter().take_while(|_| !limits.is_stopped()) {
+    for settings in extremes.iter().take_while(|_| !allowance.is_stopped()) {
         let found = match game.with_settings(settings) {
             Ok(_) if !can_play => Vec::new(),
-            Ok(other) => findings::of(&other, &Survey::of(Root { game: &other, moves: &[] }, &share)),
+            Ok(other) => findings::of(&other, &Exploration::of(Root { game: &other, moves: &[] }, &share)),
             Err(errors) => errors,
         };
         for error in found.into_iter().filter(|found| !found.code.is_warning()) {

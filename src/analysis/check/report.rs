@@ -1,6 +1,6 @@
 //! What a check found.
 
-use super::explore::{Coverage, Event, PATIENCE, Survey};
+use super::explore::{Coverage, Event, Exploration, PATIENCE};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::abridged;
 use crate::language::wording::{counted, grouped, listed, quoted};
@@ -13,7 +13,7 @@ pub(crate) struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// `None` if the file does not compile.
     pub(crate) explored: Option<Explored>,
-    pub(crate) tests: Tally,
+    pub(crate) tests: TestCounts,
     /// What was taken on trust, such as an `expect never` that was only sampled.
     pub(crate) notes: Vec<String>,
     /// Whether the stop flag cut the check short.
@@ -21,7 +21,7 @@ pub(crate) struct Report {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct TestCounts {
     pub(crate) passed: usize,
     pub(crate) failed: usize,
 }
@@ -43,22 +43,23 @@ pub(crate) struct Explored {
 }
 
 impl Explored {
-    pub(super) fn new(rules: &Rules, survey: &Survey) -> Self {
+    pub(super) fn new(rules: &Rules, exploration: &Exploration) -> Self {
         let outcomes = (0..rules.seats).map(Outcome::Win).chain([Outcome::Draw]);
-        let ends: Vec<_> = outcomes.filter_map(|it| Some((it, survey.game_showing(Event::Ends(it))?.len()))).collect();
+        let ends: Vec<_> =
+            outcomes.filter_map(|it| Some((it, exploration.game_showing(Event::Ends(it))?.len()))).collect();
         let endings = rules
             .endings
             .iter()
-            .zip(&survey.usage.endings)
+            .zip(&exploration.usage.endings)
             .filter(|(ending, applied)| **applied && ending.verdict != Verdict::Pass);
         Self {
-            positions: survey.positions,
-            games: survey.games,
+            positions: exploration.positions,
+            games: exploration.games,
             shortest: ends.iter().map(|(_, length)| *length).min(),
-            longest: survey.longest,
-            coverage: survey.coverage,
-            has_fault: survey.has_fault(),
-            unfinished: survey.unfinished,
+            longest: exploration.longest,
+            coverage: exploration.coverage,
+            has_fault: exploration.has_fault(),
+            unfinished: exploration.unfinished,
             results: ends.iter().map(|(outcome, _)| result(rules, outcome.winner())).collect(),
             endings: endings.map(|(ending, _)| quoted(&ending.origin.location)).collect(),
         }
@@ -132,9 +133,9 @@ impl Report {
             parts.push("ok".to_owned());
         }
         parts.extend(match self.tests {
-            Tally { passed: 0, failed: 0 } => None,
-            Tally { passed, failed: 0 } => Some(format!("{} passed", counted(passed, "test"))),
-            Tally { passed, failed } => Some(format!("{failed} of {} failed", counted(passed + failed, "test"))),
+            TestCounts { passed: 0, failed: 0 } => None,
+            TestCounts { passed, failed: 0 } => Some(format!("{} passed", counted(passed, "test"))),
+            TestCounts { passed, failed } => Some(format!("{failed} of {} failed", counted(passed + failed, "test"))),
         });
         parts.join(", ")
     }

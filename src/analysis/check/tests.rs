@@ -1,7 +1,7 @@
 //! Holds exploring against a plain walk of every game, on seeded random rules.
 
 use super::Options;
-use super::explore::{Coverage, Event, Survey};
+use super::explore::{Coverage, Event, Exploration};
 use crate::engine::game::Game;
 use crate::language::diagnostic::Code;
 use crate::model::position::{Machine, Outcome, Site};
@@ -104,21 +104,21 @@ impl Walk {
 #[test]
 fn exploring_agrees_with_playing_every_game() {
     let options = Options { effort: 0.001, ..Options::default() };
-    let (mut stuck, mut endless, mut idle) = (0, 0, 0);
+    let (mut stuck, mut endless, mut dead) = (0, 0, 0);
     for seed in crate::testing::seeds(300) {
         let text = random_rules(&mut Rng::new(seed));
         let game = Game::of_text(&text);
         let walk = Walk::of(&game);
-        let survey = Survey::of(Root { game: &game, moves: &[] }, &options.limits());
+        let exploration = Exploration::of(Root { game: &game, moves: &[] }, &options.allowance());
 
         for (event, _) in &walk.events {
-            assert!(!survey.rules_out(*event), "{event:?} was ruled out:\n{text}");
+            assert!(!exploration.rules_out(*event), "{event:?} was ruled out:\n{text}");
         }
-        for (event, moves) in &survey.events {
+        for (event, moves) in &exploration.events {
             match event {
                 Event::Endless => assert!(walk.is_cut_off, "every game ends:\n{text}"),
                 Event::Conflict(_) => {}
-                _ if survey.coverage == Coverage::Part => {
+                _ if exploration.coverage == Coverage::Part => {
                     assert!(moves.len() > walk.most || walk.shortest(*event).is_some(), "{event:?}:\n{text}");
                 }
                 _ => {
@@ -130,7 +130,7 @@ fn exploring_agrees_with_playing_every_game() {
                 }
             }
         }
-        let (warnings, _) = super::idle::find(&game, &survey, &options.limits());
+        let (warnings, _) = super::never_applies::find(&game, &exploration, &options.allowance());
         for warning in warnings.iter().filter(|warning| warning.code == Code::NeverApplies) {
             let span_of = |site: &Site| match *site {
                 Site::Move(rule) => Some(game.rules.moves[rule as usize].origin.location.span),
@@ -140,9 +140,9 @@ fn exploring_agrees_with_playing_every_game() {
             let span = warning.location.as_ref().map(|location| location.span);
             assert!(walk.rules_used.iter().all(|site| span_of(site) != span), "{}:\n{text}", warning.message);
         }
-        stuck += usize::from(survey.game_showing(Event::Ends(Outcome::Stuck)).is_some());
-        endless += usize::from(survey.game_showing(Event::Endless).is_some());
-        idle += warnings.len();
+        stuck += usize::from(exploration.game_showing(Event::Ends(Outcome::Stuck)).is_some());
+        endless += usize::from(exploration.game_showing(Event::Endless).is_some());
+        dead += warnings.len();
     }
-    assert!(stuck > 20 && endless > 10 && idle > 100, "{stuck}, {endless}, {idle}");
+    assert!(stuck > 20 && endless > 10 && dead > 100, "{stuck}, {endless}, {dead}");
 }

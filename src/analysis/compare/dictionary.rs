@@ -7,7 +7,7 @@ use crate::model::position::{Choice, Move};
 use crate::model::typed::{KindId, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Verb {
+pub(super) enum Form {
     /// The move is written as one name, whatever it does.
     Naming,
     Placing(u8),
@@ -21,7 +21,7 @@ pub(super) enum Word {
     /// Fills up the spelling of a short move.
     Blank,
     /// Each player has verbs of their own, so that `X@b2` and `O@b2` can both stand for `b2`.
-    Verb(u8, Verb),
+    Form(u8, Form),
     Cell(Cell),
     Number(i64),
     Kind(KindId),
@@ -33,25 +33,25 @@ pub(super) type Spelling = [Word; 3];
 
 pub(super) fn spelling(rules: &Rules, mover: usize, made: Move) -> Spelling {
     let (verb, first, second) = match made.choice() {
-        Choice::Place { kind, to } if rules.writes_kinds => (Verb::Placing(kind as u8), Word::Cell(to), Word::Blank),
-        Choice::Place { to, .. } | Choice::Cell(to) => (Verb::Naming, Word::Cell(to), Word::Blank),
-        Choice::Sow { from, .. } => (Verb::Naming, Word::Cell(from), Word::Blank),
-        Choice::Sets { to, .. } => (Verb::Naming, Word::Number(to.index() as i64), Word::Blank),
-        Choice::Move { from, to } | Choice::Pair { from, to } => (Verb::Moving, Word::Cell(from), Word::Cell(to)),
-        Choice::Take(cell) => (Verb::Taking, Word::Cell(cell), Word::Blank),
-        Choice::Pass => (Verb::Naming, Word::Pass, Word::Blank),
-        Choice::Number(number) => (Verb::Naming, Word::Number(number), Word::Blank),
-        Choice::Kind(kind) => (Verb::Naming, Word::Kind(kind), Word::Blank),
-        Choice::Word(word) => (Verb::Naming, Word::Quoted(word), Word::Blank),
+        Choice::Place { kind, to } if rules.writes_kinds => (Form::Placing(kind as u8), Word::Cell(to), Word::Blank),
+        Choice::Place { to, .. } | Choice::Cell(to) => (Form::Naming, Word::Cell(to), Word::Blank),
+        Choice::Sow { from, .. } => (Form::Naming, Word::Cell(from), Word::Blank),
+        Choice::Sets { to, .. } => (Form::Naming, Word::Number(to.index() as i64), Word::Blank),
+        Choice::Move { from, to } | Choice::Pair { from, to } => (Form::Moving, Word::Cell(from), Word::Cell(to)),
+        Choice::Take(cell) => (Form::Taking, Word::Cell(cell), Word::Blank),
+        Choice::Pass => (Form::Naming, Word::Pass, Word::Blank),
+        Choice::Number(number) => (Form::Naming, Word::Number(number), Word::Blank),
+        Choice::Kind(kind) => (Form::Naming, Word::Kind(kind), Word::Blank),
+        Choice::Word(word) => (Form::Naming, Word::Quoted(word), Word::Blank),
     };
-    [Word::Verb(mover as u8, verb), first, second]
+    [Word::Form(mover as u8, verb), first, second]
 }
 
 impl Word {
     /// How it is written, if it is a name.
     pub(super) fn name(self, rules: &Rules) -> Option<String> {
         match self {
-            Self::Blank | Self::Verb(..) => None,
+            Self::Blank | Self::Form(..) => None,
             Self::Cell(cell) => Some(rules.board.name(cell).to_owned()),
             Self::Number(number) => Some(number.to_string()),
             Self::Kind(kind) => Some(rules.kinds[kind].name.clone()),
@@ -68,11 +68,11 @@ impl Word {
                 second.board.find(first.board.name(cell)).filter(|at| second.board.all.contains(*at)).map(Self::Cell)
             }
             Self::Kind(own) => kind(own).map(Self::Kind),
-            Self::Verb(mover, Verb::Placing(own)) => {
-                kind(own.into()).map(|kind| Self::Verb(mover, Verb::Placing(kind as u8)))
+            Self::Form(mover, Form::Placing(own)) => {
+                kind(own.into()).map(|kind| Self::Form(mover, Form::Placing(kind as u8)))
             }
             Self::Quoted(word) => second.words.iter().position(|other| *other == first.words[word]).map(Self::Quoted),
-            Self::Blank | Self::Verb(..) | Self::Number(_) | Self::Pass => Some(self),
+            Self::Blank | Self::Form(..) | Self::Number(_) | Self::Pass => Some(self),
         }
     }
 }
@@ -147,7 +147,7 @@ impl Dictionary {
     /// The kinds, numbers and words that have other names in the second game.
     pub(super) fn other_renamings(&self, rules: [&Rules; 2]) -> Vec<(String, String)> {
         let name = |word: Word, rules| match word {
-            Word::Verb(_, Verb::Placing(kind)) => Word::Kind(kind.into()).name(rules),
+            Word::Form(_, Form::Placing(kind)) => Word::Kind(kind.into()).name(rules),
             _ => word.name(rules),
         };
         let others = self.translations.iter().filter(|(word, _)| !matches!(word, Word::Cell(_)));

@@ -8,13 +8,13 @@
 mod candidates;
 mod dictionary;
 mod mirror;
-mod opening;
 mod pair;
 mod product;
 mod sampling;
 mod search;
 #[cfg(test)]
 mod tests;
+mod unrolling;
 
 use crate::engine::game::Game;
 use crate::model::position::Move;

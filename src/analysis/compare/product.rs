@@ -23,7 +23,7 @@ pub(super) enum Finding {
     OutOfNodes,
 }
 
-struct Walk<'a, 'b> {
+struct Product<'a, 'b> {
     pair: &'a mut Pair<'b>,
     dictionary: &'a mut Dictionary,
     pairs: PositionSet,
@@ -45,7 +45,7 @@ pub(super) fn walk(pair: &mut Pair, dictionary: &mut Dictionary, nodes: u64) -> 
     for rules in pair.rules() {
         rules.endings.iter().for_each(|ending| note_repetitions(rules, ending.condition, &mut repetitions));
     }
-    let mut walk = Walk {
+    let mut walk = Product {
         pairs: PositionSet::new(&pair.games, &first)?,
         parents: vec![0],
         split: pair.games[0].layout.len,
@@ -72,7 +72,7 @@ fn note_repetitions(rules: &Rules, id: TermId, found: &mut Option<Vec<i64>>) {
     }
 }
 
-impl Walk<'_, '_> {
+impl Product<'_, '_> {
     fn run(&mut self, nodes: u64) -> Result<Finding, Stop> {
         let meter = self.pair.meter;
         let (mut until, mut found) = (meter.spent().saturating_add(nodes), None);

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use super::candidates::Candidates;
 use super::dictionary::{Dictionary, Word};
 use super::mirror::{beyond_mirroring, plain_parting};
-use super::opening::Opening;
 use super::pair::Pair;
 use super::product::{self, Finding};
 use super::sampling::{sample, shorten};
+use super::unrolling::Unrolling;
 use super::{Comparison, Parting, Stop};
 use crate::engine::game::Game;
 use crate::search::solver::{Meter, Shortfall, guess_positions};
@@ -44,7 +44,7 @@ pub(super) struct Search<'a> {
 }
 
 /// What came of trying a dictionary.
-enum Trial {
+enum Attempt {
     Same(Comparison),
     Refuted,
     /// It failed, but only after words were guessed that the opening does not use.
@@ -70,12 +70,12 @@ impl<'a> Search<'a> {
         if !self.are_different {
             self.glance()?;
         }
-        let mut openings = [Opening::new(games[0], 0)?, Opening::new(games[1], 1)?];
+        let mut openings = [Unrolling::new(games[0], 0)?, Unrolling::new(games[1], 1)?];
         let (budget, mut tried) = (self.pair.meter.budget, None);
         for (steps, dictionaries) in HORIZONS {
             let steps = steps.min(budget.memory_bytes / BYTES_PER_STEP);
             let depth = if self.are_different { 0 } else { self.deepen(&mut openings, steps)? };
-            let is_last = steps < HORIZONS[0].0 || openings.iter().all(Opening::is_whole) || depth == DEEPEST_OPENING;
+            let is_last = steps < HORIZONS[0].0 || openings.iter().all(Unrolling::is_whole) || depth == DEEPEST_OPENING;
             if !self.are_different && (is_last || tried.replace(depth) != Some(depth)) {
                 let dictionaries = if is_last { usize::MAX } else { dictionaries };
                 if let Some(same) = self.try_candidates(&openings, depth, dictionaries)? {
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
     }
 
     /// Deepens both openings as far as so many steps allow, and gives the depth that both reach.
-    fn deepen(&self, openings: &mut [Opening; 2], steps: usize) -> Result<usize, Stop> {
+    fn deepen(&self, openings: &mut [Unrolling; 2], steps: usize) -> Result<usize, Stop> {
         loop {
             let shallower = usize::from(openings[1].depth() < openings[0].depth());
             let depth = openings[shallower].depth();
@@ -125,7 +125,7 @@ impl<'a> Search<'a> {
 
     fn try_candidates(
         &mut self,
-        openings: &[Opening; 2],
+        openings: &[Unrolling; 2],
         depth: usize,
         mut left: usize,
     ) -> Result<Option<Comparison>, Stop> {
@@ -133,9 +133,9 @@ impl<'a> Search<'a> {
         let mut all_refuted = true;
         let ended = candidates.each(&mut |dictionary| {
             match self.try_dictionary(dictionary)? {
-                Trial::Same(same) => return Ok(ControlFlow::Break(Some(same))),
-                Trial::Refuted => {}
-                Trial::InDoubt => all_refuted = false,
+                Attempt::Same(same) => return Ok(ControlFlow::Break(Some(same))),
+                Attempt::Refuted => {}
+                Attempt::InDoubt => all_refuted = false,
             }
             left -= 1;
             Ok(if left == 0 { ControlFlow::Break(None) } else { ControlFlow::Continue(()) })
@@ -144,7 +144,7 @@ impl<'a> Search<'a> {
         Ok(ended.break_value().flatten())
     }
 
-    fn try_dictionary(&mut self, mut dictionary: Dictionary) -> Result<Trial, Stop> {
+    fn try_dictionary(&mut self, mut dictionary: Dictionary) -> Result<Attempt, Stop> {
         let rules = self.pair.rules();
         let mut whole = dictionary.clone().with_namesakes(rules);
         let parting = match sample(&mut self.pair, &mut whole, GLANCE)? {
@@ -155,7 +155,7 @@ impl<'a> Search<'a> {
                     Finding::Parted(parting) => parting,
                     Finding::Alike { positions } => {
                         let (cells, others) = (whole.cells(rules), whole.other_renamings(rules));
-                        return Ok(Trial::Same(Comparison::Same { cells, others, positions: Some(positions) }));
+                        return Ok(Attempt::Same(Comparison::Same { cells, others, positions: Some(positions) }));
                     }
                     Finding::Repetition => {
                         sample(&mut self.pair, &mut whole, CLOSER_LOOK)?.ok_or(Shortfall::Repetition)?
@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
         };
         let is_refuted = self.pair.replay(&mut dictionary, &parting.lines[0])?.is_some() && !dictionary.was_lacking;
         self.suggest(&whole, Some(parting));
-        Ok(if is_refuted { Trial::Refuted } else { Trial::InDoubt })
+        Ok(if is_refuted { Attempt::Refuted } else { Attempt::InDoubt })
     }
 
     /// Takes a dictionary as the likeliest: the latest, unless the cells go by name and random play bears that out.
@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
     }
 
     /// Without names to go by, the likeliest dictionary is one that fits the longest opening.
-    fn find_likeliest(&mut self, openings: &[Opening; 2], too_deep: usize) -> Result<(), Stop> {
+    fn find_likeliest(&mut self, openings: &[Unrolling; 2], too_deep: usize) -> Result<(), Stop> {
         for depth in (0..too_deep).rev().filter(|_| !self.are_namesakes) {
             let candidates = Candidates { openings, rules: self.pair.rules(), depth, meter: self.pair.meter };
             if let ControlFlow::Break(fitting) = candidates.each(&mut |fitting| Ok(ControlFlow::Break(fitting)))? {

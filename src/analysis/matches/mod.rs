@@ -1,6 +1,6 @@
 //! Plays the computer against itself, or against random play.
 
-mod tally;
+mod results;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,7 +11,7 @@ use crate::model::rng::Rng;
 use crate::model::typed::PlayerId;
 use crate::search::player::{Level, Player, Request};
 use crate::search::{Budget, Faulted, Root};
-pub(crate) use tally::{Share, Tally};
+pub(crate) use results::{Results, Share};
 
 /// For so many moves the computer is adventurous. Otherwise it could play one game over and over,
 /// and the match would tell no more than that game.
@@ -43,12 +43,12 @@ struct Record {
 impl Match<'_> {
     /// Calls `on_game` after each game. If it is stopped, the tally has the games that were played out.
     /// A fault in the rules ends it, and the error is that of the earliest game.
-    pub(crate) fn play(&self, on_game: &(dyn Fn() + Sync)) -> Result<Tally, Faulted> {
+    pub(crate) fn play(&self, on_game: &(dyn Fn() + Sync)) -> Result<Results, Faulted> {
         let threads = self.budget.threads.clamp(1, usize::try_from(self.games).unwrap_or(usize::MAX).max(1));
         let budget = Budget { threads: 1, memory_bytes: self.budget.memory_bytes / threads, ..self.budget.clone() };
         let (player, next) = (Player::new(self.root.game), AtomicU64::new(0));
         let fresh_players = Mutex::new(player);
-        let tally = Mutex::new(Tally::new(&self.root.game.rules));
+        let tally = Mutex::new(Results::new(&self.root.game.rules));
         let play_some = || loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
             if number >= self.games {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::args::{Common, PositionArgs, count, seconds};
 use super::{Exit, Failure, best, output};
-use crate::analysis::matches::{Match, Share, Tally};
+use crate::analysis::matches::{Match, Results, Share};
 use crate::model::typed::{PlayerId, Rules, Verdict};
 use crate::play::notation::quoted_rule;
 use crate::play::render::report::safe;
@@ -80,7 +80,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn as_json(rules: &Rules, tally: &Tally) -> Value {
+fn as_json(rules: &Rules, tally: &Results) -> Value {
     let by_seat = |value: &dyn Fn(u64) -> Value| -> Map<_, _> {
         rules.players.iter().zip(&tally.wins).map(|(player, wins)| (player.name.clone(), value(*wins))).collect()
     };
@@ -101,7 +101,7 @@ fn as_json(rules: &Rules, tally: &Tally) -> Value {
     })
 }
 
-fn heading(contest: &Match, tally: &Tally) -> String {
+fn heading(contest: &Match, tally: &Results) -> String {
     let rules = &contest.root.game.rules;
     let time = contest.time_per_move.map(|time| format!("{} s", time.as_secs_f64()));
     let limits: Vec<_> = time.into_iter().chain(contest.budget.nodes.map(|nodes| format!("{nodes} nodes"))).collect();
@@ -114,7 +114,7 @@ fn heading(contest: &Match, tally: &Tally) -> String {
     format!("{}: {} {games}, {effort}, seed {}\n", safe(&rules.title), tally.games, contest.seed)
 }
 
-fn results(contest: &Match, tally: &Tally) -> String {
+fn results(contest: &Match, tally: &Results) -> String {
     let rules = &contest.root.game.rules;
     let name = |seat: PlayerId| safe(&rules.players[seat].name);
     let is_random = |seat: PlayerId| contest.random.contains(&seat);
@@ -143,7 +143,7 @@ fn results(contest: &Match, tally: &Tally) -> String {
     text
 }
 
-fn lengths(tally: &Tally) -> String {
+fn lengths(tally: &Results) -> String {
     let bars = tally.histogram(BARS);
     let tallest = bars.iter().map(|(_, games)| *games).max().unwrap_or(1);
     let mut text = format!("Length: {:.1} moves on average\n", tally.mean_length().unwrap_or(0.0));
@@ -157,7 +157,7 @@ fn lengths(tally: &Tally) -> String {
     text
 }
 
-fn endings(rules: &Rules, tally: &Tally) -> String {
+fn endings(rules: &Rules, tally: &Results) -> String {
     let line = |(rule, games): (String, u64)| {
         format!("  {games:>9}  {:>5.0}%  {}\n", Share::of(games, tally.games).seen * 100.0, safe(&rule))
     };
@@ -166,7 +166,7 @@ fn endings(rules: &Rules, tally: &Tally) -> String {
 }
 
 /// Each rule that can end a game, as it is written, and how many it ended.
-fn deciding_rules(rules: &Rules, tally: &Tally) -> Vec<(String, u64)> {
+fn deciding_rules(rules: &Rules, tally: &Results) -> Vec<(String, u64)> {
     let ruled = rules.endings.iter().zip(&tally.endings).filter(|(ending, _)| ending.verdict != Verdict::Pass);
     let ruled = ruled.map(|(ending, games)| (quoted_rule(&ending.origin.location), *games));
     let stuck = (tally.stuck > 0).then(|| ("no rule: a player was stuck (see `tittat check`)".to_owned(), tally.stuck));

@@ -3,7 +3,7 @@
 mod outlook;
 mod position;
 
-use super::explore::{Limits, Survey};
+use super::explore::{Allowance, Exploration};
 use super::findings::with_game;
 use super::{Options, Report, settings};
 use crate::engine::game::Game;
@@ -18,7 +18,7 @@ use crate::play::notation::Mistake;
 use crate::play::session::Session;
 
 /// A step of a test with its names looked up. A result is its winner, or `None` for a draw.
-enum Step<'a> {
+enum TestStep<'a> {
     Play(&'a Text),
     Holds(&'a Expr, Question),
     Legal(&'a Text),
@@ -29,23 +29,24 @@ enum Step<'a> {
     Never(Option<PlayerId>),
 }
 
-type Verdict = Result<(), Box<Diagnostic>>;
+type Checked = Result<(), Box<Diagnostic>>;
 
 /// What the tests of one file share.
 struct Runner<'a> {
     report: &'a mut Report,
-    limits: Limits,
+    allowance: Allowance,
     effort: f64,
-    /// Surveys made so far, by the values of the options and the moves played.
-    surveys: Vec<(Vec<Literal>, Vec<Move>, Survey)>,
+    /// Explorations made so far, by the values of the options and the moves played.
+    explorations: Vec<(Vec<Literal>, Vec<Move>, Exploration)>,
 }
 
-/// `survey` is that of `game` from the start, if there is one.
-pub(super) fn run(game: &Game, survey: Option<Survey>, options: &Options, report: &mut Report) {
-    let surveys = survey.into_iter().map(|survey| (option_values(game), Vec::new(), survey)).collect();
+/// `exploration` is that of `game` from the start, if there is one.
+pub(super) fn run(game: &Game, exploration: Option<Exploration>, options: &Options, report: &mut Report) {
+    let explorations =
+        exploration.into_iter().map(|exploration| (option_values(game), Vec::new(), exploration)).collect();
     // Tests are written for the options' defaults, whatever is being explored.
     let is_default = game.rules.options.iter().all(|option| option.value == option.default);
-    let mut runner = Runner { report, limits: options.limits(), effort: options.effort.max(1.0), surveys };
+    let mut runner = Runner { report, allowance: options.allowance(), effort: options.effort.max(1.0), explorations };
     for statement in &game.program.files[0].1.statements {
         let StatementKind::Test(test) = &statement.kind else { continue };
         let settings = settings_of(game, test);
@@ -54,11 +55,11 @@ pub(super) fn run(game: &Game, survey: Option<Survey>, options: &Options, report
                 Ok(game) => runner.run(&game, test),
                 Err(errors) => errors,
             };
-        if runner.limits.is_stopped() {
+        if runner.allowance.is_stopped() {
             return;
         }
-        let tally = &mut runner.report.tests;
-        *if errors.is_empty() { &mut tally.passed } else { &mut tally.failed } += 1;
+        let counts = &mut runner.report.tests;
+        *if errors.is_empty() { &mut counts.passed } else { &mut counts.failed } += 1;
         for error in errors {
             let is_in_the_rules =
                 |it: &Location| it.source.name != game.source().name || !lies_in(it.span, statement.span);
@@ -101,7 +102,7 @@ impl Runner<'_> {
         for written in &test.steps {
             // Once a move has failed, the rest is only looked over.
             let (step, session_now) = match (resolve(game, &written.kind), &mut session) {
-                (Ok(step), Some(session)) if !self.limits.is_stopped() => (step, session),
+                (Ok(step), Some(session)) if !self.allowance.is_stopped() => (step, session),
                 (step, _) => {
                     errors.extend(step.err().map(|error| *error));
                     continue;
@@ -113,23 +114,25 @@ impl Runner<'_> {
             }
             error.location.get_or_insert_with(|| location(game, written.span));
             errors.push(if error.board.is_none() { with_its_game(error, session_now) } else { error });
-            if matches!(step, Step::Play(_)) {
+            if matches!(step, TestStep::Play(_)) {
                 session = None;
             }
         }
         errors
     }
 
-    fn take(&mut self, step: &Step, session: &mut Session, test: &Test) -> Verdict {
+    fn take(&mut self, step: &TestStep, session: &mut Session, test: &Test) -> Checked {
         match *step {
-            Step::Play(text) => session.play_text(&text.text).map_err(|mistake| located(mistake, text, session.game())),
-            Step::Holds(expr, ref question) => position::holds(session, expr, question),
-            Step::Legal(text) => position::legal(session, text),
-            Step::Illegal(text) => position::illegal(session, text),
-            Step::Result(winner) => position::result(session, winner),
-            Step::Perft(counts) => self.perft(session, counts),
-            Step::Solved(winner) => self.solved(session, winner),
-            Step::Never(winner) => self.never(session, winner, test),
+            TestStep::Play(text) => {
+                session.play_text(&text.text).map_err(|mistake| located(mistake, text, session.game()))
+            }
+            TestStep::Holds(expr, ref question) => position::holds(session, expr, question),
+            TestStep::Legal(text) => position::legal(session, text),
+            TestStep::Illegal(text) => position::illegal(session, text),
+            TestStep::Result(winner) => position::result(session, winner),
+            TestStep::Perft(counts) => self.perft(session, counts),
+            TestStep::Solved(winner) => self.solved(session, winner),
+            TestStep::Never(winner) => self.never(session, winner, test),
         }
     }
 }
@@ -149,18 +152,18 @@ fn located(Mistake { span, mut diagnostic, .. }: Mistake, text: &Text, game: &Ga
     diagnostic
 }
 
-fn resolve<'a>(game: &Game, step: &'a TestStepKind) -> Result<Step<'a>, Box<Diagnostic>> {
+fn resolve<'a>(game: &Game, step: &'a TestStepKind) -> Result<TestStep<'a>, Box<Diagnostic>> {
     let winner = |name: &Option<Name>| name.as_ref().map(|name| player(game, name)).transpose();
     Ok(match step {
-        TestStepKind::Play(text) => Step::Play(text),
+        TestStepKind::Play(text) => TestStep::Play(text),
         TestStepKind::Position(_) => return Err(failure("a test cannot start from a position").into()),
-        TestStepKind::Holds(expr) => Step::Holds(expr, game.question(expr, game.source(), Some(Type::Truth))?),
-        TestStepKind::Legal(text) => Step::Legal(text),
-        TestStepKind::Illegal(text) => Step::Illegal(text),
-        TestStepKind::Perft(counts) => Step::Perft(counts),
-        TestStepKind::Solved(name) => Step::Solved(winner(name)?),
-        TestStepKind::Result(name) => Step::Result(winner(name)?),
-        TestStepKind::Never(name) => Step::Never(winner(name)?),
+        TestStepKind::Holds(expr) => TestStep::Holds(expr, game.question(expr, game.source(), Some(Type::Truth))?),
+        TestStepKind::Legal(text) => TestStep::Legal(text),
+        TestStepKind::Illegal(text) => TestStep::Illegal(text),
+        TestStepKind::Perft(counts) => TestStep::Perft(counts),
+        TestStepKind::Solved(name) => TestStep::Solved(winner(name)?),
+        TestStepKind::Result(name) => TestStep::Result(winner(name)?),
+        TestStepKind::Never(name) => TestStep::Never(winner(name)?),
     })
 }
 

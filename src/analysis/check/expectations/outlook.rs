@@ -1,7 +1,7 @@
 //! Expectations about what lies ahead, which take a search.
 
-use super::{Runner, Verdict, failure, option_values};
-use crate::analysis::check::explore::{Event, Survey};
+use super::{Checked, Runner, failure, option_values};
+use crate::analysis::check::explore::{Event, Exploration};
 use crate::analysis::check::findings::{self, faulted, with_game};
 use crate::analysis::check::report::result;
 use crate::analysis::check::settings;
@@ -24,11 +24,11 @@ const TRY_HARDER: &str = "`--effort` raises the budget; or test a later position
 impl Runner<'_> {
     fn budget(&self, nodes: f64) -> Budget {
         let usual = Budget::default();
-        let memory_bytes = usual.memory_bytes.max(self.limits.bytes);
-        Budget { nodes: Some((nodes * self.effort) as u64), memory_bytes, stop: self.limits.stop.clone(), ..usual }
+        let memory_bytes = usual.memory_bytes.max(self.allowance.bytes);
+        Budget { nodes: Some((nodes * self.effort) as u64), memory_bytes, stop: self.allowance.stop.clone(), ..usual }
     }
 
-    pub(super) fn perft(&self, session: &Session, expected: &[u64]) -> Verdict {
+    pub(super) fn perft(&self, session: &Session, expected: &[u64]) -> Checked {
         // Depth by depth, a wrong count is found before the dear ones are begun.
         for depth in (1..=expected.len()).filter(|depth| *depth <= 16 || *depth == expected.len()) {
             let counted =
@@ -45,7 +45,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    pub(super) fn solved(&self, session: &Session, winner: Option<PlayerId>) -> Verdict {
+    pub(super) fn solved(&self, session: &Session, winner: Option<PlayerId>) -> Checked {
         const CERTAIN: f64 = 1.0 - 1e-9;
         let rules = session.rules();
         let mut solver = Solver::new(session.game());
@@ -74,20 +74,21 @@ impl Runner<'_> {
         }))
     }
 
-    pub(super) fn never(&mut self, session: &Session, winner: Option<PlayerId>, test: &Test) -> Verdict {
-        let (game, index) = (session.game(), self.survey(session, test));
-        let survey = &self.surveys[index].2;
+    pub(super) fn never(&mut self, session: &Session, winner: Option<PlayerId>, test: &Test) -> Checked {
+        let (game, index) = (session.game(), self.exploration(session, test));
+        let exploration = &self.explorations[index].2;
         let events = match winner {
             Some(winner) => vec![Event::Ends(Outcome::Win(winner))],
             None => [Outcome::Draw, Outcome::Stuck].map(Event::Ends).into(),
         };
         let claim = result(&game.rules, winner);
-        if let Some(moves) = events.iter().find_map(|event| survey.game_showing(*event)) {
+        if let Some(moves) = events.iter().find_map(|event| exploration.game_showing(*event)) {
             let error = failure(format!("expected `never {claim}`, but this game ends so"));
             return Err(with_game(error, game, moves).into());
         }
-        if !events.iter().all(|event| survey.rules_out(*event)) {
-            let (positions, games) = (counted(survey.positions, "position"), counted(survey.games, "random game"));
+        if !events.iter().all(|event| exploration.rules_out(*event)) {
+            let (positions, games) =
+                (counted(exploration.positions, "position"), counted(exploration.games, "random game"));
             let title = abridged(&test.title.text);
             let note =
                 format!("test \"{title}\": `never {claim}` is not proved, only sampled: {positions} and {games}");
@@ -96,17 +97,17 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// The index of a survey from this position. Errors that a new one meets are reported.
-    fn survey(&mut self, session: &Session, test: &Test) -> usize {
+    /// The index of an exploration from this position. Errors that a new one meets are reported.
+    fn exploration(&mut self, session: &Session, test: &Test) -> usize {
         let (game, values) = (session.game(), option_values(session.game()));
-        let known = self.surveys.iter().position(|(known, moves, _)| *known == values && moves == session.moves());
+        let known = self.explorations.iter().position(|(known, moves, _)| *known == values && moves == session.moves());
         known.unwrap_or_else(|| {
-            let survey = Survey::of(session.root(), &self.limits);
-            let errors = findings::of(game, &survey).into_iter().filter(|found| !found.code.is_warning());
+            let exploration = Exploration::of(session.root(), &self.allowance);
+            let errors = findings::of(game, &exploration).into_iter().filter(|found| !found.code.is_warning());
             let settings = super::settings_of(game, test);
             self.report.diagnostics.extend(errors.map(|error| settings::found_with(error, &settings)));
-            self.surveys.push((values, session.moves().to_vec(), survey));
-            self.surveys.len() - 1
+            self.explorations.push((values, session.moves().to_vec(), exploration));
+            self.explorations.len() - 1
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Verdict, failure, location};
+use super::{Checked, failure, location};
 use crate::analysis::check::report::{self};
 use crate::language::syntax::tree::{Expr, ExprKind, Operator, Prefix, Text};
 use crate::language::wording::abridged;
@@ -22,7 +22,7 @@ fn answer(session: &Session, question: &Question) -> Result<Value, Cause> {
         .value(question.term)
 }
 
-pub(super) fn holds(session: &Session, expr: &Expr, question: &Question) -> Verdict {
+pub(super) fn holds(session: &Session, expr: &Expr, question: &Question) -> Checked {
     let at = |expr: &Expr| location(session.game(), expr.span);
     if answer(session, question).map_err(|cause| cause.diagnostic(&at(expr)))? == Value::Truth(true) {
         return Ok(());
@@ -96,7 +96,7 @@ fn named(moves: impl IntoIterator<Item = String>) -> (String, &'static str) {
     (listed(&moves, MOST_MOVES_NAMED), if moves.len() == 1 { "is" } else { "are" })
 }
 
-pub(super) fn legal(session: &Session, text: &Text) -> Verdict {
+pub(super) fn legal(session: &Session, text: &Text) -> Checked {
     let (expected, mistakes) = read(session, text);
     let expected: HashSet<Move> = expected.into_iter().collect();
     let unexpected: Vec<&Move> = session.legal().iter().filter(|legal| !expected.contains(legal)).collect();
@@ -113,7 +113,7 @@ pub(super) fn legal(session: &Session, text: &Text) -> Verdict {
     if faults.is_empty() { Ok(()) } else { Err(failure(faults.join(", and ")).help(help).into()) }
 }
 
-pub(super) fn illegal(session: &Session, text: &Text) -> Verdict {
+pub(super) fn illegal(session: &Session, text: &Text) -> Checked {
     let (legal, _) = read(session, text);
     let Some(first) = legal.first() else { return Ok(()) };
     let (moves, are) = named(legal.iter().map(|legal| legal.written(session.rules())));
@@ -124,7 +124,7 @@ pub(super) fn illegal(session: &Session, text: &Text) -> Verdict {
     }))
 }
 
-pub(super) fn result(session: &Session, winner: Option<PlayerId>) -> Verdict {
+pub(super) fn result(session: &Session, winner: Option<PlayerId>) -> Checked {
     let rules = session.rules();
     let actual = match session.outcome() {
         None => format!("the game goes on, with {} to move", abridged(&rules.players[session.status().to_move()].name)),

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use crate::analysis::check::meter::Meter;
-use crate::analysis::check::walk;
 use crate::engine::game::Game;
 use crate::model::position::{Choice, Machine, Move, Position, Status};
 use crate::model::typed::{Action, Effect, MoveRule, Rules};
@@ -65,11 +64,11 @@ impl<'a> Audit<'a> {
         else {
             return false;
         };
-        let both = [first, hidden].map(|rule| &self.game.rules.moves[rule].effects);
-        if both[0] == both[1] && overlap.first.choice() == overlap.hidden.choice() {
+        let both = [first, hidden].map(|rule| &self.game.rules.moves[rule]);
+        if both[0].effects == both[1].effects && overlap.first.choice() == overlap.hidden.choice() {
             return false;
         }
-        let speaks = both.iter().any(|effects| walk::effects(effects).any(|effect| matches!(effect, Effect::Say(_))));
+        let speaks = both.iter().any(|rule| rule.all_effects().any(|effect| matches!(effect, Effect::Say(_))));
         let [first, hidden] = [overlap.first, overlap.hidden].map(|offer| {
             meter.run(auditor, |auditor| auditor.play_from(position, offer)).ok()?;
             let sayings = speaks.then(|| {

@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 
-use crate::analysis::check::walk;
 use crate::engine::game::Game;
 use crate::model::position::Position;
-use crate::model::typed::{Effect, Op, Rules, TermId, Type, Value, Verdict};
+use crate::model::typed::{Effect, Op, Rules, TermId, Terms, Type, Value, Verdict};
 
 /// From `first` on, the rules cannot tell a count of `moves` from the one `period` later.
 #[derive(Clone, Copy)]
@@ -18,7 +17,7 @@ struct Horizon {
 pub(super) struct Counters {
     horizon: Option<Horizon>,
     /// The words of vars that are only added to, and at most decide who wins once the game is over.
-    tallies: Vec<usize>,
+    accumulators: Vec<usize>,
 }
 
 impl Counters {
@@ -27,7 +26,7 @@ impl Counters {
         let words = |var| (0..rules.seats).map(move |player| game.layout.var_at(var, player));
         Self {
             horizon: game.layout.moves_at.and_then(|at| horizon(rules, at)),
-            tallies: tallies(rules).into_iter().flat_map(words).collect(),
+            accumulators: accumulators(rules).into_iter().flat_map(words).collect(),
         }
     }
 
@@ -43,15 +42,15 @@ impl Counters {
     /// Leaves only what decides the course of the game.
     pub(super) fn strip(&self, position: &mut Position) {
         self.fold_moves(position);
-        self.tallies.iter().for_each(|at| position[*at] = 0);
+        self.accumulators.iter().for_each(|at| position[*at] = 0);
     }
 
-    pub(super) fn has_tallies(&self) -> bool {
-        !self.tallies.is_empty()
+    pub(super) fn has_accumulators(&self) -> bool {
+        !self.accumulators.is_empty()
     }
 
-    pub(super) fn tallies_differ(&self, a: &Position, b: &Position) -> bool {
-        self.tallies.iter().any(|at| a[*at] != b[*at])
+    pub(super) fn accumulators_differ(&self, a: &Position, b: &Position) -> bool {
+        self.accumulators.iter().any(|at| a[*at] != b[*at])
     }
 }
 
@@ -64,12 +63,12 @@ fn horizon(rules: &Rules, at: usize) -> Option<Horizon> {
         Op::Constant(value) => value.as_number().map(|number| number.max(0) as u64).filter(|number| *number < FARTHEST),
         _ => None,
     };
-    let roots = walk::roots(rules);
+    let roots = rules.terms_in_play().collect::<Vec<_>>();
     if roots.iter().any(is_moves) {
         return None;
     }
     let mut horizon = Horizon { at, first: 0, period: 1 };
-    for term in walk::beneath(terms, roots).into_iter().map(|id| &terms[id]) {
+    for term in beneath(terms, roots).into_iter().map(|id| &terms[id]) {
         match (&term.op, term.args.iter().position(is_moves)) {
             (_, None) => {}
             (Op::Less | Op::Equal, Some(side)) => horizon.first = horizon.first.max(constant(term.args[1 - side])? + 1),
@@ -86,14 +85,15 @@ fn horizon(rules: &Rules, at: usize) -> Option<Horizon> {
     Some(horizon)
 }
 
-fn tallies(rules: &Rules) -> Vec<usize> {
+fn accumulators(rules: &Rules) -> Vec<usize> {
     let terms = &rules.terms;
     let (mut deciding, mut read) = (Vec::new(), HashSet::default());
     for rule in &rules.moves {
-        deciding.extend(walk::offer_terms(rule));
-        for effect in walk::effects(&rule.effects) {
+        deciding
+            .extend(rule.action.terms().into_iter().chain(rule.when.iter().map(|(when, _)| *when)).chain(rule.weight));
+        for effect in rule.all_effects().filter(|effect| !matches!(effect, Effect::Say(_))) {
             let Effect::Set { var, player, value } = effect else {
-                deciding.extend(walk::effect_terms(effect));
+                deciding.extend(effect.terms());
                 continue;
             };
             let is_own = |id: &TermId| terms[*id].op == Op::Var(*var) && terms[*id].args.first() == player.as_ref();
@@ -109,13 +109,14 @@ fn tallies(rules: &Rules) -> Vec<usize> {
             }
         }
     }
+    deciding.extend(rules.leaves.iter().map(|leave| leave.demand.term()));
     for ending in &rules.endings {
         deciding.push(ending.condition);
         if let Verdict::Wins(player) = ending.verdict {
             deciding.push(player);
         }
     }
-    read.extend(walk::beneath(terms, deciding).into_iter().filter_map(|id| match terms[id].op {
+    read.extend(beneath(terms, deciding).into_iter().filter_map(|id| match terms[id].op {
         Op::Var(var) => Some(var),
         _ => None,
     }));
@@ -125,8 +126,9 @@ fn tallies(rules: &Rules) -> Vec<usize> {
 /// The numbers of visits at which a `repeated` starts to hold. One that the position decides is `i64::MAX`.
 pub(super) fn repetition_counts(rules: &Rules) -> Vec<i64> {
     let terms = &rules.terms;
-    let repeats =
-        walk::beneath(terms, walk::roots(rules)).into_iter().filter(|id| matches!(terms[*id].op, Op::Repeated(_)));
+    let repeats = beneath(terms, rules.terms_in_play().collect())
+        .into_iter()
+        .filter(|id| matches!(terms[*id].op, Op::Repeated(_)));
     let for_each_player = repeats.flat_map(|id| (0..rules.seats).map(move |me| terms.value_for(terms[id].args[0], me)));
     let mut counts: Vec<i64> =
         for_each_player.map(|count| count.and_then(Value::as_number).unwrap_or(i64::MAX)).collect();
@@ -134,4 +136,16 @@ pub(super) fn repetition_counts(rules: &Rules) -> Vec<i64> {
     counts.sort_unstable();
     counts.dedup();
     counts
+}
+
+/// These terms and all their parts, each once.
+fn beneath(terms: &Terms, mut waiting: Vec<TermId>) -> Vec<TermId> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::default());
+    while let Some(id) = waiting.pop() {
+        if seen.insert(id) {
+            found.push(id);
+            waiting.extend(&terms[id].args);
+        }
+    }
+    found
 }

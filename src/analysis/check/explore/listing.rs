@@ -23,7 +23,7 @@ const MOST_LAPS: i64 = 1000;
 
 /// A move from a node.
 #[derive(Clone, Copy)]
-struct Step {
+struct Transition {
     from: Node,
     made: Move,
     /// The node that it leads to on a first visit, and the visit on which it does something else.
@@ -34,7 +34,7 @@ struct Step {
 #[derive(Clone, Copy)]
 enum Lead {
     At(Node),
-    After(Step),
+    After(Transition),
 }
 
 pub(super) struct Listing<'a> {
@@ -46,7 +46,7 @@ pub(super) struct Listing<'a> {
     pub(super) graph: Graph,
     parents: Vec<Node>,
     /// How each node was found that only a repetition leads to.
-    by_repetition: HashMap<Node, Step>,
+    by_repetition: HashMap<Node, Transition>,
     /// By the event, and whether a repetition brings it about.
     leads: Vec<((Event, bool), Vec<Lead>)>,
     /// Whether each edge lies on a cycle, with no `repeated` rule to stop it.
@@ -107,7 +107,7 @@ impl<'a> Listing<'a> {
                 if meter.is_spent() || self.hit_limit || self.len() > most_nodes {
                     return false;
                 }
-                let step = Step { from: node, made, repeating: None };
+                let step = Transition { from: node, made, repeating: None };
                 let target = if self.play(&position, step, meter) { self.discover(node).0 } else { NOWHERE };
                 self.graph.targets.push(target);
             }
@@ -143,7 +143,7 @@ impl<'a> Listing<'a> {
 
     /// Makes a move, and unless it fails leaves the new position in `scratch`.
     #[inline]
-    fn play(&mut self, position: &Position, step: Step, meter: &mut Meter) -> bool {
+    fn play(&mut self, position: &Position, step: Transition, meter: &mut Meter) -> bool {
         if let Err(fault) = meter.run(&mut *self.machine, |machine| machine.play_from(position, step.made)) {
             self.hit_limit |= Event::Fault(fault).is_limit();
             self.note(Event::Fault(fault), Lead::After(step));
@@ -174,7 +174,7 @@ impl<'a> Listing<'a> {
     }
 
     fn note(&mut self, event: Event, lead: Lead) {
-        let repeats = matches!(lead, Lead::After(Step { repeating: Some(_), .. }));
+        let repeats = matches!(lead, Lead::After(Transition { repeating: Some(_), .. }));
         if self.wants(event, repeats) {
             match self.leads.iter_mut().find(|(known, _)| *known == (event, repeats)) {
                 Some((_, leads)) => leads.push(lead),
@@ -211,7 +211,7 @@ impl<'a> Listing<'a> {
                         if moves.is_empty() {
                             self.visit(node, &mut position, &mut moves, meter);
                         }
-                        let step = Step { from: node, made: moves[index], repeating: Some((target, count)) };
+                        let step = Transition { from: node, made: moves[index], repeating: Some((target, count)) };
                         lasts &= self.repeat(&position, step, meter);
                     }
                 }
@@ -226,7 +226,7 @@ impl<'a> Listing<'a> {
     }
 
     /// Makes a move that repeats a position, and says whether it does the same as on a first visit.
-    fn repeat(&mut self, position: &Position, step: Step, meter: &mut Meter) -> bool {
+    fn repeat(&mut self, position: &Position, step: Transition, meter: &mut Meter) -> bool {
         let Some((target, count)) = step.repeating else { return true };
         self.machine.history().pretend(count);
         if !self.play(position, step, meter) {
@@ -284,10 +284,10 @@ impl<'a> Listing<'a> {
                 games.extend(match lead {
                     _ if tried > 0 && meter.is_spent() => break,
                     Lead::At(node) => self.game_to(node, meter),
-                    Lead::After(step) => self.game_through(Step { repeating: None, ..step }, meter),
+                    Lead::After(step) => self.game_through(Transition { repeating: None, ..step }, meter),
                 });
                 // The way there may already hold the repetition; if not, laps are added.
-                if let Lead::After(step @ Step { repeating: Some(_), .. }) = lead {
+                if let Lead::After(step @ Transition { repeating: Some(_), .. }) = lead {
                     games.extend(self.game_through(step, meter));
                 }
             }
@@ -310,7 +310,7 @@ impl<'a> Listing<'a> {
         Some(game)
     }
 
-    fn game_through(&mut self, step: Step, meter: &mut Meter) -> Option<Vec<Move>> {
+    fn game_through(&mut self, step: Transition, meter: &mut Meter) -> Option<Vec<Move>> {
         let Some((target, count)) = step.repeating else {
             return Some([self.game_to(step.from, meter)?, vec![step.made]].concat());
         };

@@ -41,9 +41,9 @@ impl Event {
     }
 }
 
-/// How much may be spent on one survey.
+/// How much may be spent on one exploration.
 #[derive(Clone)]
-pub(super) struct Limits {
+pub(super) struct Allowance {
     pub(super) positions: usize,
     pub(super) bytes: usize,
     pub(super) listing_work: u64,
@@ -52,12 +52,12 @@ pub(super) struct Limits {
     pub(super) stop: Arc<AtomicBool>,
 }
 
-impl Limits {
+impl Allowance {
     pub(super) fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
 
-    /// These limits, shared among so many surveys.
+    /// This allowance, shared among so many explorations.
     pub(super) fn divided(&self, parts: usize) -> Self {
         let (listing_work, sampling_work) = (self.listing_work / parts as u64, self.sampling_work / parts as u64);
         Self { positions: self.positions / parts, listing_work, sampling_work, ..self.clone() }
@@ -90,7 +90,7 @@ impl Usage {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Exploration {
     pub(super) coverage: Coverage,
     /// How many different positions were listed.
     pub(super) positions: usize,
@@ -108,54 +108,54 @@ pub(super) struct Survey {
     pub(super) work: u64,
 }
 
-impl Survey {
-    pub(super) fn of(root: Root, limits: &Limits) -> Self {
+impl Exploration {
+    pub(super) fn of(root: Root, allowance: &Allowance) -> Self {
         let rules = &root.game.rules;
         let (moves, endings) = (vec![false; rules.moves.len()], vec![false; rules.endings.len()]);
-        let mut survey = Self { usage: Usage { moves, endings, goes_round: false }, ..Self::default() };
+        let mut exploration = Self { usage: Usage { moves, endings, goes_round: false }, ..Self::default() };
         let machine = match root.machine() {
             Ok(machine) => machine,
             Err(faulted) => {
-                survey.offer(Event::Fault(faulted.fault), &faulted.moves);
-                return survey;
+                exploration.offer(Event::Fault(faulted.fault), &faulted.moves);
+                return exploration;
             }
         };
-        survey.usage.note_endings(&*machine);
+        exploration.usage.note_endings(&*machine);
         let (counters, counts) = (Counters::of(root.game), counters::repetition_counts(rules));
         let mut replayer = Replayer::new(root.game, &counters, &counts);
-        let mut listing = Listing::new(root.game, &counters, machine.position(), survey.usage.clone());
-        let mut meter = Meter::new(limits.listing_work / 4, &limits.stop);
+        let mut listing = Listing::new(root.game, &counters, machine.position(), exploration.usage.clone());
+        let mut meter = Meter::new(allowance.listing_work / 4, &allowance.stop);
         let earlier = if root.moves.is_empty() { Vec::new() } else { replayer.positions_of(root.moves, &mut meter) };
-        survey.list(&mut listing, &counts, &earlier, limits);
-        survey.confirm_leads(root, &mut listing, &mut replayer, &mut meter);
-        let is_settled = survey.coverage != Coverage::Part && !survey.is_in_doubt();
+        exploration.list(&mut listing, &counts, &earlier, allowance);
+        exploration.confirm_leads(root, &mut listing, &mut replayer, &mut meter);
+        let is_settled = exploration.coverage != Coverage::Part && !exploration.is_in_doubt();
         if is_settled || listing.hit_limit {
-            return survey;
+            return exploration;
         }
         drop(listing);
 
-        let listed = survey.events.clone();
-        let sampler = Sampler::new((root, machine), &counters, &mut replayer, &mut survey, limits.seed);
-        sampler.run(&mut Meter::new(limits.sampling_work, &limits.stop));
-        let mut sampled: Vec<_> = survey.events.iter_mut().filter(|found| !listed.contains(found)).collect();
+        let listed = exploration.events.clone();
+        let sampler = Sampler::new((root, machine), &counters, &mut replayer, &mut exploration, allowance.seed);
+        sampler.run(&mut Meter::new(allowance.sampling_work, &allowance.stop));
+        let mut sampled: Vec<_> = exploration.events.iter_mut().filter(|found| !listed.contains(found)).collect();
         // Shortening is dear, so it is kept for the games that are sure to be shown.
         sampled
             .retain(|(event, _)| !matches!(event, Event::Ends(Outcome::Win(_) | Outcome::Draw)) && !event.is_limit());
-        let share = limits.sampling_work / 2 / sampled.len().max(1) as u64;
+        let share = allowance.sampling_work / 2 / sampled.len().max(1) as u64;
         for (event, game) in sampled {
-            let meter = &mut Meter::new(share, &limits.stop);
+            let meter = &mut Meter::new(share, &allowance.stop);
             *game = replayer.shorten(*event, std::mem::take(game), root.moves.len(), meter);
         }
-        survey
+        exploration
     }
 
-    fn list(&mut self, listing: &mut Listing, counts: &[i64], earlier: &[Vec<u64>], limits: &Limits) {
-        let most = limits.positions.min(limits.bytes / listing.bytes_per_node());
-        let mut meter = Meter::new(limits.listing_work, &limits.stop);
+    fn list(&mut self, listing: &mut Listing, counts: &[i64], earlier: &[Vec<u64>], allowance: &Allowance) {
+        let most = allowance.positions.min(allowance.bytes / listing.bytes_per_node());
+        let mut meter = Meter::new(allowance.listing_work, &allowance.stop);
         let mut is_whole = listing.expand(most, &mut meter);
         self.positions = listing.len();
         // Any game whose positions fit the budget may have its moves tried once more.
-        let mut again = Meter::new(limits.listing_work / if is_whole { 1 } else { 8 }, &limits.stop);
+        let mut again = Meter::new(allowance.listing_work / if is_whole { 1 } else { 8 }, &allowance.stop);
         let mut components = listing.graph.components();
         listing.try_repetitions(&components, counts, earlier, &mut again);
         // A repetition that puts a player out leads to new positions.
@@ -165,7 +165,7 @@ impl Survey {
             listing.try_repetitions(&components, counts, earlier, &mut again);
         }
         self.usage = listing.usage.clone();
-        self.work = limits.listing_work - meter.left();
+        self.work = allowance.listing_work - meter.left();
         let is_inexact = listing.is_inexact || self.usage.goes_round && counts.contains(&i64::MAX);
         if is_inexact || !is_whole || !listing.is_finished() {
             return;

@@ -91,16 +91,16 @@ impl<'a> Replayer<'a> {
         earlier.rposition(|position| Status::of(position) == Status::of(&end) && stripped(position) == end)
     }
 
-    /// After a replay, whether a tally has changed since this many moves had been made.
+    /// After a replay, whether an accumulator has changed since this many moves had been made.
     pub(super) fn has_drifted_since(&self, start: usize) -> bool {
         let end = self.machine.position();
-        self.counters.tallies_differ(&self.positions[start * end.len()..], end)
+        self.counters.accumulators_differ(&self.positions[start * end.len()..], end)
     }
 
     /// Whether the replay ended with a lap that neither chance nor a `repeated` rule can stop.
     fn can_go_round_again(&mut self, meter: &mut Meter) -> bool {
         let Some(start) = self.lap_start().filter(|start| *start >= self.settled) else { return false };
-        // With a tally that every lap changes, no position ever stands again.
+        // With an accumulator that every lap changes, no position ever stands again.
         if self.has_drifted_since(start) {
             return true;
         }

@@ -6,7 +6,7 @@ use super::audit::Audit;
 use super::counters::Counters;
 use super::replay::Replayer;
 use super::table::hash;
-use super::{Event, Survey};
+use super::{Event, Exploration};
 use crate::analysis::check::meter::Meter;
 use crate::model::position::{Choice, Fault, Machine, Move, Outcome};
 use crate::model::rng::Rng;
@@ -37,7 +37,7 @@ pub(super) struct Sampler<'a, 'b> {
     audit: Audit<'a>,
     counters: &'a Counters,
     replayer: &'b mut Replayer<'a>,
-    survey: &'b mut Survey,
+    exploration: &'b mut Exploration,
     rng: Rng,
     /// The moves of the present game, those of the root included.
     line: Vec<Move>,
@@ -52,19 +52,19 @@ impl<'a, 'b> Sampler<'a, 'b> {
         (root, mut machine): (Root<'a>, Box<dyn Machine>),
         counters: &'a Counters,
         replayer: &'b mut Replayer<'a>,
-        survey: &'b mut Survey,
+        exploration: &'b mut Exploration,
         seed: u64,
     ) -> Self {
         let (start, history) = (machine.position().to_vec(), machine.history().len());
         let (line, seen, scratch) = Default::default();
         let (audit, rng) = (Audit::new(root.game), Rng::new(seed));
-        Self { root, start, history, machine, audit, counters, replayer, survey, rng, line, seen, scratch }
+        Self { root, start, history, machine, audit, counters, replayer, exploration, rng, line, seen, scratch }
     }
 
     pub(super) fn run(mut self, meter: &mut Meter) {
         let rules = &self.root.game.rules;
         let can_retreat = rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. } | Action::Pass));
-        let stops_every_cycle = !self.counters.has_tallies()
+        let stops_every_cycle = !self.counters.has_accumulators()
             && rules.endings.iter().any(|ending| {
                 let is_plain =
                     ending.trigger == Trigger::AfterMove && matches!(rules.terms[ending.condition].op, Op::Repeated(_));
@@ -75,18 +75,20 @@ impl<'a, 'b> Sampler<'a, 'b> {
         shares.truncate(if can_retreat { 4 } else { 3 });
         while let Some((style, spent)) = shares.iter_mut().min_by_key(|(_, spent)| *spent).filter(|_| !meter.is_spent())
         {
-            let patience = if self.survey.games % 16 == 14 { 10 * PATIENCE } else { PATIENCE };
-            let seeks_cycle = !stops_every_cycle && self.survey.game_showing(Event::Endless).is_none();
-            self.survey.games += 1;
+            let patience = if self.exploration.games % 16 == 14 { 10 * PATIENCE } else { PATIENCE };
+            let seeks_cycle = !stops_every_cycle && self.exploration.game_showing(Event::Endless).is_none();
+            self.exploration.games += 1;
             let before = meter.left();
             match self.play_game(*style, patience, seeks_cycle, meter) {
                 Ok(()) if *style != Style::Random => {}
                 Ok(()) if self.machine.move_count() == 0 => {
-                    self.survey.longest = self.survey.longest.max(Some(self.line.len()));
+                    self.exploration.longest = self.exploration.longest.max(Some(self.line.len()));
                 }
-                Ok(()) => self.survey.unfinished += usize::from(self.line.len() >= self.root.moves.len() + patience),
+                Ok(()) => {
+                    self.exploration.unfinished += usize::from(self.line.len() >= self.root.moves.len() + patience)
+                }
                 Err(fault) => {
-                    self.survey.offer(Event::Fault(fault), &self.line);
+                    self.exploration.offer(Event::Fault(fault), &self.line);
                     if Event::Fault(fault).is_limit() {
                         return;
                     }
@@ -109,7 +111,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
             if cycles_to_try > 0 && self.has_come_round(meter) {
                 cycles_to_try -= 1;
                 if let Some(game) = self.replayer.confirm(Event::Endless, &self.line, meter) {
-                    self.survey.offer(Event::Endless, &game);
+                    self.exploration.offer(Event::Endless, &game);
                     break;
                 }
             }
@@ -128,11 +130,11 @@ impl<'a, 'b> Sampler<'a, 'b> {
 
     fn play(&mut self, chosen: Move, meter: &mut Meter) -> Result<(), Fault> {
         self.line.push(chosen);
-        chosen.rule().into_iter().for_each(|rule| self.survey.usage.moves[rule] = true);
+        chosen.rule().into_iter().for_each(|rule| self.exploration.usage.moves[rule] = true);
         meter.run(&mut *self.machine, |machine| machine.play(chosen))?;
-        self.survey.usage.note_endings(&*self.machine);
+        self.exploration.usage.note_endings(&*self.machine);
         if let Some(outcome) = self.machine.status().outcome() {
-            self.survey.offer(Event::Ends(outcome), &self.line);
+            self.exploration.offer(Event::Ends(outcome), &self.line);
         }
         Ok(())
     }
@@ -168,9 +170,9 @@ impl<'a, 'b> Sampler<'a, 'b> {
         let position = self.machine.position();
         for overlap in self.audit.overlaps(position, self.machine.move_count(), meter) {
             let Some(event) = overlap.hidden.rule().map(Event::Conflict) else { continue };
-            let is_news = self.survey.game_showing(event).is_none_or(|known| known.len() > self.line.len());
+            let is_news = self.exploration.game_showing(event).is_none_or(|known| known.len() > self.line.len());
             if is_news && !meter.is_spent() && self.audit.is_conflict(position, overlap, meter) {
-                self.survey.offer(event, &self.line);
+                self.exploration.offer(event, &self.line);
             }
         }
     }

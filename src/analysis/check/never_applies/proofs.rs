@@ -1,9 +1,8 @@
 //! Proves without playing that a rule never applies, which works on a board of any size.
 
 use super::Rule;
-use super::bounds::{Bounds, Content};
-use super::stock::Stock;
 use crate::engine::game::Game;
+use crate::model::facts::ranges::{Ranges, Supply};
 use crate::model::typed::{
     Action, Effect, Ending, MAIN_STAGE, MoveRule, Op, Rules, TermId, Terms, Trigger, Type, Value, Verdict,
 };
@@ -26,8 +25,8 @@ pub(super) enum Proof {
 
 pub(super) fn prove(game: &Game) -> Vec<(Rule, Proof)> {
     let rules = &*game.rules;
-    let Some(stock) = Stock::of(game) else { return Vec::new() };
-    let mut views: Vec<Bounds> = (0..rules.seats).map(|me| Bounds::new(rules, &stock, me)).collect();
+    let Some(supply) = Supply::of(rules, &game.layout) else { return Vec::new() };
+    let mut views: Vec<Ranges> = (0..rules.seats).map(|me| Ranges::new(rules, &supply, me)).collect();
     let mut proofs = Vec::new();
 
     let mut entered = vec![false; rules.stages.len()];
@@ -37,7 +36,7 @@ pub(super) fn prove(game: &Game) -> Vec<(Rule, Proof)> {
             continue;
         }
         for &index in &rules.stages[stage].rules {
-            match offers_nothing(rules, &rules.moves[index], &mut views) {
+            match offers_nothing(rules, &supply, &rules.moves[index], &mut views) {
                 Some(proof) => proofs.push((Rule::Move(index), proof)),
                 None => continuations(&rules.moves[index].effects, &mut views, &mut waiting),
             }
@@ -63,7 +62,7 @@ pub(super) fn prove(game: &Game) -> Vec<(Rule, Proof)> {
     proofs
 }
 
-fn never_holds(rules: &Rules, condition: TermId, views: &mut [Bounds]) -> Option<Proof> {
+fn never_holds(rules: &Rules, condition: TermId, views: &mut [Ranges]) -> Option<Proof> {
     let is_empty_family = |id: &TermId| {
         rules.terms[*id].ty == Type::Family
             && matches!(rules.terms.value_for(*id, 0), Some(Value::Family(family)) if family.members().is_empty())
@@ -73,41 +72,40 @@ fn never_holds(rules: &Rules, condition: TermId, views: &mut [Bounds]) -> Option
     views.iter_mut().all(|view| !view.can_hold(condition)).then_some(proof)
 }
 
-fn offers_nothing(rules: &Rules, rule: &MoveRule, views: &mut [Bounds]) -> Option<Proof> {
+fn offers_nothing(rules: &Rules, supply: &Supply, rule: &MoveRule, views: &mut [Ranges]) -> Option<Proof> {
     if let Some(proof) = rule.when.as_ref().and_then(|(when, _)| never_holds(rules, *when, views)) {
         return Some(proof);
     }
-    if let Action::Place { kinds, .. } = &rule.action {
+    if let Action::Place { kinds, .. } | Action::PlaceSet { kinds, .. } = &rule.action {
         let is_lacking = |kind: &TermId, me| match rules.terms.value_for(*kind, me) {
-            Some(Value::Kind(kind)) => rules.kinds[*kind].hands.as_ref().is_some_and(|hands| hands[me] <= 0),
+            Some(Value::Kind(kind)) => !supply.can_place(me, *kind),
             _ => false,
         };
         if (0..rules.seats).all(|me| kinds.iter().all(|kind| is_lacking(kind, me))) {
             return Some(Proof::NothingInHand);
         }
     }
-    let can_offer = |view: &mut Bounds| {
-        let mut has_piece = |cells: TermId| view.region(cells).holding(!Content::NOTHING).most > 0;
+    let can_offer = |view: &mut Ranges| {
         let has_choices = match &rule.action {
-            Action::Place { cells, .. } | Action::ChooseCell(cells) => view.region(*cells).most > 0,
-            Action::Move { from, to } => has_piece(*from) && view.region(*to).most > 0,
-            Action::Take(cells) => has_piece(*cells),
-            Action::ChooseNumber(ranges) => ranges.iter().any(|(from, to)| view.range(*from).0 <= view.range(*to).1),
-            Action::PlaceSet { .. }
-            | Action::MoveSet { .. }
-            | Action::TakeSet(_)
-            | Action::ChooseSet(_)
-            | Action::ChoosePair { .. }
-            | Action::Sow { .. } => true,
+            Action::Place { cells: to, .. } | Action::PlaceSet { family: to, .. } => view.most(*to) > 0,
+            Action::ChooseCell(to) | Action::ChooseSet(to) => view.most(*to) > 0,
+            Action::ChoosePair { from, to } => view.most(*from) > 0 && view.most(*to) > 0,
+            Action::Move { from, to } | Action::MoveSet { from, to } => {
+                view.can_have_piece(*from) && view.most(*to) > 0
+            }
+            Action::Take(cells) | Action::TakeSet(cells) | Action::Sow { cells, .. } => view.can_have_piece(*cells),
+            Action::ChooseNumber(ranges) => {
+                ranges.iter().any(|(first, last)| view.interval(*first).least <= view.interval(*last).greatest)
+            }
             Action::Pass | Action::ChooseKind(_) | Action::ChooseWord(_) => true,
         };
-        has_choices && rule.weight.is_none_or(|weight| view.range(weight).1 > 0)
+        has_choices && rule.weight.is_none_or(|weight| view.interval(weight).greatest > 0)
     };
     (!views.iter_mut().any(can_offer)).then_some(Proof::NothingToOffer)
 }
 
 /// Adds the stages that these effects may continue with.
-fn continuations(effects: &[Effect], views: &mut [Bounds], stages: &mut Vec<usize>) {
+fn continuations(effects: &[Effect], views: &mut [Ranges], stages: &mut Vec<usize>) {
     for effect in effects {
         match effect {
             Effect::Continue(stage) => stages.push(*stage),

@@ -8,7 +8,7 @@ use crate::model::position::Outcome;
 use crate::model::typed::Rules;
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Tally {
+pub(crate) struct Results {
     pub(crate) games: u64,
     /// By seat.
     pub(crate) wins: Vec<u64>,
@@ -23,7 +23,7 @@ pub(crate) struct Tally {
     pub(crate) lengths: BTreeMap<usize, u64>,
 }
 
-impl Tally {
+impl Results {
     pub(super) fn new(rules: &Rules) -> Self {
         let (wins, endings) = (vec![0; rules.seats], vec![0; rules.endings.len()]);
         Self { games: 0, wins, draws: 0, stuck: 0, unfinished: 0, endings, lengths: BTreeMap::new() }
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_histogram_counts_every_game_once() {
-        let mut tally = Tally::new(&Rules::default());
+        let mut tally = Results::new(&Rules::default());
         for length in [5, 5, 9, 14, 15] {
             tally.add(&Record { outcome: None, ending: None, length });
         }

@@ -12,16 +12,16 @@ use crate::search::symmetry::{class_count, mix};
 use crate::search::{Faulted, Root};
 
 #[derive(Clone, Copy)]
-struct Step {
+struct Edge {
     from: u32,
     to: u32,
-    /// An index into `Opening::labels`.
+    /// An index into `Unrolling::labels`.
     label: u32,
 }
 
 /// The positions after each number of moves. One that can be reached at two depths is there twice.
 /// Nothing that is worked out from it depends on which lines of play the rules take as one position.
-pub(super) struct Opening<'a> {
+pub(super) struct Unrolling<'a> {
     game: &'a Game,
     /// Which of the two games it is.
     side: usize,
@@ -32,13 +32,13 @@ pub(super) struct Opening<'a> {
     label_numbers: HashMap<(Spelling, u64), u32>,
     word_numbers: HashMap<Word, u32>,
     appearances: Vec<u64>,
-    steps: Vec<Step>,
+    steps: Vec<Edge>,
     /// For each depth, how many steps lead up to it and how many words they use.
     depths: Vec<(usize, usize)>,
     deepest: Option<PositionSet>,
 }
 
-impl<'a> Opening<'a> {
+impl<'a> Unrolling<'a> {
     pub(super) fn new(game: &'a Game, side: usize) -> Result<Self, Stop> {
         let machine = Root { game, moves: &[] }.machine().map_err(|faulted| Stop::Fault(side, Box::new(faulted)))?;
         let (words, labels, label_numbers, word_numbers, steps) = Default::default();
@@ -110,7 +110,7 @@ impl<'a> Opening<'a> {
                 }
                 let label =
                     self.label(spelling(&self.game.rules, mover, *chosen), weights.get(at).copied().unwrap_or(0));
-                self.steps.push(Step { from: from as u32, to, label });
+                self.steps.push(Edge { from: from as u32, to, label });
             }
             let before = std::mem::replace(&mut toiled, toil(&*machine));
             unpaid += 1 + legal.len() as u64 + toiled - before;
@@ -171,7 +171,7 @@ impl<'a> Opening<'a> {
             let hues: Vec<u64> = self.labels.iter().map(hue).collect();
             // What follows each position, and the sum over the ways to it of what went before.
             let (mut futures, mut pasts) = (self.appearances[..positions].to_vec(), vec![0_u64; positions]);
-            let sense = |step: &Step, futures: &[u64]| mix(hues[step.label as usize], futures[step.to as usize]);
+            let sense = |step: &Edge, futures: &[u64]| mix(hues[step.label as usize], futures[step.to as usize]);
             for step in steps.iter().rev() {
                 futures[step.from as usize] = futures[step.from as usize].wrapping_add(sense(step, &futures));
             }

@@ -1,13 +1,11 @@
 //! Finds the rules that never apply, whatever the options are set to.
 
-mod bounds;
 mod proofs;
-mod stock;
 mod wording;
 
 use foldhash::HashMap;
 
-use super::explore::{Coverage, Event, Limits, Survey};
+use super::explore::{Allowance, Coverage, Event, Exploration};
 use super::settings;
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
@@ -49,8 +47,8 @@ impl Rule {
     }
 }
 
-/// The warnings, and a note if some rules are idle here but other settings could not all be tried.
-pub(super) fn find(game: &Game, survey: &Survey, limits: &Limits) -> (Vec<Diagnostic>, Option<String>) {
+/// The warnings, and a note if some rules are dead here but other settings could not all be tried.
+pub(super) fn find(game: &Game, exploration: &Exploration, allowance: &Allowance) -> (Vec<Diagnostic>, Option<String>) {
     let rules = &*game.rules;
     let proofs: HashMap<Rule, Proof> = proofs::prove(game).into_iter().collect();
     let unused_stages = unused_stages(game);
@@ -58,17 +56,17 @@ pub(super) fn find(game: &Game, survey: &Survey, limits: &Limits) -> (Vec<Diagno
         let before = unused_stages.partition_point(|stage| stage.start <= span.start);
         unused_stages[..before].last().is_some_and(|stage| span.end <= stage.end)
     };
-    let idle: Vec<Rule> = Rule::all(rules)
-        .filter(|rule| proofs.contains_key(rule) || was_never_seen(rules, *rule, survey))
+    let dead: Vec<Rule> = Rule::all(rules)
+        .filter(|rule| proofs.contains_key(rule) || was_never_seen(rules, *rule, exploration))
         .filter(|rule| rule.own_span(rules).is_some_and(|span| !is_explained(span)))
         .collect();
-    let brief = Limits { sampling_work: limits.sampling_work / 16, ..limits.clone() };
-    let work_left = limits.listing_work.max(LEAST_WORK);
-    let mut trial = Trial { game, proofs: &proofs, limits: brief, work_left, idle, open: Vec::new() };
-    if !trial.idle.is_empty() {
-        trial.run();
+    let brief = Allowance { sampling_work: allowance.sampling_work / 16, ..allowance.clone() };
+    let work_left = allowance.listing_work.max(LEAST_WORK);
+    let mut others = OtherSettings { game, proofs: &proofs, allowance: brief, work_left, dead, open: Vec::new() };
+    if !others.dead.is_empty() {
+        others.run();
     }
-    (wording::warnings(game, &trial.idle, &proofs, limits), wording::note(rules, &trial.open))
+    (wording::warnings(game, &others.dead, &proofs, allowance), wording::note(rules, &others.open))
 }
 
 /// The stages that have a warning of their own, in file order.
@@ -81,15 +79,15 @@ fn unused_stages(game: &Game) -> Vec<Span> {
     stages.map(|stage| stage.span).filter(has_warning).collect()
 }
 
-fn was_never_seen(rules: &Rules, rule: Rule, survey: &Survey) -> bool {
+fn was_never_seen(rules: &Rules, rule: Rule, exploration: &Exploration) -> bool {
     // What lies behind a fault, or a start that is stuck, may come alive when that is mended.
-    let is_cut_short = survey.has_fault() || survey.game_showing(Event::Ends(Outcome::Stuck)) == Some(&[]);
+    let is_cut_short = exploration.has_fault() || exploration.game_showing(Event::Ends(Outcome::Stuck)) == Some(&[]);
     let is_about_repeating = match rule {
         Rule::Move(_) => false,
         Rule::Ending(index) => rules.terms[rules.endings[index].condition].uses.contains(Uses::REPEATED),
     };
-    let applies = was_used(rule, survey) || is_about_repeating && survey.usage.goes_round;
-    survey.coverage != Coverage::Part && !is_cut_short && !applies
+    let applies = was_used(rule, exploration) || is_about_repeating && exploration.usage.goes_round;
+    exploration.coverage != Coverage::Part && !is_cut_short && !applies
 }
 
 /// Whether a proof rests on no other ending.
@@ -97,19 +95,19 @@ fn stands_alone(proof: Option<&Proof>) -> bool {
     proof.is_some_and(|proof| !matches!(proof, Proof::Behind(_)))
 }
 
-/// Tries the rules that are idle with the present options under the other settings.
-struct Trial<'a> {
+/// Tries the rules that are dead with the present options under the other settings.
+struct OtherSettings<'a> {
     game: &'a Game,
     proofs: &'a HashMap<Rule, Proof>,
-    limits: Limits,
+    allowance: Allowance,
     work_left: u64,
-    /// The rules that are idle in every setting so far.
-    idle: Vec<Rule>,
+    /// The rules that are dead in every setting so far.
+    dead: Vec<Rule>,
     /// The rules that were not seen to apply, nor proved not to.
     open: Vec<Rule>,
 }
 
-impl Trial<'_> {
+impl OtherSettings<'_> {
     fn run(&mut self) {
         let rules = &*self.game.rules;
         // If any setting uses a rule, an extreme one is the likeliest to.
@@ -118,18 +116,18 @@ impl Trial<'_> {
             return self.try_each(others, false);
         }
         // A proof that stands alone holds whatever those options are that only other endings mention.
-        self.open.extend(self.idle.extract_if(.., |rule| !stands_alone(self.proofs.get(rule))));
-        let bearing = settings::bearing_on(self.game, self.idle.iter().map(|rule| &rule.origin(rules).location));
+        self.open.extend(self.dead.extract_if(.., |rule| !stands_alone(self.proofs.get(rule))));
+        let bearing = settings::bearing_on(self.game, self.dead.iter().map(|rule| &rule.origin(rules).location));
         match settings::combinations(&bearing, MOST_SETTINGS) {
             Some(others) => self.try_each(settings::extremes(rules).chain(others), true),
-            None => self.open.append(&mut self.idle),
+            None => self.open.append(&mut self.dead),
         }
     }
 
     fn try_each(&mut self, others: impl IntoIterator<Item = Vec<Setting>>, must_stand_alone: bool) {
         for settings in others {
-            if self.idle.is_empty() || self.work_left == 0 || self.limits.is_stopped() {
-                return self.open.append(&mut self.idle);
+            if self.dead.is_empty() || self.work_left == 0 || self.allowance.is_stopped() {
+                return self.open.append(&mut self.dead);
             }
             self.work_left = self.work_left.saturating_sub(settings::compiling_work(self.game));
             if let Ok(other) = self.game.with_settings(&settings) {
@@ -143,28 +141,29 @@ impl Trial<'_> {
         let twins: HashMap<_, Rule> = Rule::all(&other.rules).map(|it| (it.own_span(&other.rules), it)).collect();
         let twin = |rule: &Rule| twins.get(&rule.own_span(&self.game.rules));
         if must_stand_alone {
-            return self.idle.retain(|rule| twin(rule).is_none_or(|twin| stands_alone(proofs.get(twin))));
+            return self.dead.retain(|rule| twin(rule).is_none_or(|twin| stands_alone(proofs.get(twin))));
         }
-        if self.idle.iter().filter_map(twin).all(|twin| proofs.contains_key(twin)) {
+        if self.dead.iter().filter_map(twin).all(|twin| proofs.contains_key(twin)) {
             return;
         }
-        let survey = Survey::of(Root { game: other, moves: &[] }, &self.limits);
-        self.limits.listing_work -= survey.work;
-        self.work_left = self.work_left.saturating_sub(if survey.games > 0 { self.limits.sampling_work } else { 0 });
-        self.idle.retain(|rule| {
+        let exploration = Exploration::of(Root { game: other, moves: &[] }, &self.allowance);
+        self.allowance.listing_work -= exploration.work;
+        self.work_left =
+            self.work_left.saturating_sub(if exploration.games > 0 { self.allowance.sampling_work } else { 0 });
+        self.dead.retain(|rule| {
             let Some(twin) = twin(rule) else { return true };
-            let is_idle = proofs.contains_key(twin) || was_never_seen(&other.rules, *twin, &survey);
+            let is_dead = proofs.contains_key(twin) || was_never_seen(&other.rules, *twin, &exploration);
             // If a proof for the present options fails for these, the rule is plainly meant for them.
-            let is_meant = was_used(*twin, &survey) || self.proofs.contains_key(rule);
-            self.open.extend((!is_idle && !is_meant && survey.coverage == Coverage::Part).then_some(rule));
-            is_idle
+            let is_meant = was_used(*twin, &exploration) || self.proofs.contains_key(rule);
+            self.open.extend((!is_dead && !is_meant && exploration.coverage == Coverage::Part).then_some(rule));
+            is_dead
         });
     }
 }
 
-fn was_used(rule: Rule, survey: &Survey) -> bool {
+fn was_used(rule: Rule, exploration: &Exploration) -> bool {
     match rule {
-        Rule::Move(index) => survey.usage.moves[index],
-        Rule::Ending(index) => survey.usage.endings[index],
+        Rule::Move(index) => exploration.usage.moves[index],
+        Rule::Ending(index) => exploration.usage.endings[index],
     }
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Rule;
 use super::proofs::Proof;
-use crate::analysis::check::explore::Limits;
+use crate::analysis::check::explore::Allowance;
 use crate::analysis::check::findings::with_game;
 use crate::analysis::check::meter::Meter;
 use crate::engine::game::Game;
@@ -22,7 +22,12 @@ use crate::search::Root;
 /// How many endings get a search for a game that shows what comes before them.
 const MOST_SEARCHES: usize = 4;
 
-pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>, limits: &Limits) -> Vec<Diagnostic> {
+pub(super) fn warnings(
+    game: &Game,
+    dead: &[Rule],
+    proofs: &HashMap<Rule, Proof>,
+    allowance: &Allowance,
+) -> Vec<Diagnostic> {
     let rules = &*game.rules;
     let mut searches = 0..MOST_SEARCHES;
     let warning = |rule: &Rule| {
@@ -33,7 +38,7 @@ pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>
         match (*rule, proof) {
             (Rule::Move(index), _) => never("gives a move").help(about_a_move(rules, index, proof)),
             (Rule::Ending(index), None | Some(Proof::Behind(_))) => {
-                let example = searches.next().and_then(|_| overruled(game, index, limits));
+                let example = searches.next().and_then(|_| overruled(game, index, allowance));
                 match (example, proof) {
                     (Some((rival, moves)), _) => with_game(behind(never("applies"), rules, rival), game, &moves),
                     (None, Some(Proof::Behind(rival))) => behind(never("applies"), rules, rival),
@@ -46,7 +51,7 @@ pub(super) fn warnings(game: &Game, idle: &[Rule], proofs: &HashMap<Rule, Proof>
             (Rule::Ending(_), Some(proof)) => never("applies").help(about_a_proof(rules, proof)),
         }
     };
-    idle.iter().map(warning).collect()
+    dead.iter().map(warning).collect()
 }
 
 pub(super) fn note(rules: &Rules, open: &[Rule]) -> Option<String> {
@@ -109,14 +114,14 @@ fn behind(warning: Diagnostic, rules: &Rules, rival: usize) -> Diagnostic {
 }
 
 /// A game at the end of which an ending holds, and the earlier ending that decides it.
-fn overruled(game: &Game, ending: usize, limits: &Limits) -> Option<(usize, Vec<Move>)> {
+fn overruled(game: &Game, ending: usize, allowance: &Allowance) -> Option<(usize, Vec<Move>)> {
     const MOST_WORK: u64 = 1_000_000;
     // Until the ending holds, it makes no difference that it is tried first.
     let mut promoted = Rules::clone(&game.rules);
     promoted.endings[..=ending].rotate_right(1);
     let mut referee = Referee::new(&Arc::new(promoted), Duplicates::Merge);
     let (mut meter, mut rng) =
-        (Meter::new(MOST_WORK.min(limits.sampling_work / 8), &limits.stop), Rng::new(limits.seed));
+        (Meter::new(MOST_WORK.min(allowance.sampling_work / 8), &allowance.stop), Rng::new(allowance.seed));
     let mut shortest: Option<Vec<Move>> = None;
     while !meter.is_spent() {
         referee.history().begin();
