@@ -13,6 +13,7 @@ use crate::front::terminal;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::abridged;
 use crate::model::position::Outcome;
+use crate::model::rng::Rng;
 use crate::play::render::report::safe;
 use go::Go;
 pub(crate) use options::Options;
@@ -92,12 +93,15 @@ impl Engine {
         let session = self.position.session();
         let mut budget = go.budget(session.status().to_move());
         (budget.threads, budget.memory_bytes) = (self.options.threads, self.options.megabytes << 20);
+        let seed = self.options.seed.wrapping_add(self.games);
+        let can_move = !session.legal().is_empty() && !self.position.has_failed();
         self.thinker.think(Job {
             game: session.game().clone(),
             moves: session.moves().to_vec(),
+            any_move: can_move.then(|| session.random_move(&mut Rng::new(seed ^ session.moves().len() as u64))),
             game_number: self.games,
             level: self.options.level,
-            seed: self.options.seed.wrapping_add(self.games),
+            seed,
             go,
             budget,
         });

@@ -19,6 +19,15 @@ pub(super) struct Position {
     words: Vec<String>,
     /// How often each position has stood since chance last had a choice.
     visits: HashMap<Vec<u64>, usize>,
+    /// Why the words were not all played.
+    halt: Option<Halt>,
+}
+
+#[derive(Clone, Copy)]
+enum Halt {
+    /// With how many words were left, the illegal one among them.
+    IllegalMove(usize),
+    RulesFail,
 }
 
 /// A move as the protocol carries it: one word, even if the rules name it with several.
@@ -35,7 +44,7 @@ impl Position {
         }
         let session = Session::new(game)?;
         let visits = [(session.position().to_vec(), 1)].into_iter().collect();
-        Ok(Self { session, words: Vec::new(), visits })
+        Ok(Self { session, words: Vec::new(), visits, halt: None })
     }
 
     pub(super) fn session(&self) -> &Session {
@@ -44,17 +53,20 @@ impl Position {
 
     /// Plays these moves from the start, as far as they are legal.
     pub(super) fn set(&mut self, words: &[&str]) -> Result<(), String> {
-        if words.get(..self.words.len()).is_none_or(|first| first != self.words) {
+        if self.halt.is_some() || words.get(..self.words.len()).is_none_or(|first| first != self.words) {
             *self = Self::start(self.session.game().clone()).map_err(|error| error.message)?;
         }
-        for written in &words[self.words.len()..] {
-            let played = self.play(written);
-            // A word can hold several moves, so after one that fails the next game starts afresh.
-            self.words.push(if played.is_ok() { written.to_string() } else { String::new() });
-            played.map_err(|error| {
-                let what = if error.code == Code::IllegalMove { "illegal move" } else { "the rules fail on" };
-                format!("{what} {} (move {}): {}", abridged(written), self.session.moves().len() + 1, error.message)
-            })?;
+        for (index, written) in words.iter().enumerate().skip(self.words.len()) {
+            if let Err(error) = self.play(written) {
+                let (halt, what) = match error.code {
+                    Code::IllegalMove => (Halt::IllegalMove(words.len() - index), "illegal move"),
+                    _ => (Halt::RulesFail, "the rules fail on"),
+                };
+                self.halt = Some(halt);
+                let number = self.session.moves().len() + 1;
+                return Err(format!("{what} {} (move {number}): {}", abridged(written), error.message));
+            }
+            self.words.push((*written).to_owned());
         }
         self.session.stuck().map_or(Ok(()), |stuck| Err(stuck.message))
     }
@@ -81,11 +93,22 @@ impl Position {
         Ok(())
     }
 
-    /// The result by the rules, or a draw if the game has gone round or on for too long. A limit of 0 is none.
+    /// Whether the game got to a move on which the rules fail, so that there is no position to search.
+    pub(super) fn has_failed(&self) -> bool {
+        matches!(self.halt, Some(Halt::RulesFail))
+    }
+
+    /// The result by the rules, or a draw if the game cannot go on, or has gone round or on for too long.
+    /// A limit of 0 is none.
     pub(super) fn outcome(&self, move_limit: usize) -> Option<Outcome> {
         let goes_round = !self.session.rules().uses.contains(Uses::REPEATED)
             && self.visits.get(self.session.position()).is_some_and(|visits| *visits >= MOST_VISITS);
-        let is_called_off = move_limit > 0 && (goes_round || self.session.moves().len() >= move_limit);
+        let is_called_off = match self.halt {
+            Some(Halt::RulesFail) => true,
+            // A runner that knows no rules keeps the move, and is given this same position at every turn.
+            Some(Halt::IllegalMove(left)) if left >= MOST_VISITS => true,
+            _ => move_limit > 0 && (goes_round || self.session.moves().len() >= move_limit),
+        };
         self.session.outcome().or(is_called_off.then_some(Outcome::Draw))
     }
 }

@@ -20,6 +20,8 @@ const NO_MOVE: &str = "0000";
 pub(super) struct Job {
     pub(super) game: Game,
     pub(super) moves: Vec<Move>,
+    /// What to play if the search meets a fault in the rules. `None` if there is nothing to search.
+    pub(super) any_move: Option<Move>,
     /// What was learned in one game is forgotten in the next.
     pub(super) game_number: u64,
     pub(super) level: Level,
@@ -93,7 +95,7 @@ fn answer(job: &Job, player: &mut Player) {
         progress: Some(&report),
         ..Request::default()
     };
-    let decided = player.choose(&job.moves, &job.budget, &request);
+    let decided = job.any_move.map_or(Ok(None), |_| player.choose(&job.moves, &job.budget, &request));
     match &decided {
         Ok(Some(decision)) => report(decision),
         Ok(None) => inform("the game is over"),
@@ -102,7 +104,7 @@ fn answer(job: &Job, player: &mut Player) {
     while job.go.infinite && !job.budget.stop.load(Ordering::Relaxed) {
         thread::park();
     }
-    let chosen = decided.ok().flatten().map(|decision| word(rules, decision.chosen));
+    let chosen = decided.ok().flatten().map(|decision| decision.chosen).or(job.any_move).map(|made| word(rules, made));
     say(format!("bestmove {}", chosen.as_deref().unwrap_or(NO_MOVE)));
 }
 

@@ -122,6 +122,29 @@ fn it_ends_the_loops_that_runners_do_not() {
 }
 
 #[test]
+fn a_game_ends_where_its_rules_fail() {
+    let head = "game \"Faulty\"\nplayers X, O\nboard grid(3, 3)\nhighest score wins when no empty";
+    for count in ["theirs", "empty - row(1)"] {
+        let mut engine = Engine::start(&format!("{head}\nplace on empty then add 10 / count({count}) to score"));
+        let mut moves = String::new();
+        while engine.query(&moves).ends_with("none") {
+            moves += &format!(" {}", engine.best(&moves, "nodes 20"));
+            assert!(!moves.contains("0000") && moves.len() <= 9 * " a1".len(), "{moves}");
+        }
+        assert!(engine.query(&moves).ends_with("true draw"));
+        assert_eq!(engine.best(&moves, "nodes 20"), "0000");
+        assert_eq!(engine.query(""), "true false none");
+    }
+}
+
+#[test]
+fn a_game_ends_if_the_runner_goes_on_past_an_illegal_move() {
+    let mut engine = Engine::start("tic-tac-toe");
+    let after = |more| format!("a1 a1{}", " b2".repeat(more));
+    assert_eq!([8, 9].map(|more| engine.query(&after(more))), ["false false none", "false true draw"]);
+}
+
+#[test]
 fn options_change_the_game() {
     let mut engine = Engine::start("mnk");
     let set = "setoption name width value 2\nsetoption name Length value 2\nsetoption name threads value 2\nisready";
