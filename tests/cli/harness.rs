@@ -13,6 +13,11 @@ pub(crate) fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A file of the project, with the same line ends however it was checked out.
+pub(crate) fn project_text(path: &str) -> String {
+    std::fs::read_to_string(project(path)).unwrap_or_else(|error| panic!("{path}: {error}")).replace("\r\n", "\n")
+}
+
 #[derive(Debug)]
 pub(crate) struct Output {
     pub(crate) code: i32,

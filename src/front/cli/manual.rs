@@ -1,7 +1,10 @@
 //! `tittat completions` and `tittat man`.
 
-use clap::CommandFactory;
+use std::collections::BTreeSet;
+
+use clap::ValueHint::{AnyPath, FilePath};
 use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -25,19 +28,52 @@ Example:
   tittat man > ~/.local/share/man/man1/tittat.1")]
 pub(super) struct ManArgs {}
 
+/// The arguments that take a game.
+const GAME_ARGUMENTS: [&str; 5] = ["game", "files", "first", "second", "from"];
+
+/// Bash looks for files only when no word fits, so they are added to the words that clap's function finds.
+const BASH_FILES: &str = r#"
+_tittat() {
+    _tittat_words "$@"
+    [[ $2 == -* || " FLAGS " == *" $3 "* ]] && return
+    local word file
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        if [[ " COMMANDS " == *" $word "* ]]; then
+            compopt -o filenames 2>/dev/null
+            while IFS= read -r file; do COMPREPLY+=("$file"); done < <(compgen -f -- "$2")
+            return
+        fi
+    done
+}
+"#;
+
 pub(super) fn completions(args: CompletionArgs) -> Result<Exit, Failure> {
-    // Bash falls back on file names when no game fits; the other shells would offer only the games.
-    let games = || PossibleValuesParser::new(SHIPPED.iter().map(|(name, _)| *name));
-    let offer_games = |arg: clap::Arg| match arg.get_id().as_str() {
-        "game" if args.shell == Shell::Bash => arg.value_parser(games()),
-        _ => arg,
-    };
-    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_games));
+    output::print(if args.shell == Shell::Bash { bash_script() } else { script(args.shell, Cli::command()) });
+    Ok(Exit::Done)
+}
+
+fn script(shell: Shell, mut command: Command) -> String {
     // The generator panics if it cannot write, so it is given memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, "tittat", &mut script);
-    output::print(String::from_utf8_lossy(&script));
-    Ok(Exit::Done)
+    clap_complete::generate(shell, &mut command, "tittat", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// Offers the shipped games as well as files. With that, the other shells would offer only the games.
+fn bash_script() -> String {
+    let takes_game = |arg: &Arg| GAME_ARGUMENTS.contains(&arg.get_id().as_str());
+    let takes_file = |arg: &Arg| takes_game(arg) || matches!(arg.get_value_hint(), AnyPath | FilePath);
+    let games = || PossibleValuesParser::new(SHIPPED.iter().map(|(name, _)| *name));
+    let offer_games = |arg: Arg| if takes_game(&arg) { arg.value_parser(games()) } else { arg };
+    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_games));
+    let words = script(Shell::Bash, command.clone()).replacen("_tittat()", "_tittat_words()", 1);
+
+    command.build();
+    let with_files = command.get_subcommands().filter(|command| command.get_positionals().any(takes_file));
+    let names: Vec<&str> = with_files.map(Command::get_name).collect();
+    let with_other_values = command.get_subcommands().flat_map(Command::get_opts).filter(|arg| !takes_file(arg));
+    let flags: BTreeSet<String> = with_other_values.filter_map(Arg::get_long).map(|flag| format!("--{flag}")).collect();
+    words + &BASH_FILES.replace("FLAGS", &Vec::from_iter(flags).join(" ")).replace("COMMANDS", &names.join(" "))
 }
 
 pub(super) fn man(_: ManArgs) -> Result<Exit, Failure> {
@@ -58,8 +94,7 @@ fn page() -> std::io::Result<String> {
     whole.render_options_section(&mut page)?;
     page.extend(b".SH COMMANDS\n");
     for subcommand in command.get_subcommands() {
-        let hide_common =
-            |arg: clap::Arg| if arg.is_global_set() || arg.get_id() == "help" { arg.hide(true) } else { arg };
+        let hide_common = |arg: Arg| if arg.is_global_set() || arg.get_id() == "help" { arg.hide(true) } else { arg };
         let (man, mut part) = (Man::new(subcommand.clone().mut_args(hide_common)), Vec::new());
         man.render_synopsis_section(&mut part)?;
         part.extend(b".PP\n");

@@ -1,6 +1,5 @@
 //! `tittat new`: writes a rule file to start from.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -8,7 +7,7 @@ use serde_json::json;
 use super::args::Common;
 use super::{Exit, Failure, output};
 use crate::engine::game::Game;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source;
 use crate::language::syntax::tree::StatementKind;
 use crate::play::render::report::safe;
 
@@ -67,7 +66,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         Some(original) => copy(original, &title),
         None => format!("game \"{title}\"\n{BLANK_GAME}"),
     };
-    write_new(&path, &(rules + IDEAS))?;
+    source::write_new(&path, &(rules + IDEAS))?;
     let shown = path.to_string_lossy();
     if common.json {
         output::print_json(&json!({ "path": shown }));
@@ -138,13 +137,4 @@ fn without_last_comments(text: &str) -> &str {
         kept = earlier.trim_end();
     }
     kept
-}
-
-fn write_new(path: &Path, text: &str) -> Result<(), Failure> {
-    let refuse = |error: std::io::Error| match error.kind() {
-        ErrorKind::AlreadyExists => Diagnostic::new(Code::File, format!("`{}` already exists", path.display()))
-            .help("choose another name: `new` never overwrites a file"),
-        _ => Diagnostic::new(Code::File, format!("cannot write `{}`: {error}", path.display())),
-    };
-    Ok(std::fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(refuse)?)
 }

@@ -1,14 +1,15 @@
 //! Offers the words that fit where the cursor is. The editor narrows them down by what has been typed.
 
-use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, Documentation};
+use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit, Documentation, TextEdit};
 
+use super::abilities::{Abilities, Markup};
 use super::names::{Declaration, Names};
-use super::{Document, hover};
+use super::{Document, hover, places};
 use crate::engine::game::Game;
-use crate::language::source::SHIPPED;
+use crate::language::source;
 use crate::language::syntax::{self, Item, Sort, TokenKind, Tokens, habits, words};
 use crate::language::text::Span;
-use crate::language::wording::abridged;
+use crate::language::wording::{QUOTES, abridged};
 use crate::model::resolve::Program;
 use crate::model::resolve::builtins::BUILTINS;
 
@@ -18,14 +19,37 @@ const SHAPES: &[&str] = &["grid", "torus", "hex", "hexagon", "triangle", "tracks
 enum Wanted {
     Nothing,
     Keywords(&'static [&'static str]),
-    Base,
+    /// With where its name starts, if a quote has been typed.
+    Base(Option<usize>),
     Stage,
     Label,
     Cell,
     Value,
 }
 
-pub(super) fn at(document: &Document, offset: usize) -> Vec<CompletionItem> {
+pub(super) fn at(document: &Document, offset: usize, able: Abilities) -> Vec<CompletionItem> {
+    let (before, after) = document.source.text.split_at(offset);
+    let wanted = wanted(before);
+    // Editors differ in what they take for a word, so each offer says what it replaces.
+    let word = Span { start: before.trim_end_matches(syntax::is_name_character).len(), end: offset };
+    let (replaced, quote) = match wanted {
+        Wanted::Base(Some(start)) => {
+            let rest = after.lines().next().and_then(|line| line.find(QUOTES));
+            (Span { start, end: offset + rest.unwrap_or(0) }, ["", if rest.is_some() { "" } else { "\"" }])
+        }
+        Wanted::Base(None) => (word, ["\""; 2]),
+        _ => (word, [""; 2]),
+    };
+    let range = places::range(&document.source, replaced);
+    let finish = |item: CompletionItem| CompletionItem {
+        text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: quote.join(&item.label) })),
+        kind: item.kind.map(|kind| able.kind(kind)),
+        ..item
+    };
+    offers(document, offset, wanted, able.documentation).into_iter().map(finish).collect()
+}
+
+fn offers(document: &Document, offset: usize, wanted: Wanted, markup: Markup) -> Vec<CompletionItem> {
     let program = Program::load(&document.source);
     let names = Names::new(&program);
     let declared = |fits: &dyn Fn(&Declaration) -> bool| {
@@ -42,10 +66,10 @@ pub(super) fn at(document: &Document, offset: usize) -> Vec<CompletionItem> {
         };
         game.map_or_else(|| declared(&|found| found.sort == Sort::Cell), name)
     };
-    match wanted(&document.source.text[..offset]) {
+    match wanted {
         Wanted::Nothing => Vec::new(),
         Wanted::Keywords(keywords) => keywords.iter().map(|keyword| of_keyword(keyword)).collect(),
-        Wanted::Base => SHIPPED.iter().map(|(name, _)| item(name, Kind::Module)).collect(),
+        Wanted::Base(_) => source::base_names(&document.source).iter().map(|name| item(name, Kind::Module)).collect(),
         Wanted::Stage => declared(&|found| found.sort == Sort::Stage),
         Wanted::Label => [
             declared(&|found| found.sort == Sort::Label && found.level > 0),
@@ -61,7 +85,7 @@ pub(super) fn at(document: &Document, offset: usize) -> Vec<CompletionItem> {
             });
             items.extend(BUILTINS.iter().map(|builtin| CompletionItem {
                 detail: Some(builtin.usage.to_owned()),
-                documentation: Some(Documentation::MarkupContent(hover::markdown(&hover::of_builtin(builtin)))),
+                documentation: Some(Documentation::MarkupContent(markup.content(&hover::of_builtin(builtin)))),
                 ..item(builtin.name, if builtin.usage.contains('(') { Kind::Function } else { Kind::Constant })
             }));
             items.extend([words::RESERVED, words::EFFECTS, words::OTHERS].concat().into_iter().map(of_keyword));
@@ -81,8 +105,12 @@ fn wanted(before: &str) -> Wanted {
     let Some(last) = tokens.len().checked_sub(1).filter(|&last| tokens.list[last].span.end == text.len()) else {
         return Wanted::Nothing;
     };
-    if tokens.kind(last) != Some(TokenKind::Word) {
-        return if last > 0 && tokens.is(last - 1, "extends") { Wanted::Base } else { Wanted::Nothing };
+    if last > 0 && tokens.is(last - 1, "extends") {
+        let name = tokens.written(last).strip_prefix(QUOTES).filter(|name| !name.contains('\n'));
+        return Wanted::Base(name.map(|name| text.len() - name.len()));
+    }
+    if tokens.kind(last) != Some(TokenKind::Word) || before.ends_with(QUOTES) {
+        return Wanted::Nothing;
     }
     let (line, openers) = match syntax::outline(&tokens).last() {
         Some(Item::Line(line)) => (line, words::STATEMENTS),

@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gen_lsp_types as lsp;
 use gen_lsp_types::{
-    CodeAction, CodeActionKind, DiagnosticSeverity, DiagnosticTag, Range, TextEdit, Uri, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, DiagnosticSeverity, DiagnosticTag, TextEdit, Uri, WorkspaceEdit,
 };
-use lsp_server::Notification;
+use serde_json::json;
 
+use super::abilities::Abilities;
 use super::{Document, Editor, places};
 use crate::analysis::check::{self, Options};
 use crate::engine::game::Game;
@@ -76,7 +77,8 @@ impl Job {
     }
 
     fn publish(&self, editor: &Editor, diagnostics: Vec<Diagnostic>) {
-        let shown = diagnostics.iter().take(MOST_SHOWN).map(|found| shown(found, &self.uri, &self.source)).collect();
+        let show = |found| shown(found, &self.uri, &self.source, editor.abilities());
+        let shown = diagnostics.iter().take(MOST_SHOWN).map(show).collect();
         let mut known = self.findings.lock();
         if self.is_wanted() {
             known.diagnostics = Some(diagnostics);
@@ -87,7 +89,7 @@ impl Job {
 
 fn publish(editor: &Editor, uri: &Uri, version: Option<i32>, diagnostics: Vec<lsp::Diagnostic>) {
     let params = lsp::PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics };
-    editor.send(Notification::new("textDocument/publishDiagnostics".to_owned(), params));
+    editor.notify("textDocument/publishDiagnostics", &json!(params));
 }
 
 /// One thread compiles and another explores, so that typing in one file never waits for a search in another.
@@ -163,7 +165,7 @@ fn anchor(found: &Diagnostic, source: &Arc<Source>) -> Span {
     places.find(|place| Arc::ptr_eq(&place.source, source)).map_or_else(|| source.line(0), |place| place.span)
 }
 
-fn shown(found: &Diagnostic, uri: &Uri, source: &Arc<Source>) -> lsp::Diagnostic {
+fn shown(found: &Diagnostic, uri: &Uri, source: &Arc<Source>, able: Abilities) -> lsp::Diagnostic {
     let elsewhere = found.location.as_ref().filter(|place| !Arc::ptr_eq(&place.source, source));
     let mut message =
         elsewhere.map_or_else(String::new, |place| format!("in {}: ", place.source.name)) + &found.message;
@@ -173,6 +175,12 @@ fn shown(found: &Diagnostic, uri: &Uri, source: &Arc<Source>) -> lsp::Diagnostic
     message.extend(found.help.iter().map(|help| format!("\nhelp: {help}")));
     let related = elsewhere.map(|place| (place, "the fault lies here")).into_iter();
     let related = related.chain(found.related.iter().map(|(place, words)| (place, words.as_str())));
+    if !able.related_places {
+        let in_words = |(place, words): (&Location, &str)| {
+            format!("\n{}, line {}: {words}", place.source.name, place.line_and_column().0)
+        };
+        message.extend(related.clone().map(in_words));
+    }
     let located = |(place, words): (&Location, &str)| {
         Some(lsp::DiagnosticRelatedInformation {
             location: places::location(place, uri, source)?,
@@ -186,15 +194,24 @@ fn shown(found: &Diagnostic, uri: &Uri, source: &Arc<Source>) -> lsp::Diagnostic
         code_description: None,
         source: Some("tittat".to_owned()),
         message: lsp::Message::String(safe(&message).into_owned()),
-        tags: (found.code == Code::Unused).then(|| vec![DiagnosticTag::Unnecessary]),
-        related_information: Some(related.filter_map(located).collect()),
+        tags: (found.code == Code::Unused && able.fading).then(|| vec![DiagnosticTag::Unnecessary]),
+        related_information: able.related_places.then(|| related.filter_map(located).collect()),
         data: None,
     }
 }
 
-/// The cures for the findings on the lines of `range`.
-pub(super) fn quick_fixes(uri: &Uri, document: &Document, range: Range) -> Vec<CodeAction> {
-    let source = &document.source;
+/// The cures for the findings on the lines that are asked about.
+pub(super) fn quick_fixes(
+    uri: &Uri,
+    document: &Document,
+    asked: &CodeActionParams,
+    able: Abilities,
+) -> Vec<CodeAction> {
+    let wants_others = asked.context.only.as_ref().is_some_and(|kinds| !kinds.contains(&CodeActionKind::QuickFix));
+    if wants_others || !able.quick_fixes {
+        return Vec::new();
+    }
+    let (source, range) = (&document.source, asked.range);
     let known = document.findings.lock().diagnostics.clone();
     let action = |found: &Diagnostic| {
         let (place, text) = found.fix.as_ref().filter(|(place, _)| Arc::ptr_eq(&place.source, source))?;
@@ -211,8 +228,8 @@ pub(super) fn quick_fixes(uri: &Uri, document: &Document, range: Range) -> Vec<C
         Some(CodeAction {
             title: safe(&title).into_owned(),
             kind: Some(CodeActionKind::QuickFix),
-            diagnostics: Some(vec![shown(found, uri, source)]),
-            is_preferred: Some(true),
+            diagnostics: Some(vec![shown(found, uri, source, able)]),
+            is_preferred: able.preferred_fixes.then_some(true),
             edit: Some(WorkspaceEdit { changes: Some([(uri.clone(), vec![edit])].into()), ..WorkspaceEdit::default() }),
             ..CodeAction::default()
         })

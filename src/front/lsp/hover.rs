@@ -2,26 +2,26 @@
 
 use std::sync::Arc;
 
-use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
+use gen_lsp_types::{Contents, Hover};
 
+use super::abilities::{Markup, fenced};
 use super::names::{Declaration, Meaning, Names};
 use super::places;
 use crate::engine::game::Game;
 use crate::language::syntax::tree::{Expr, ExprKind};
 use crate::language::syntax::{self, Mention, Role, Sort, Tokens, Usage, habits};
 use crate::language::text::{Source, Span};
-use crate::language::wording::abridged;
+use crate::language::wording::{abridged, counted};
 use crate::model::bits::CellSet;
 use crate::model::plain::{self, Context, Evaluator};
 use crate::model::resolve::Program;
 use crate::model::resolve::builtins::Builtin;
 use crate::model::typed::{Uses, Value};
 use crate::play::render::board::{self, Marks, Screen};
-use crate::play::render::report::safe;
 
 const LONGEST_DECLARATION: usize = 1500;
 
-pub(super) fn at(source: &Arc<Source>, offset: usize) -> Option<Hover> {
+pub(super) fn at(source: &Arc<Source>, offset: usize, markup: Markup) -> Option<Hover> {
     let program = Program::load(source);
     let names = Names::new(&program);
     let (span, parts) = match names.at(offset) {
@@ -29,19 +29,8 @@ pub(super) fn at(source: &Arc<Source>, offset: usize) -> Option<Hover> {
         None => of_keyword(source, offset)?,
     };
     let parts: Vec<String> = parts.into_iter().flatten().collect();
-    let contents = Contents::MarkupContent(markdown(&parts.join("\n\n")));
+    let contents = Contents::MarkupContent(markup.content(&parts.join("\n\n")));
     (!parts.is_empty()).then(|| Hover { contents, range: Some(places::range(source, span)) })
-}
-
-pub(super) fn markdown(text: &str) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value: safe(text).into_owned() }
-}
-
-/// The fence is longer than any run of backticks in the text, so that the text stays text.
-fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(3.max(longest + 1));
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 pub(super) fn of_builtin(builtin: &Builtin) -> String {
@@ -99,7 +88,6 @@ fn of_value(source: &Arc<Source>, value: &Expr) -> Option<String> {
         .ok()?;
     let whose =
         if term.uses.contains(Uses::ME) { format!(" for `{}`", game.rules.players[0].name) } else { String::new() };
-    let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (words, cells) = match &value {
         Value::Cells(cells) => (
             format!("{}{whose}: `{}`", counted(cells.iter().count(), "cell"), abridged(&value.written(&game.rules))),

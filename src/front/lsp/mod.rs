@@ -1,58 +1,59 @@
 //! The language server. Requests are answered at once on one thread; checking happens on two others.
 
+mod abilities;
 mod colours;
 mod completion;
+mod documents;
 mod findings;
 mod hover;
 mod names;
 mod places;
+mod transport;
 mod uris;
 
-use std::collections::HashMap;
-use std::io::{BufRead, ErrorKind, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{BufReader, Read, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use gen_lsp_types::{
-    CodeActionParams, DidChangeTextDocumentParams, DidOpenTextDocumentParams, Location, TextDocumentContentChangeEvent,
-    TextDocumentIdentifier, TextDocumentPositionParams, TextEdit, Uri,
+    CodeActionParams, DidChangeTextDocumentParams, DidOpenTextDocumentParams, Location, TextDocumentIdentifier,
+    TextDocumentPositionParams, TextEdit, Uri,
 };
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::language::text::{Source, Span};
 use crate::model::resolve::Program;
-use findings::{Checker, Depth, Findings};
+use documents::{Document, Documents};
+use findings::Checker;
+use transport::Editor;
+
+/// How often the bases are read again while nothing else happens. Many editors cannot watch files for a server.
+const LOOK_AT_FILES: Duration = Duration::from_millis(500);
 
 /// Serves until the editor leaves. Says whether it asked for a shutdown first, as the protocol demands.
-pub(crate) fn serve(input: &mut impl BufRead, output: impl Write + Send + 'static) -> bool {
-    let editor = Editor(Arc::new(Mutex::new(output)));
-    let mut server =
-        Server { checker: Checker::new(&editor), editor, documents: HashMap::new(), phase: Phase::Starting };
+pub(crate) fn serve(input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> bool {
+    let editor = Editor::new(output);
+    let mut server = Server { documents: Documents::new(Checker::new(&editor)), editor, phase: Phase::Starting };
+    let (mut input, (sender, messages)) = (BufReader::new(input), mpsc::sync_channel(1));
+    std::thread::spawn(move || {
+        std::iter::from_fn(|| transport::receive(&mut input)).try_for_each(|message| sender.send(message).ok())
+    });
     loop {
-        match Message::read(input) {
-            Ok(Some(Message::Request(request))) => server.answer(request),
-            Ok(Some(Message::Notification(notification))) if notification.method == "exit" => break,
-            Ok(Some(Message::Notification(notification))) => drop(server.note(notification)),
-            Ok(Some(Message::Response(_))) => {}
-            // One malformed message is no reason to leave the author without a server.
-            Err(error) if error.kind() == ErrorKind::InvalidData => {}
-            Ok(None) | Err(_) => break,
+        match messages.recv_timeout(LOOK_AT_FILES) {
+            Ok(Ok(Message::Request(request))) => server.answer(&request),
+            Ok(Ok(Message::Notification(notification))) if notification.method == "exit" => break,
+            Ok(Ok(Message::Notification(notification))) => drop(server.note(&notification)),
+            Ok(Ok(Message::Response(_))) => {}
+            Ok(Err(refusal)) => server.editor.answer(&Value::Null, Err(refusal)),
+            Err(RecvTimeoutError::Timeout) if server.phase == Phase::Serving => server.documents.follow_bases(),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
         }
     }
     server.phase == Phase::ShutDown
-}
-
-/// The way back to the editor, shared between threads.
-#[derive(Clone)]
-struct Editor(Arc<Mutex<dyn Write + Send>>);
-
-impl Editor {
-    fn send(&self, message: impl Into<Message>) {
-        let mut output = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // If the editor has gone, its end of the input closes too, and that ends the server.
-        let _ = message.into().write(&mut &mut *output);
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,17 +63,9 @@ enum Phase {
     ShutDown,
 }
 
-/// A file as the editor has it, saved or not.
-struct Document {
-    source: Arc<Source>,
-    version: i32,
-    findings: Arc<Findings>,
-}
-
 struct Server {
     editor: Editor,
-    checker: Checker,
-    documents: HashMap<Uri, Document>,
+    documents: Documents,
     phase: Phase,
 }
 
@@ -90,10 +83,11 @@ fn read<'a, P: Deserialize<'a>>(params: &'a Value) -> Result<P, Refusal> {
 }
 
 impl Server {
-    fn answer(&mut self, request: Request) {
+    fn answer(&mut self, request: &Request) {
         let answer = match (self.phase, request.method.as_str()) {
             (Phase::Starting, "initialize") => {
                 self.phase = Phase::Serving;
+                self.editor.introduce(&request.params);
                 Ok(introduction())
             }
             (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned())),
@@ -104,26 +98,26 @@ impl Server {
             }
             (Phase::Serving, method) => self.about_document(method, &request.params),
         };
-        self.editor.send(match answer {
-            Ok(result) => Response::new_ok(request.id, result),
-            Err((code, message)) => Response::new_err(request.id, code as i32, message),
-        });
+        self.editor.answer(&json!(request.id), answer);
     }
 
     fn about_document(&self, method: &str, params: &Value) -> Result<Value, Refusal> {
         let offset = |document: &Document| {
             read::<TextDocumentPositionParams>(params).map(|at| places::offset(&document.source, at.position))
         };
+        let able = self.editor.abilities();
         let answer: &dyn Fn(&Uri, &Document) -> Result<Value, Refusal> = match method {
-            "textDocument/hover" => &|_, document| Ok(json!(hover::at(&document.source, offset(document)?))),
-            "textDocument/completion" => &|_, document| Ok(json!(completion::at(document, offset(document)?))),
+            "textDocument/hover" => {
+                &|_, document| Ok(json!(hover::at(&document.source, offset(document)?, able.hover)))
+            }
+            "textDocument/completion" => &|_, document| Ok(json!(completion::at(document, offset(document)?, able))),
             "textDocument/definition" => {
                 &|uri, document| Ok(json!(definition(uri, &document.source, offset(document)?)))
             }
             "textDocument/semanticTokens/full" => &|_, document| Ok(json!({ "data": colours::of(&document.source) })),
-            "textDocument/formatting" => &|_, document| Ok(json!(formatting(&document.source))),
+            "textDocument/formatting" => &|_, document| Ok(json!(formatting(document))),
             "textDocument/codeAction" => &|uri, document| {
-                Ok(json!(findings::quick_fixes(uri, document, read::<CodeActionParams>(params)?.range)))
+                Ok(json!(findings::quick_fixes(uri, document, &read::<CodeActionParams>(params)?, able)))
             },
             _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
         };
@@ -132,36 +126,21 @@ impl Server {
     }
 
     /// A notification has no answer, so one that makes no sense is dropped.
-    fn note(&mut self, notification: Notification) -> Option<()> {
-        let params = &notification.params;
-        let uri = read::<About>(params).ok().filter(|_| self.phase == Phase::Serving)?.text_document.uri;
+    fn note(&mut self, notification: &Notification) -> Option<()> {
+        let params = Some(&notification.params).filter(|_| self.phase == Phase::Serving)?;
+        let uri = || read::<About>(params).ok().map(|about| about.text_document.uri);
         match notification.method.as_str() {
             "textDocument/didOpen" => {
                 let opened = read::<DidOpenTextDocumentParams>(params).ok()?.text_document;
-                let findings = self.documents.remove(&uri).map(|earlier| earlier.findings).unwrap_or_default();
-                let document =
-                    Document { source: places::source(&uri, &opened.text), version: opened.version, findings };
-                self.checker.check(&uri, &document, Depth::Explore);
-                self.documents.insert(uri, document);
+                self.documents.open(&opened.uri, &opened.text, opened.version);
             }
             "textDocument/didChange" => {
                 let changed = read::<DidChangeTextDocumentParams>(params).ok()?;
-                let document = self.documents.get_mut(&uri)?;
-                document.version = changed.text_document.version;
-                for change in changed.content_changes {
-                    document.source = places::source(&uri, &changed_text(&document.source, change));
-                }
-                self.checker.check(&uri, document, Depth::Compile);
+                self.documents.change(&uri()?, changed.content_changes, changed.text_document.version);
             }
-            "textDocument/didSave" => {
-                let saved = self.documents.get(&uri)?;
-                self.checker.check(&uri, saved, Depth::Explore);
-                for (other, variant) in self.documents.iter().filter(|(_, other)| extends(&other.source, &saved.source))
-                {
-                    self.checker.check(other, variant, Depth::Explore);
-                }
-            }
-            "textDocument/didClose" => self.checker.forget(&uri, &self.documents.remove(&uri)?),
+            "textDocument/didSave" => self.documents.save(&uri()?),
+            "textDocument/didClose" => self.documents.close(&uri()?),
+            "workspace/didChangeWatchedFiles" => self.documents.follow_bases(),
             _ => {}
         }
         Some(())
@@ -175,7 +154,7 @@ fn introduction() -> Value {
             "positionEncoding": "utf-16",
             "textDocumentSync": { "openClose": true, "change": 1, "save": true },
             "hoverProvider": true,
-            "completionProvider": {},
+            "completionProvider": { "triggerCharacters": ["\""] },
             "definitionProvider": true,
             "documentFormattingProvider": true,
             "codeActionProvider": { "codeActionKinds": ["quickfix"] },
@@ -187,30 +166,18 @@ fn introduction() -> Value {
     })
 }
 
-fn changed_text(source: &Source, change: TextDocumentContentChangeEvent) -> String {
-    match change {
-        TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => whole.text,
-        TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
-            let span = places::span(source, part.range);
-            [&source.text[..span.start], &part.text, &source.text[span.end..]].concat()
-        }
-    }
-}
-
-fn extends(variant: &Arc<Source>, base: &Source) -> bool {
-    base.path.is_some() && Program::load(variant).files.iter().skip(1).any(|(file, _)| file.path == base.path)
-}
-
 fn definition(uri: &Uri, source: &Arc<Source>, offset: usize) -> Option<Location> {
     let program = Program::load(source);
     places::location(&names::Names::new(&program).definition(offset)?, uri, source)
 }
 
 /// Nothing for a file with syntax errors, which are shown already.
-fn formatting(source: &Arc<Source>) -> Option<Vec<TextEdit>> {
+fn formatting(document: &Document) -> Option<Vec<TextEdit>> {
+    let source = &document.source;
     let new_text = crate::front::format::format(source).ok()?;
     let range = places::range(source, Span { start: 0, end: source.text.len() });
-    Some(if new_text == source.text { Vec::new() } else { vec![TextEdit { range, new_text }] })
+    let is_formatted = new_text == source.text && !document.has_carriage_returns;
+    Some(if is_formatted { Vec::new() } else { vec![TextEdit { range, new_text }] })
 }
 
 #[cfg(test)]
@@ -221,13 +188,13 @@ mod tests {
     #[test]
     fn fuzzed_documents_get_answers_within_their_text() {
         for_each_mutant(150, |source, rng| {
-            let document = Document { source: Arc::clone(source), version: 0, findings: Arc::default() };
+            let (document, able) = (Document::new(Arc::clone(source), 0), abilities::Abilities::stated(&Value::Null));
             let offset = source.text.floor_char_boundary(rng.below(source.text.len() + 1));
             let cursor = Span { start: offset, end: offset };
             assert_eq!(places::span(source, places::range(source, cursor)), cursor);
-            let hovered = hover::at(source, offset).and_then(|hover| hover.range);
+            let hovered = hover::at(source, offset, able.hover).and_then(|hover| hover.range);
             assert!(hovered.is_none_or(|range| places::span(source, range).holds(cursor)));
-            assert!(completion::at(&document, offset).iter().all(|item| !item.label.is_empty()));
+            assert!(completion::at(&document, offset, able).iter().all(|item| !item.label.is_empty()));
             let lines: u32 = colours::of(source).iter().step_by(5).sum();
             assert!(lines as usize <= source.line_of(source.text.len()));
         });

@@ -59,10 +59,7 @@ pub(super) fn location(place: &Location, uri: &Uri, own: &Arc<Source>) -> Option
 
 /// A shipped game is no file, so an editor needs a copy to show it.
 fn copy_of_shipped(game: &Source) -> Option<PathBuf> {
-    let folder = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache =
-        folder("XDG_CACHE_HOME").or(folder("LOCALAPPDATA")).or(folder("HOME").map(|home| home.join(".cache")))?;
-    let folder = cache.join("tittat").join(env!("CARGO_PKG_VERSION"));
+    let folder = source::own_folder("XDG_CACHE_HOME", ".cache")?.join(env!("CARGO_PKG_VERSION"));
     let path = folder.join(&game.name);
     if !std::fs::read(&path).is_ok_and(|bytes| bytes == game.text.as_bytes()) {
         std::fs::create_dir_all(folder).ok()?;

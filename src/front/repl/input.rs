@@ -9,6 +9,8 @@ use rustyline::{CompletionType, Config, Editor};
 
 use super::Table;
 use super::complete::Completions;
+use crate::front::terminal;
+use crate::language::source;
 
 /// The rest of a longer line is skipped.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -16,19 +18,27 @@ const LINES_REMEMBERED: usize = 1000;
 
 pub(super) enum Input {
     Terminal(Box<Editor<Completions, FileHistory>>),
+    /// Typed at a terminal while the output goes elsewhere, where an editor's escape codes have no place.
+    Typed,
     Pipe,
 }
 
 impl Input {
     pub(super) fn new() -> Self {
-        let editor = std::io::stdin().is_terminal().then(editor).and_then(Result::ok);
-        editor.map_or(Self::Pipe, |editor| Self::Terminal(Box::new(editor)))
+        if !std::io::stdin().is_terminal() {
+            return Self::Pipe;
+        }
+        let editor = std::io::stdout().is_terminal().then(editor).and_then(Result::ok);
+        editor.map_or(Self::Typed, |editor| Self::Terminal(Box::new(editor)))
     }
 
     /// `None` at the end of the input.
     pub(super) fn line(&mut self, prompt: &str, table: Option<&Table>) -> Option<String> {
         let Self::Terminal(editor) = self else {
-            return piped_line();
+            if matches!(self, Self::Typed) {
+                terminal::print(prompt);
+            }
+            return plain_line();
         };
         editor.set_helper(Some(Completions::new(table)));
         loop {
@@ -58,12 +68,10 @@ fn editor() -> rustyline::Result<Editor<Completions, FileHistory>> {
 }
 
 fn history_file() -> Option<PathBuf> {
-    let folder = |variable: &str| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let state = folder("XDG_STATE_HOME").or_else(|| folder("LOCALAPPDATA"));
-    Some(state.or_else(|| Some(folder("HOME")?.join(".local/state")))?.join("tittat/history"))
+    Some(source::own_folder("XDG_STATE_HOME", ".local/state")?.join("history"))
 }
 
-fn piped_line() -> Option<String> {
+fn plain_line() -> Option<String> {
     let (mut input, mut line) = (std::io::stdin().lock(), Vec::new());
     input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
     if line.last() != Some(&b'\n') {

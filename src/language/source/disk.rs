@@ -64,6 +64,13 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Where the program keeps files of one sort: by an XDG variable, or where the platform has them, or else at home.
+pub(crate) fn own_folder(variable: &str, within_home: &str) -> Option<PathBuf> {
+    let folder = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let at_home = || Some(folder("HOME")?.join(within_home));
+    Some(folder(variable).or_else(|| folder("LOCALAPPDATA")).or_else(at_home)?.join("tittat"))
+}
+
 /// The rule files in the same folder as a path.
 pub(super) fn files_beside(path: &Path) -> Vec<PathBuf> {
     let names = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().map(|entry| entry.file_name());

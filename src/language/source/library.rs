@@ -9,7 +9,17 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::text::{Location, Source, Span};
 use crate::language::wording::{QUOTES, abridged, is_dash, nearest};
 
-/// Opens the `GAME` of a command: a file, a shipped game, a file without its `.tat`, or a shipped game spelt loosely.
+/// The games that have been shipped from the first. No user's `NAME.tat` was ever opened by one of these names.
+const RESERVED_NAMES: &str = "tic-tac-toe noughts-and-crosses misere magic-square jam two-part two-part-jumps three-d \
+    tit-tat-toe mnk gomoku connect-four connect6 pente qubic torus three-player wild notakto order-and-chaos numerical \
+    ultimate vanishing sim hex yavalath achi nine-mens-morris teeko reversi breakthrough draughts amazons";
+
+/// Whether a user's `NAME.tat` wins over a shipped game of that name, as it may be older than the game.
+pub(crate) fn yields_to_files(name: &str) -> bool {
+    !RESERVED_NAMES.split(' ').any(|reserved| reserved == name)
+}
+
+/// Opens the `GAME` of a command: a file, a reserved name, a file without its `.tat`, or a shipped game spelt loosely.
 pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
     let path = Path::new(game);
     let completed = PathBuf::from(format!("{game}.tat"));
@@ -17,7 +27,7 @@ pub(crate) fn open(game: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
     let named = |fits: &dyn Fn(&str) -> bool| find_shipped(fits).filter(|_| is_name);
     if disk::is_readable_thing(path) {
         open_file(path)
-    } else if let Some(source) = named(&|name| name == game) {
+    } else if let Some(source) = named(&|name| name == game && !yields_to_files(name)) {
         Ok(source)
     } else if disk::is_file(&completed) {
         open_file(&completed)
@@ -39,11 +49,29 @@ pub(crate) fn open_file(path: &Path) -> Result<Arc<Source>, Box<Diagnostic>> {
 pub(crate) fn open_base(written: &str, variant: &Arc<Source>) -> Result<Arc<Source>, Box<Diagnostic>> {
     let name = written.replace(is_dash, "-");
     let beside = |name: &str| variant.path.as_ref().map(|own| own.with_file_name(format!("{name}.tat")));
-    let mut files = [written, &name].into_iter().filter(|name| !is_path(name)).filter_map(beside);
-    match files.find(|path| disk::is_file(path) && !is_itself(variant, path)) {
-        Some(path) => open_file(&path),
-        None => shipped(&name).ok_or_else(|| no_base(written, variant).into()),
-    }
+    let open = |path: PathBuf| {
+        let file = match variant.unsaved.iter().find(|unsaved| is_at(unsaved, &path)) {
+            Some(unsaved) => Ok(Source::new(path.to_string_lossy(), Some(path.clone()), &unsaved.text)),
+            None => disk::is_file(&path).then(|| open_file(&path))?,
+        };
+        Some(file.map(|file| file.among(&variant.unsaved)))
+    };
+    let files = [written, &name].into_iter().filter(|name| !is_path(name)).filter_map(beside);
+    let file = files.filter(|path| !is_at(variant, path)).find_map(open);
+    file.unwrap_or_else(|| shipped(&name).ok_or_else(|| no_base(written, variant).into()))
+}
+
+/// Every name that `variant` could extend: the files beside it, and then the shipped games.
+pub(crate) fn base_names(variant: &Source) -> Vec<String> {
+    let mut names: Vec<String> = others_beside(variant).iter().map(|path| stem(path)).collect();
+    let shipped: Vec<_> = SHIPPED.iter().filter(|(name, _)| names.iter().all(|own| own != name)).collect();
+    names.extend(shipped.into_iter().map(|(name, _)| (*name).to_owned()));
+    names
+}
+
+fn others_beside(variant: &Source) -> Vec<PathBuf> {
+    let files = variant.path.as_deref().map(files_beside).unwrap_or_default();
+    files.into_iter().filter(|path| !is_at(variant, path)).collect()
 }
 
 fn no_base(name: &str, variant: &Arc<Source>) -> Diagnostic {
@@ -53,8 +81,7 @@ fn no_base(name: &str, variant: &Arc<Source>) -> Diagnostic {
         format!("there is no game `{}` to extend", abridged(name))
     };
     let error = Diagnostic::new(Code::UnknownName, message);
-    let mut others = variant.path.as_deref().map(files_beside).unwrap_or_default();
-    others.retain(|path| !is_itself(variant, path));
+    let others = others_beside(variant);
     let meant = match likeliest(name, &others) {
         Some(Likely::File(path)) => stem(path),
         Some(Likely::Shipped(name)) => name.to_owned(),
@@ -129,6 +156,6 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn is_itself(source: &Source, path: &Path) -> bool {
+fn is_at(source: &Source, path: &Path) -> bool {
     source.path.as_ref().is_some_and(|own| real_path(own) == real_path(path))
 }

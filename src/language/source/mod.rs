@@ -10,11 +10,14 @@ mod size;
 #[cfg(feature = "system")]
 mod write;
 
-pub(crate) use super::wording::is_dash;
 #[allow(unused_imports)]
 pub(crate) use disk::{read_text, real_path};
-pub(crate) use library::{open, open_base, open_file, shipped};
+pub(crate) use library::{base_names, open, open_base, open_file, shipped, yields_to_files};
 pub(crate) use shipped::SHIPPED;
 pub(crate) use size::check_size;
 #[cfg(feature = "system")]
-pub(crate) use {decode::decode, disk::rule_files, write::write_text};
+pub(crate) use {
+    decode::decode,
+    disk::{own_folder, rule_files},
+    write::{write_new, write_text},
+};

@@ -1,3 +1,5 @@
+mod bases;
+
 use std::io::{BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -21,13 +23,18 @@ struct Editor {
 
 impl Editor {
     fn with(sandbox: Sandbox, text: &str) -> Self {
-        let mut server = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::able_to(&json!({}), sandbox, text)
+    }
+
+    fn able_to(capabilities: &Value, sandbox: Sandbox, text: &str) -> Self {
+        let mut command = sandbox.command(&["lsp", "--stdio", "--clientProcessId=1"]);
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             std::iter::from_fn(|| Message::read(&mut output).unwrap()).try_for_each(|message| sender.send(message).ok())
         });
         let mut editor = Self { sandbox, server, messages, capabilities: Value::Null, version: 1 };
-        editor.capabilities = editor.ask("initialize", json!({ "capabilities": {} }))["capabilities"].clone();
+        editor.capabilities = editor.ask("initialize", json!({ "capabilities": capabilities }))["capabilities"].clone();
         editor.notify("initialized", json!({}));
         let document = json!({ "uri": editor.uri(), "languageId": "tat", "version": 1, "text": text });
         editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
@@ -221,6 +228,10 @@ fn colours_follow_meaning() {
 fn formatting_replaces_a_sound_text_only() {
     let mut editor = Editor::open("PLAYERS X,Ö");
     assert_eq!(editor.at("formatting", 0, 0), json!([{ "range": range(0, 0, 11), "newText": "players X, Ö\n" }]));
+    editor.retype("players X, O\r\n");
+    assert_eq!(editor.at("formatting", 0, 0)[0]["newText"], "players X, O\n");
+    editor.retype("players X, O\n");
+    assert_eq!(editor.at("formatting", 0, 0), json!([]));
     editor.retype("PLAYERS X,");
     assert_eq!(editor.at("formatting", 0, 0), Value::Null);
 }
@@ -228,7 +239,6 @@ fn formatting_replaces_a_sound_text_only() {
 #[test]
 fn nonsense_does_not_end_the_server() {
     let mut editor = Editor::open(HEAD);
-    editor.server.stdin.as_mut().unwrap().write_all(b"Content-Length: 3\r\n\r\n{{{").unwrap();
     editor.notify("textDocument/didChange", json!(7));
     assert_eq!(editor.request("no/such", json!({})).response_result.unwrap_err().code, -32601);
     assert_eq!(editor.request("textDocument/hover", json!({})).response_result.unwrap_err().code, -32602);
@@ -236,4 +246,48 @@ fn nonsense_does_not_end_the_server() {
     editor.ask("shutdown", Value::Null);
     editor.notify("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
+}
+
+#[test]
+fn what_is_no_message_is_refused_by_the_protocols_codes() {
+    let frame = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let hello = frame(r#"{"jsonrpc":"2.0","id":7,"method":"initialize","params":{}}"#);
+    let too_short = "Content-Length: 2\r\n\r\n{\"a\":1}";
+    let endless = format!("Content-Length: {}\r\n\r\n", u64::MAX);
+    let input = [&frame("{{{"), &frame("[1]"), "Colour: red\r\n\r\n", too_short, &hello, &endless].concat();
+    let output = Sandbox::new().run_with_input(&["lsp"], &input);
+    let bodies = output.stdout.split("Content-Length: ").filter_map(|message| message.split_once("\r\n\r\n"));
+    let answers = bodies.map(|(_, body)| serde_json::from_str::<Value>(body).unwrap());
+    let answers: Vec<String> = answers.map(|it| format!("{} {}", it.get("id").unwrap(), it["error"]["code"])).collect();
+    assert_eq!(answers, ["null -32700", "null -32600", "null -32700", "null -32700", "7 null"], "{output:?}");
+    assert_eq!(output.code, 1);
+}
+
+#[test]
+fn an_editor_is_sent_only_what_it_can_show() {
+    let plain = json!({ "hover": {}, "completion": {}, "publishDiagnostics": {}, "codeAction": {} });
+    let rich = json!({
+        "hover": { "contentFormat": ["markdown", "plaintext"] },
+        "completion": { "completionItem": { "documentationFormat": ["markdown"] }, "completionItemKind": { "valueSet": [21] } },
+        "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1, 2] } },
+        "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+    });
+    for (stated, is_rich) in [(plain, false), (rich, true)] {
+        let text = format!("{HEAD}let a = 1\nlet a = 2\nplace on emtpy\nwin when no empty\n");
+        let mut editor = Editor::able_to(&json!({ "textDocument": stated }), Sandbox::new(), &text);
+        let twice = &editor.findings()[0];
+        assert_eq!(twice["relatedInformation"].is_array(), is_rich, "{twice}");
+        assert_eq!(twice["message"].as_str().unwrap().contains("my gäme.tat, line 4: "), !is_rich, "{twice}");
+        assert_eq!(editor.at("codeAction", 5, 10) != json!([]), is_rich);
+
+        let items = editor.at("completion", 5, 10);
+        let empty = items.as_array().unwrap().iter().find(|item| item["label"] == "empty").unwrap();
+        assert_eq!(empty["kind"], if is_rich { 21 } else { 12 });
+        for content in [&editor.at("hover", 6, 14)["contents"], &empty["documentation"]] {
+            assert_eq!(content["kind"], if is_rich { "markdown" } else { "plaintext" });
+            assert_eq!(content["value"].as_str().unwrap().contains("```"), is_rich, "{content}");
+        }
+        editor.retype(&format!("{HEAD}let a = 1\nplace on empty\nwin when no empty\n"));
+        assert_eq!(editor.findings()[0]["tags"] == json!([1]), is_rich);
+    }
 }
