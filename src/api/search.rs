@@ -1,6 +1,8 @@
 //! The limits of a search, and the solver's answer.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Outcome;
 use crate::search::Budget;

@@ -2,6 +2,7 @@
 
 use crate::model::position::Move;
 use crate::model::typed::{MOST_PLAYERS, PlayerId};
+use crate::search::Shortfall;
 
 /// How much to find out. Each goal includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,21 +57,6 @@ impl Value {
     }
 }
 
-/// Why a goal was not reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shortfall {
-    /// The budget's stop flag was set.
-    Interrupted,
-    Time,
-    /// The budget's nodes ran out.
-    Work,
-    Memory,
-    /// A repetition can bring something other than a draw, which positions alone cannot account for.
-    Repetition,
-    /// Under chance, the players' best choices chase each other in a circle.
-    Unsettled,
-}
-
 /// All of it is proved; what was not found out is `None` or empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Solution {
@@ -81,7 +67,7 @@ pub(crate) struct Solution {
     pub(crate) line: Vec<Move>,
     /// Players who are proved unable to force a win. It says something even without a `value`.
     pub(crate) cannot_win: Vec<PlayerId>,
-    /// The work done, in the units of `Budget::nodes`: about one for each move made.
+    /// The work done.
     pub(crate) nodes: u64,
     /// `None` if the goal was reached.
     pub(crate) shortfall: Option<Shortfall>,

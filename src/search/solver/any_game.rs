@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::Spot;
-use super::meter::{Halt, toil};
+use super::halt::Halt;
 use super::prover::{Child, Tree};
 use super::table::{Bounds, Entries, Key};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Position, Status};
 use crate::model::typed::PlayerId;
-use crate::search::Faulted;
 use crate::search::symmetry::{Scratch, Symmetries};
+use crate::search::{Faulted, Meter};
 
 const RECORD_BITS: u32 = 12;
 
@@ -93,12 +93,12 @@ impl Tree for AnyGame {
         self.mover() == self.attacker
     }
 
-    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>) -> Result<u64, Halt> {
+    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>, meter: &Meter) -> Result<u64, Halt> {
         if !self.machine.weights().is_empty() {
             return Err(Halt::Chance);
         }
-        let (first, mover, wanted, toiled) =
-            (children.len(), self.mover(), self.attacker_moves(), toil(&*self.machine));
+        let (first, mover, wanted) = (children.len(), self.mover(), self.attacker_moves());
+        let mut charged = self.machine.work();
         self.made.clear();
         self.moves.clear();
         self.machine.moves(&mut self.moves);
@@ -109,6 +109,7 @@ impl Tree for AnyGame {
         for at in 0..self.moves.len() {
             let chosen = self.moves[at];
             self.play(chosen)?;
+            meter.spend_on_move(&*self.machine, &mut charged)?;
             let position = self.machine.position();
             let bounds = plain_bounds(position, self.attacker);
             // The fewer moves the other side has, the smaller the proof.
@@ -134,7 +135,8 @@ impl Tree for AnyGame {
                 table.prefetch(child.key);
             }
         }
-        Ok((children.len() - first) as u64 + 1 + toil(&*self.machine) - toiled)
+        meter.spend(1)?;
+        Ok((children.len() - first) as u64 + 1)
     }
 
     fn enter(&mut self, child: &Child) -> Result<(), Halt> {

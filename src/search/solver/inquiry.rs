@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::meter::{Halt, Meter};
+use super::halt::Halt;
 use super::odds::prefers;
 use super::oracle::{EVENTUALLY, Oracle};
 use super::table::Bounds;
@@ -10,7 +10,7 @@ use super::{Goal, Question, Solution, Spot, Value};
 use crate::engine::game::Game;
 use crate::model::position::{Move, Status};
 use crate::model::typed::PlayerId;
-use crate::search::Faulted;
+use crate::search::{Faulted, Meter};
 
 /// A drawn line of play that neither ends nor comes round is cut off here.
 const LONGEST_DRAWN_LINE: usize = 200;
@@ -18,7 +18,7 @@ const LONGEST_DRAWN_LINE: usize = 200;
 pub(super) struct Inquiry<'a> {
     pub(super) game: &'a Game,
     pub(super) oracle: &'a mut Oracle,
-    pub(super) meter: Meter<'a>,
+    pub(super) meter: &'a Meter,
     pub(super) solution: Solution,
 }
 
@@ -65,7 +65,7 @@ impl Inquiry<'_> {
     }
 
     fn find_parts(&mut self, root: &Spot, children: &[Spot], goal: Goal) -> Result<(), Halt> {
-        let progress = self.meter.progress;
+        let progress = &self.meter.progress;
         let part_done = || progress.parts_done.fetch_add(1, Relaxed);
         progress.parts_done.store(0, Relaxed);
         let mut hopeless = Vec::new();

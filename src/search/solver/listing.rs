@@ -4,60 +4,27 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::meter::{Halt, Meter, toil};
-use super::position_set::PositionSet;
-use super::{Shortfall, Spot};
+use super::Spot;
+use super::game_graph::{GameGraph, Turn, likelihoods};
+use super::halt::Halt;
 use crate::engine::game::Game;
-use crate::model::position::{Fault, Machine, Move, Outcome, Position, Status};
+use crate::model::position::{Fault, Machine, Position, Status};
 use crate::model::typed::Priority;
-use crate::search::Faulted;
+use crate::search::graph::{Node, PositionTable};
 use crate::search::symmetry::{Scratch, Symmetries};
+use crate::search::{Faulted, Meter, Root, Shortfall, threads};
 
 /// Moves that one thread makes before their positions are looked up together.
 const BATCH_ALONE: usize = 4096;
 const BATCH_AMONG_THREADS: usize = 32_768;
-/// What solving a graph takes on top of the graph, for each position and for each move.
-const SOLVING_BYTES: (usize, usize) = (20, 4);
-
-/// Who decides what happens in a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Turn {
-    Player(u8),
-    Chance,
-    Won(u8),
-    Drawn,
-}
-
-/// The moves between the positions of a listing. Position 0 is its root.
-#[derive(Default)]
-pub(super) struct Graph {
-    pub(super) turns: Vec<Turn>,
-    /// Where each position's moves end in `targets`.
-    ends: Vec<u32>,
-    pub(super) targets: Vec<u32>,
-    /// The likelihood of each move by chance. Empty if the rules have no chance.
-    pub(super) likelihoods: Vec<f64>,
-}
-
-impl Graph {
-    #[inline(always)]
-    pub(super) fn moves(&self, position: usize) -> Range<usize> {
-        position.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[position] as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn targets(&self, position: usize) -> impl Iterator<Item = usize> {
-        self.targets[self.moves(position)].iter().map(|target| *target as usize)
-    }
-}
 
 pub(super) struct Listing {
     game: Game,
     pub(super) root: Spot,
     symmetries: Arc<Symmetries>,
-    positions: PositionSet,
+    positions: PositionTable,
     /// `None` when only counting.
-    graph: Option<Graph>,
+    graph: Option<GameGraph>,
     has_chance_rules: bool,
     /// The positions before this one have had their moves followed.
     followed: usize,
@@ -65,7 +32,7 @@ pub(super) struct Listing {
 }
 
 /// One thread's tools, and what it made of its share of a batch.
-struct Hand {
+struct Worker {
     machine: Box<dyn Machine>,
     scratch: Scratch,
     keys: Vec<u64>,
@@ -88,17 +55,17 @@ impl Listing {
 
     /// Lists one of each class of symmetric positions, and one finished game for each outcome.
     pub(super) fn for_solving(game: &Game, root: &Spot, symmetries: Arc<Symmetries>) -> Result<Self, Shortfall> {
-        Self::new(game, root, symmetries, Some(Graph::default()))
+        Self::new(game, root, symmetries, Some(GameGraph::default()))
     }
 
-    fn new(game: &Game, root: &Spot, symmetries: Arc<Symmetries>, graph: Option<Graph>) -> Result<Self, Shortfall> {
+    fn new(game: &Game, root: &Spot, symmetries: Arc<Symmetries>, graph: Option<GameGraph>) -> Result<Self, Shortfall> {
         let mut first = root.position.clone();
         symmetries.least(&mut first, &mut Scratch::default());
         Ok(Self {
             game: game.clone(),
             root: root.clone(),
             symmetries,
-            positions: PositionSet::new(&[game], &first)?,
+            positions: PositionTable::new(&[game], &first)?,
             graph,
             has_chance_rules: game.rules.moves.iter().any(|rule| rule.priority == Priority::Chance),
             followed: 0,
@@ -116,16 +83,12 @@ impl Listing {
 
     /// Includes what solving the graph will take.
     fn graph_bytes(&self) -> usize {
-        let odds = if self.has_chance_rules { 8 * self.game.rules.seats + 24 } else { 0 };
-        self.graph.as_ref().map_or(0, |graph| {
-            let moves = graph.targets.len() * (4 + SOLVING_BYTES.1) + 8 * graph.likelihoods.len();
-            moves + self.len() * (6 + SOLVING_BYTES.0 + odds)
-        })
+        self.graph.as_ref().map_or(0, |graph| graph.bytes(self.len(), self.game.rules.seats))
     }
 
     /// Takes the moves out of a finished listing, which can then still find positions.
-    pub(super) fn take_graph(&mut self) -> Graph {
-        self.graph.replace(Graph::default()).unwrap_or_default()
+    pub(super) fn take_graph(&mut self) -> GameGraph {
+        self.graph.replace(GameGraph::default()).unwrap_or_default()
     }
 
     pub(super) fn find(&self, position: &Position) -> Option<usize> {
@@ -153,15 +116,15 @@ impl Listing {
     }
 
     /// Works for about so many nodes, and says whether the listing is complete.
-    pub(super) fn advance(&mut self, nodes: u64, most_bytes: usize, meter: Meter) -> Result<bool, Halt> {
-        let (until, mut hands) = (meter.spent().saturating_add(nodes), Vec::new());
+    pub(super) fn advance(&mut self, nodes: u64, most_bytes: usize, meter: &Meter) -> Result<bool, Halt> {
+        let (until, mut workers) = (meter.spent().saturating_add(nodes), Vec::new());
         while self.followed < self.len() && meter.spent() < until {
             let room = most_bytes.saturating_sub(self.graph_bytes());
-            match self.follow_batch(&mut hands, room, meter) {
+            match self.follow_batch(&mut workers, room, meter) {
                 Ok(()) => {}
                 Err(Trouble::Short(shortfall)) => return Err(shortfall.into()),
                 Err(Trouble::NoRoomFor(position)) => self.positions.make_room(&position, room)?,
-                Err(Trouble::FaultAfter(number, fault)) => return Err(self.trace(number, fault).into()),
+                Err(Trouble::FaultAfter(number, fault)) => return Err(self.trace(number, fault, meter)),
             }
             meter.progress.listed.store(self.len() as u64, Relaxed);
             meter.progress.followed.store(self.followed as u64, Relaxed);
@@ -169,111 +132,106 @@ impl Listing {
         Ok(self.followed == self.len())
     }
 
-    fn follow_batch(&mut self, hands: &mut Vec<Hand>, room: usize, meter: Meter) -> Result<(), Trouble> {
+    fn follow_batch(&mut self, workers: &mut Vec<Worker>, room: usize, meter: &Meter) -> Result<(), Trouble> {
         let waiting = self.len() - self.followed;
         let is_large = self.followed > BATCH_ALONE && waiting >= 2 * self.batch && room > 64 << 20;
         let threads = if is_large { meter.budget.threads.clamp(1, waiting / self.batch) } else { 1 };
         let share = self.batch.min(waiting);
-        hands.resize_with(threads.max(hands.len()), || Hand::new(&self.game));
+        workers.resize_with(threads.max(workers.len()), || Worker::new(&self.game));
         let (listing, first) = (&*self, self.followed);
-        let done = super::on_threads(&mut hands[..threads], |at, hand| {
-            hand.follow(listing, first + at * share..first + (at + 1) * share, meter)
+        let shares = workers[..threads].iter_mut().zip(0..).map(|(worker, at)| (worker, at, meter.fork()));
+        let done = threads::each(shares, |(worker, at, meter)| {
+            worker.follow(listing, first + at * share..first + (at + 1) * share, room / threads, &meter)
         });
-        let added = done.into_iter().zip(&*hands).try_for_each(|(done, hand)| {
+        let added = done.into_iter().zip(&*workers).try_for_each(|(done, worker)| {
             done?;
-            self.record(hand, room).map_err(Trouble::Short)
+            self.record(worker, room).map_err(Trouble::Short)
         });
-        let moves: usize = hands[0].turns.iter().map(|(_, moves)| *moves as usize).sum();
+        let moves: usize = workers[0].turns.iter().map(|(_, moves)| *moves as usize).sum();
         let wanted = if threads > 1 { BATCH_AMONG_THREADS } else { BATCH_ALONE };
         self.batch = (share * wanted / moves.max(1)).clamp(1, wanted.min(2 * self.batch));
         added
     }
 
-    fn record(&mut self, hand: &Hand, room: usize) -> Result<(), Shortfall> {
+    fn record(&mut self, worker: &Worker, room: usize) -> Result<(), Shortfall> {
         match &mut self.graph {
-            None => self.positions.add(&hand.keys, room, |_| {})?,
+            None => self.positions.add(&worker.keys, room, |_| {})?,
             Some(graph) => {
-                u32::try_from(graph.targets.len() + hand.keys.len()).map_err(|_| Shortfall::Memory)?;
-                graph.targets.try_reserve(hand.keys.len()).map_err(|_| Shortfall::Memory)?;
-                self.positions.add(&hand.keys, room, |number| graph.targets.push(number))?;
-                for (turn, moves) in &hand.turns {
+                u32::try_from(graph.moves.targets.len() + worker.keys.len()).map_err(|_| Shortfall::Memory)?;
+                graph.moves.targets.try_reserve(worker.keys.len()).map_err(|_| Shortfall::Memory)?;
+                self.positions.add(&worker.keys, room, |number| graph.moves.targets.push(number))?;
+                for (turn, moves) in &worker.turns {
                     graph.turns.push(*turn);
-                    graph.ends.push(graph.ends.last().unwrap_or(&0) + moves);
+                    graph.moves.close_node_with(*moves);
                 }
-                graph.likelihoods.extend_from_slice(&hand.likelihoods);
+                graph.likelihoods.extend_from_slice(&worker.likelihoods);
             }
         }
-        self.followed += hand.turns.len();
+        self.followed += worker.turns.len();
         Ok(())
     }
 
     /// Finds a game that runs into a fault which was met in leaving the position of this number.
-    fn trace(&self, number: usize, fault: Fault) -> Faulted {
-        let (mut machine, mut position) = (self.game.machine(), self.positions.blank());
-        let mut way = vec![number];
-        for earlier in (0..number).rev() {
-            self.positions.read(earlier, &mut position);
-            if matches!(self.move_to(&mut *machine, &position, way.last().copied()), Ok(Some(_))) {
-                way.push(earlier);
+    fn trace(&self, number: usize, fault: Fault, meter: &Meter) -> Halt {
+        let Some(graph) = &self.graph else {
+            // Counting keeps no moves, so the positions are listed again with them.
+            let again = Self::for_solving(&self.game, &self.root, Arc::clone(&self.symmetries)).map_err(Halt::from);
+            let room = meter.budget.memory_bytes.saturating_sub(self.bytes());
+            let halt = again.and_then(|mut again| again.advance(u64::MAX, room, meter)).err();
+            return halt.unwrap_or(Faulted { fault, moves: self.root.moves.clone() }.into());
+        };
+        let (mut machine, Spot { mut position, mut moves }) = (self.game.machine(), self.root.clone());
+        let way = graph.moves.parents().path_to(number as Node);
+        // A node may stand for a mirror image of the position at hand, whose moves come in another order.
+        for next in way[1..].iter().map(|node| Some(*node as usize)).chain([None]) {
+            let mut legal = Vec::new();
+            if machine.load(&position).is_ok() {
+                machine.moves(&mut legal);
+            }
+            moves.extend(legal.into_iter().find(|chosen| match machine.play_from(&position, *chosen) {
+                Ok(()) => next.is_some() && self.find(machine.position()) == next,
+                Err(_) => next.is_none(),
+            }));
+            if next.is_some() {
+                position.copy_from_slice(machine.position());
             }
         }
-        let Spot { mut position, mut moves } = self.root.clone();
-        for next in way.into_iter().rev().skip(1).map(Some).chain([None]) {
-            match self.move_to(&mut *machine, &position, next) {
-                Ok(chosen) => moves.extend(chosen),
-                Err((chosen, fault)) => return Faulted { fault, moves: moves.into_iter().chain(chosen).collect() },
-            }
-            position.copy_from_slice(machine.position());
-        }
-        Faulted { fault, moves }
-    }
-
-    /// Plays moves from a position until one leads to the position of that number.
-    fn move_to(
-        &self,
-        machine: &mut dyn Machine,
-        position: &Position,
-        number: Option<usize>,
-    ) -> Result<Option<Move>, (Option<Move>, Fault)> {
-        let mut moves = Vec::new();
-        machine.load(position).map_err(|fault| (None, fault))?;
-        machine.moves(&mut moves);
-        for chosen in moves {
-            machine.play_from(position, chosen).map_err(|fault| (Some(chosen), fault))?;
-            if number.is_some() && self.find(machine.position()) == number {
-                return Ok(Some(chosen));
-            }
-        }
-        Ok(None)
+        let faulted = Root { game: &self.game, moves: &moves }.machine().err();
+        faulted.unwrap_or(Faulted { fault, moves }).into()
     }
 }
 
-impl Hand {
+impl Worker {
     fn new(game: &Game) -> Self {
         let (keys, turns, likelihoods) = Default::default();
         Self { machine: game.machine(), scratch: Scratch::default(), keys, turns, likelihoods }
     }
 
-    fn follow(&mut self, listing: &Listing, numbers: Range<usize>, meter: Meter) -> Result<(), Trouble> {
+    fn follow(&mut self, listing: &Listing, numbers: Range<usize>, room: usize, meter: &Meter) -> Result<(), Trouble> {
         self.keys.clear();
         self.turns.clear();
         self.likelihoods.clear();
         let (mut position, mut reduced) = (listing.positions.blank(), listing.positions.blank());
-        let (mut moves, mut unpaid, mut toiled) = (Vec::new(), 0, toil(&*self.machine));
+        let (machine, mut moves) = (&mut *self.machine, Vec::new());
         for number in numbers {
+            let failed = |fault| Trouble::FaultAfter(number, fault);
             listing.positions.read(number, &mut position);
+            if let Some(outcome) = Status::of(&position).outcome() {
+                self.turns.push((Turn::ended(outcome), 0));
+                continue;
+            }
+            let mut charged = machine.work();
+            machine.load(&position).map_err(failed)?;
             moves.clear();
-            let turn = self.turn(&position, &mut moves).map_err(|fault| Trouble::FaultAfter(number, fault))?;
-            self.turns.push((turn, moves.len() as u32));
+            machine.moves(&mut moves);
+            self.turns.push((Turn::of(machine), moves.len() as u32));
             if listing.has_chance_rules && listing.graph.is_some() {
-                let weights = self.machine.weights();
-                let total: f64 = weights.iter().map(|weight| *weight as f64).sum();
-                let likelihood = |at: usize| weights.get(at).map_or(0.0, |weight| *weight as f64 / total);
-                self.likelihoods.extend((0..moves.len()).map(likelihood));
+                self.likelihoods.extend(likelihoods(machine));
             }
             for chosen in &moves {
-                self.machine.play_from(&position, *chosen).map_err(|fault| Trouble::FaultAfter(number, fault))?;
-                let mut after = self.machine.position();
+                machine.play_from(&position, *chosen).map_err(failed)?;
+                meter.spend_on_move(machine, &mut charged)?;
+                let mut after = machine.position();
                 if listing.graph.is_some() {
                     reduced.copy_from_slice(after);
                     listing.reduce(&mut reduced, &mut self.scratch);
@@ -281,22 +239,17 @@ impl Hand {
                 }
                 if !listing.positions.key(after, &mut self.keys) {
                     return Err(Trouble::NoRoomFor(after.to_vec()));
+                } else if self.keys.len() > room / 32 + BATCH_AMONG_THREADS {
+                    return Err(Shortfall::Memory.into());
                 }
             }
-            let before = std::mem::replace(&mut toiled, toil(&*self.machine));
-            unpaid += moves.len() as u64 + toiled - before;
-            meter.spend_in_strides(&mut unpaid).map_err(Trouble::Short)?;
         }
-        meter.spend(unpaid).map_err(Trouble::Short)
+        Ok(())
     }
+}
 
-    fn turn(&mut self, position: &Position, moves: &mut Vec<Move>) -> Result<Turn, Fault> {
-        let status = Status::of(position);
-        if let Some(outcome) = status.outcome() {
-            return Ok(Outcome::winner(outcome).map_or(Turn::Drawn, |winner| Turn::Won(winner as u8)));
-        }
-        self.machine.load(position)?;
-        self.machine.moves(moves);
-        Ok(if self.machine.weights().is_empty() { Turn::Player(status.to_move() as u8) } else { Turn::Chance })
+impl From<Shortfall> for Trouble {
+    fn from(shortfall: Shortfall) -> Self {
+        Self::Short(shortfall)
     }
 }

@@ -1,53 +1,9 @@
 //! Counts the solver's work against its budget, where others can watch.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Shortfall;
 use crate::model::position::Machine;
-use crate::search::{Budget, Faulted};
-
-/// How far a solver has come. Another thread may read it at any time.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    pub(crate) nodes: AtomicU64,
-    /// Positions listed, and how many of them have had their moves followed.
-    pub(crate) listed: AtomicU64,
-    pub(crate) followed: AtomicU64,
-    /// The parts of the answer, and how many of them are found.
-    pub(crate) parts: AtomicU64,
-    pub(crate) parts_done: AtomicU64,
-}
-
-/// Why work ended early.
-#[derive(Debug)]
-pub(crate) enum Halt {
-    Short(Shortfall),
-    Fault(Box<Faulted>),
-    /// A search for a forced win came upon a move by chance.
-    Chance,
-}
-
-impl Halt {
-    pub(crate) fn shortfall(self) -> Result<Shortfall, Faulted> {
-        match self {
-            Self::Short(shortfall) => Ok(shortfall),
-            Self::Fault(faulted) => Err(*faulted),
-            Self::Chance => unreachable!("chance is met by listing every position"),
-        }
-    }
-}
-
-impl From<Shortfall> for Halt {
-    fn from(shortfall: Shortfall) -> Self {
-        Self::Short(shortfall)
-    }
-}
-
-impl From<Faulted> for Halt {
-    fn from(faulted: Faulted) -> Self {
-        Self::Fault(Box::new(faulted))
-    }
-}
+use crate::search::{Budget, Progress, Shortfall};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Meter<'a> {

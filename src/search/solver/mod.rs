@@ -5,16 +5,14 @@
 
 mod answer;
 mod any_game;
-mod components;
+mod game_graph;
+mod halt;
 mod inquiry;
 mod line_game;
 mod listing;
 mod meter;
 mod odds;
 mod oracle;
-mod packing;
-mod pages;
-mod position_set;
 mod prover;
 mod pruning;
 pub(crate) mod reading;
@@ -28,15 +26,17 @@ pub(super) mod tests;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(crate) use answer::{Count, Goal, Odds, Shortfall, Solution, Value};
-pub(crate) use meter::{Halt, Meter, Progress, toil};
-pub(crate) use position_set::PositionSet;
+pub(crate) use super::graph::PositionTable as PositionSet;
+pub(crate) use super::{Progress, Shortfall};
+pub(crate) use answer::{Count, Goal, Odds, Solution, Value};
+pub(crate) use meter::{Meter, toil};
 
 use super::symmetry::Symmetries;
 use super::{Budget, Faulted, Root};
 use crate::engine::game::Game;
 use crate::model::position::Move;
 use crate::model::typed::PlayerId;
+use halt::Halt;
 use inquiry::Inquiry;
 use listing::Listing;
 use oracle::Oracle;
@@ -90,7 +90,7 @@ impl Solver {
         if let Some(result) = inquiry::result(&root) {
             return Ok(Solution { value: Some(result), ..Solution::default() });
         }
-        let (game, meter) = (&self.game, Meter::new(budget, &self.progress));
+        let (game, meter) = (&self.game, &super::Meter::watched(budget, &self.progress));
         let oracle = self.oracle.get_or_insert_with(|| Oracle::new(game, Symmetries::of(game)));
         let mut inquiry = Inquiry { game, oracle, meter, solution: Solution::default() };
         let shortfall = inquiry.pursue(&root, goal).err().map(Halt::shortfall).transpose()?;
@@ -99,7 +99,7 @@ impl Solver {
 
     /// Visits every position that can be reached after these moves, without symmetry.
     pub(crate) fn count(&self, moves: &[Move], budget: &Budget) -> Result<Count, Faulted> {
-        let (root, meter) = (self.spot(moves)?, Meter::new(budget, &self.progress));
+        let (root, meter) = (self.spot(moves)?, &super::Meter::watched(budget, &self.progress));
         let listed = Listing::for_counting(&self.game, &root).map_err(Halt::from).and_then(|mut listing| {
             listing.expect(&Scouting::from(&self.game, &root.position).ends)?;
             listing.advance(u64::MAX, budget.memory_bytes, meter)
@@ -121,18 +121,4 @@ impl Solver {
 pub(crate) fn guess_positions(game: &Game) -> f64 {
     let mut machine = game.machine();
     machine.start().map_or(1.0, |()| Scouting::from(game, machine.position()).positions())
-}
-
-/// Does the same work with each tool at once, the first on this thread.
-fn on_threads<T: Send, R: Send>(tools: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
-    let work = &work;
-    std::thread::scope(|scope| {
-        let mut tools = tools.iter_mut().enumerate();
-        let first = tools.next();
-        let others: Vec<_> = tools.map(|(at, tool)| scope.spawn(move || work(at, tool))).collect();
-        let first = first.map(|(at, tool)| work(at, tool));
-        let others =
-            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        first.into_iter().chain(others).collect()
-    })
 }

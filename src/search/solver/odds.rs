@@ -1,14 +1,14 @@
-//! The odds in every position of a graph with chance, when each player makes their own as high as they can.
+//! Policy iteration: the odds in every position of a graph with chance, when each player makes their
+//! own as high as they can.
 //!
 //! Groups of positions that can come round again are settled one at a time, from the end of the game
 //! back. Within a group the players' choices are fixed, the odds under those choices worked out, and
 //! the choices improved, until nobody gains by another.
 
-use super::components::each_component;
-use super::listing::{Graph, Turn};
-use super::meter::Meter;
-use super::{Odds, Shortfall};
+use super::Odds;
+use super::game_graph::{GameGraph, Turn};
 use crate::model::typed::MOST_PLAYERS;
+use crate::search::{Meter, Shortfall};
 
 /// Odds this close are taken as equal.
 const TOLERANCE: f64 = 1e-12;
@@ -25,12 +25,12 @@ pub(super) struct AllOdds {
 }
 
 impl AllOdds {
-    pub(super) fn of(graph: &Graph, seats: usize, meter: Meter) -> Result<Self, Shortfall> {
+    pub(super) fn of(graph: &GameGraph, seats: usize, meter: &Meter) -> Result<Self, Shortfall> {
         let odds = Self { seats, wins: vec![0.0; seats * graph.turns.len()] };
         let places = vec![OUTSIDE; graph.turns.len()];
-        let mut reckoning = Reckoning { graph, odds, places, choices: Vec::new(), rows: Vec::new(), meter, unpaid: 0 };
-        each_component(graph, |group| reckoning.settle(group))?;
-        Ok(reckoning.odds)
+        let mut iteration = PolicyIteration { graph, odds, places, choices: Vec::new(), rows: Vec::new(), meter };
+        graph.moves.each_component(meter, |group| iteration.settle(group))?;
+        Ok(iteration.odds)
     }
 
     pub(super) fn get(&self, position: usize) -> Odds {
@@ -54,19 +54,18 @@ pub(super) fn prefers(player: usize, new: &[f64], old: &[f64]) -> bool {
     gain > TOLERANCE || gain >= 0.0 && new.iter().sum::<f64>() + 1000.0 * TOLERANCE < old.iter().sum()
 }
 
-struct Reckoning<'a> {
-    graph: &'a Graph,
+struct PolicyIteration<'a> {
+    graph: &'a GameGraph,
     odds: AllOdds,
     /// Each position's place in the present group.
     places: Vec<u32>,
     /// For each member at which a player moves, the position that they choose.
     choices: Vec<u32>,
     rows: Vec<f64>,
-    meter: Meter<'a>,
-    unpaid: u64,
+    meter: &'a Meter,
 }
 
-impl<'a> Reckoning<'a> {
+impl<'a> PolicyIteration<'a> {
     fn settle(&mut self, group: &[u32]) -> Result<(), Shortfall> {
         let graph = self.graph;
         if let Turn::Won(winner) = graph.turns[group[0] as usize] {
@@ -112,8 +111,8 @@ impl<'a> Reckoning<'a> {
         let (graph, position) = (self.graph, group[place] as usize);
         let turn = graph.turns[position];
         let chosen = matches!(turn, Turn::Player(_)).then_some((self.choices[place] as usize, 1.0));
-        let by_chance = if turn == Turn::Chance { graph.moves(position) } else { 0..0 };
-        by_chance.map(|at| (graph.targets[at] as usize, graph.likelihoods[at])).chain(chosen)
+        let by_chance = if turn == Turn::Chance { graph.moves.edges(position as u32) } else { 0..0 };
+        by_chance.map(|at| (graph.moves.targets[at] as usize, graph.likelihoods[at])).chain(chosen)
     }
 
     /// Works out each member's odds from those of the next positions, and gives the largest change.
@@ -131,13 +130,8 @@ impl<'a> Reckoning<'a> {
                 wins.iter().zip(self.odds.wins(*member as usize)).fold(change, |most, (a, b)| most.max((a - b).abs()));
             self.odds.set(*member as usize, &wins);
         }
-        self.pay(group.len() / 2)?;
+        self.meter.spend((group.len() / 2) as u64)?;
         Ok(change)
-    }
-
-    fn pay(&mut self, nodes: usize) -> Result<(), Shortfall> {
-        self.unpaid += nodes as u64;
-        self.meter.spend_in_strides(&mut self.unpaid)
     }
 
     /// Works out the odds under the present choices.
@@ -157,7 +151,7 @@ impl<'a> Reckoning<'a> {
                     (unaccounted[place], changed) = (1.0, true);
                 }
             }
-            self.pay(group.len() / 4)?;
+            self.meter.spend((group.len() / 4) as u64)?;
         }
         group.iter().for_each(|member| self.odds.set(*member as usize, &[0.0; MOST_PLAYERS]));
         for _ in 0..if group.len() > LARGE_GROUP { usize::MAX } else { PATIENT_SWEEPS } {
@@ -206,7 +200,7 @@ impl<'a> Reckoning<'a> {
                     other.iter_mut().zip(&*row).skip(place).for_each(|(sum, part)| *sum += inward * part);
                 }
             }
-            self.pay(1 + size * size / 256)?;
+            self.meter.spend((1 + size * size / 256) as u64)?;
         }
         group
             .iter()

@@ -7,9 +7,9 @@
 use std::sync::Arc;
 
 use super::any_game::plain_bounds;
-use super::components::is_acyclic;
-use super::listing::{Listing, Turn};
-use super::meter::{Halt, Meter};
+use super::game_graph::Turn;
+use super::halt::Halt;
+use super::listing::Listing;
 use super::odds::AllOdds;
 use super::prover::DEEPEST;
 use super::pruning::Pruning;
@@ -20,6 +20,7 @@ use super::{Question, Shortfall, Spot, Value, repetition};
 use crate::engine::game::Game;
 use crate::model::position::Position;
 use crate::model::typed::Uses;
+use crate::search::Meter;
 use crate::search::symmetry::Symmetries;
 
 /// As a limit: in any number of moves.
@@ -59,7 +60,7 @@ impl Oracle {
     }
 
     /// Gets ready for questions about a position in which the game is not over, and those after it.
-    pub(super) fn prepare(&mut self, root: &Spot, meter: Meter) -> Result<(), Halt> {
+    pub(super) fn prepare(&mut self, root: &Spot, meter: &Meter) -> Result<(), Halt> {
         if self.listed_value(&root.position).is_some() {
             return Ok(());
         }
@@ -76,7 +77,7 @@ impl Oracle {
     }
 
     /// Lists and solves every position from the root on.
-    pub(super) fn list_all(&mut self, meter: Meter) -> Result<(), Halt> {
+    pub(super) fn list_all(&mut self, meter: &Meter) -> Result<(), Halt> {
         if !repetition::only_draws(&self.game.rules)
             && (self.scouting.goes_round || self.game.layout.moves_at.is_some())
         {
@@ -95,7 +96,7 @@ impl Oracle {
         })
     }
 
-    fn list(&mut self, nodes: u64, meter: Meter) -> Result<(), Halt> {
+    fn list(&mut self, nodes: u64, meter: &Meter) -> Result<(), Halt> {
         let listing = match &mut self.listing {
             Err(_) => return Ok(()),
             Ok(Some(listing)) => listing,
@@ -113,11 +114,14 @@ impl Oracle {
         Ok(())
     }
 
-    fn solve_listing(&mut self, meter: Meter) -> Result<(), Shortfall> {
+    fn solve_listing(&mut self, meter: &Meter) -> Result<(), Shortfall> {
         let Some(mut listing) = std::mem::replace(&mut self.listing, Ok(None))? else { return Ok(()) };
         let (bytes, graph, rules) = (listing.bytes(), listing.take_graph(), &self.game.rules);
-        if !repetition::only_draws(rules) && !is_acyclic(&graph) {
-            return Err(Shortfall::Repetition);
+        if !repetition::only_draws(rules) {
+            graph.moves.each_component(meter, |members| match *members {
+                [only] if graph.moves.move_between(only, only).is_none() => Ok(()),
+                _ => Err(Shortfall::Repetition),
+            })?;
         }
         let values = match graph.turns.contains(&Turn::Chance) {
             true => Values::Odds(AllOdds::of(&graph, rules.seats, meter)?),
@@ -128,11 +132,11 @@ impl Oracle {
     }
 
     /// What is known already, or plain at a glance.
-    pub(super) fn recall(&mut self, question: Question, meter: Meter) -> Result<Bounds, Halt> {
+    pub(super) fn recall(&mut self, question: Question, meter: &Meter) -> Result<Bounds, Halt> {
         self.search(question, 0, meter)
     }
 
-    fn search(&mut self, question: Question, nodes: u64, meter: Meter) -> Result<Bounds, Halt> {
+    fn search(&mut self, question: Question, nodes: u64, meter: &Meter) -> Result<Bounds, Halt> {
         let Question { spot, attacker, limit } = question;
         let plain = plain_bounds(&spot.position, attacker);
         match self.listed_value(&spot.position) {
@@ -158,7 +162,7 @@ impl Oracle {
     }
 
     /// Works on all the questions until one is answered, and gives its index and its answer.
-    pub(super) fn race(&mut self, questions: &[Question], meter: Meter) -> Result<(usize, Bounds), Halt> {
+    pub(super) fn race(&mut self, questions: &[Question], meter: &Meter) -> Result<(usize, Bounds), Halt> {
         let mut known = vec![Bounds::at_least(0); questions.len()];
         let mut nodes = 0;
         loop {
@@ -180,7 +184,7 @@ impl Oracle {
         }
     }
 
-    fn work_on(&mut self, question: Question, known: &mut Bounds, nodes: u64, meter: Meter) -> Result<(), Halt> {
+    fn work_on(&mut self, question: Question, known: &mut Bounds, nodes: u64, meter: &Meter) -> Result<(), Halt> {
         let in_one_go = question.limit <= DEEPEST || !self.goes_round();
         *known = known.and(self.search(question, if in_one_go { nodes } else { 0 }, meter)?);
         // Short wins are cheap to find or not there, so the share spent on them falls as the turns grow.

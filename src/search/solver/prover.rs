@@ -5,15 +5,20 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::Spot;
-use super::meter::{Halt, Meter};
+use super::halt::Halt;
 use super::table::{Bounds, Entries, Key, NEVER};
+use super::{Question, Spot};
 use crate::model::typed::PlayerId;
+use crate::search::{Budget, Meter, Shortfall};
 
 /// The longest line that is searched.
 pub(super) const DEEPEST: u32 = 1000;
 /// Threads keep out of each other's way only in searches of about this many nodes or more.
 const WORTH_SHARING: u64 = 200;
+/// Nodes between two looks at what the other threads have done.
+const LOOK_UP_EVERY: u64 = 512;
+/// The moves that wait on the present line may take this many bytes, or an eighth of the memory if that is more.
+const LEAST_STACK_BYTES: usize = 4 << 20;
 
 /// A position that one move leads to.
 #[derive(Clone, Copy)]
@@ -34,10 +39,10 @@ pub(super) trait Tree: Send {
 
     fn attacker_moves(&self) -> bool;
 
-    /// Appends the children, of which it will be asked whether they win within `limit`, and gives the
-    /// cost in nodes. It may leave out moves that are no better than one that it gives, and all others
-    /// once one gives the mover what they want. It gives at least one.
-    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>) -> Result<u64, Halt>;
+    /// Appends the children, of which it will be asked whether they win within `limit`, and pays for
+    /// them. It may leave out moves that are no better than one that it gives, and all others
+    /// once one gives the mover what they want. It gives at least one, and says how many it made.
+    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>, meter: &Meter) -> Result<u64, Halt>;
 
     fn enter(&mut self, child: &Child) -> Result<(), Halt>;
 
@@ -50,7 +55,6 @@ pub(super) trait Tree: Send {
 /// What the threads of one search share.
 pub(super) struct Team<'a> {
     pub(super) table: Entries<'a>,
-    pub(super) meter: Meter<'a>,
     /// The meter's reading at which to pause.
     pub(super) until: u64,
     /// The keys that threads are searching. Empty for one thread.
@@ -68,13 +72,14 @@ enum Break {
 /// One thread's search.
 pub(super) struct Prover<T> {
     tree: T,
+    meter: Meter,
     children: Vec<Child>,
     /// The open positions, with their limits.
     path: Vec<(Key, u32)>,
     /// For each depth, the usual size of a search from there.
     usual_nodes: Vec<u64>,
     nodes: u64,
-    paid: u64,
+    looked_up_at: u64,
     /// Entries written to the table, for the caller to take.
     pub(super) written: u64,
     /// Whether a line was seen to come round again, or to reach the greatest depth.
@@ -84,11 +89,14 @@ pub(super) struct Prover<T> {
 impl<T: Tree> Prover<T> {
     pub(super) fn new(tree: T) -> Self {
         let (children, path, usual_nodes) = Default::default();
-        Self { tree, children, path, usual_nodes, nodes: 0, paid: 0, written: 0, went_round: false }
+        let meter = Meter::new(&Budget::default());
+        Self { tree, meter, children, path, usual_nodes, nodes: 0, looked_up_at: 0, written: 0, went_round: false }
     }
 
     /// Bounds that answer the question, unless the team paused first.
-    pub(super) fn prove(&mut self, spot: &Spot, attacker: PlayerId, limit: u32, team: &Team) -> Result<Bounds, Halt> {
+    pub(super) fn prove(&mut self, question: Question, team: &Team, meter: Meter) -> Result<Bounds, Halt> {
+        let Question { spot, attacker, limit } = question;
+        self.meter = meter;
         let answer = loop {
             self.children.clear();
             for (key, _) in self.path.drain(..) {
@@ -96,7 +104,7 @@ impl<T: Tree> Prover<T> {
             }
             let root = self.tree.begin(spot, attacker)?;
             let known = team.table.get(root.key).map_or(root.bounds, |known| known.and(root.bounds));
-            if known.within(limit).is_some() || team.meter.spent() >= team.until {
+            if known.within(limit).is_some() || self.meter.spent() >= team.until {
                 break Ok(known);
             }
             match self.search(root.key, limit, team) {
@@ -108,7 +116,7 @@ impl<T: Tree> Prover<T> {
         };
         self.path.clear();
         team.finished.store(true, Relaxed);
-        team.meter.progress.nodes.fetch_add(self.nodes - std::mem::replace(&mut self.paid, self.nodes), Relaxed);
+        self.meter.pay_up();
         answer
     }
 
@@ -119,11 +127,11 @@ impl<T: Tree> Prover<T> {
             self.went_round |= depth as u32 + 2 >= DEEPEST || self.path.iter().any(|(open, _)| *open == key);
         }
         self.path.push((key, limit));
-        if self.nodes - self.paid >= Meter::STRIDE {
+        if self.nodes - self.looked_up_at >= LOOK_UP_EVERY {
             self.look_up_from_work(team)?;
         }
         let wanted = self.tree.attacker_moves();
-        self.nodes += self.tree.expand(limit - 1, team.table, &mut self.children).map_err(Break::Halt)?;
+        self.nodes += self.tree.expand(limit - 1, team.table, &mut self.children, &self.meter).map_err(Break::Halt)?;
         let best = self.best_child(first, wanted, limit - 1, team)?;
         let bounds = match best.within(limit - 1) {
             Some(true) => Bounds { least: 1, most: best.most + 1 },
@@ -210,11 +218,14 @@ impl<T: Tree> Prover<T> {
 
     #[cold]
     fn look_up_from_work(&mut self, team: &Team) -> Result<(), Break> {
-        let unpaid = self.nodes - std::mem::replace(&mut self.paid, self.nodes);
-        team.meter.spend(unpaid).map_err(|shortfall| Break::Halt(shortfall.into()))?;
+        self.looked_up_at = self.nodes;
+        let Budget { memory_bytes, threads, .. } = self.meter.budget;
+        if size_of_val(&self.children[..]) > LEAST_STACK_BYTES.max(memory_bytes / 8 / threads.max(1)) {
+            return Err(Break::Halt(Shortfall::Memory.into()));
+        }
         let is_settled =
             |(key, limit): &(Key, u32)| team.table.get(*key).is_some_and(|known| known.within(*limit).is_some());
-        if team.meter.spent() >= team.until || team.finished.load(Relaxed) {
+        if self.meter.spent() >= team.until || team.finished.load(Relaxed) {
             Err(Break::Pause)
         } else if !team.busy.is_empty() && self.path.iter().any(is_settled) {
             Err(Break::Overtaken)

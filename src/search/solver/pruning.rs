@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Question;
 use super::any_game::AnyGame;
+use super::halt::Halt;
 use super::line_game::{LineGame, LineTree};
-use super::meter::{Halt, Meter};
 use super::prover::{Prover, Team, Tree};
-use super::table::{Bounds, Table};
+use super::table::{Bounds, ProofTable};
 use crate::engine::game::Game;
 use crate::model::position::Position;
 use crate::model::typed::MOST_PLAYERS;
 use crate::search::symmetry::Symmetries;
+use crate::search::{Meter, threads};
 
 /// A search this long is worth starting threads for. Tests want threads in small games too.
 const NODES_FOR_THREADS: u64 = if cfg!(test) { 1000 } else { 30_000 };
@@ -27,7 +28,7 @@ enum Provers {
 pub(super) struct Pruning {
     game: Game,
     symmetries: Arc<Symmetries>,
-    table: Table,
+    table: ProofTable,
     provers: Provers,
     /// Differs for each game of lines that has used the table.
     salt: u64,
@@ -39,7 +40,7 @@ pub(super) struct Pruning {
 
 impl Pruning {
     pub(super) fn new(game: &Game, symmetries: Arc<Symmetries>) -> Self {
-        let (table, provers) = (Table::default(), Provers::AnyGame(Vec::new()));
+        let (table, provers) = (ProofTable::default(), Provers::AnyGame(Vec::new()));
         Self {
             game: game.clone(),
             symmetries,
@@ -84,7 +85,7 @@ impl Pruning {
         question: Question,
         nodes: u64,
         most_bytes: usize,
-        meter: Meter,
+        meter: &Meter,
     ) -> Result<Bounds, Halt> {
         let until = meter.spent().saturating_add(nodes);
         loop {
@@ -92,19 +93,19 @@ impl Pruning {
             let stint = until.saturating_sub(before).min(self.table.capacity() * if has_room { 1 } else { 25 });
             let threads = if stint < NODES_FOR_THREADS { 1 } else { meter.budget.threads.max(1) };
             let busy = (0..if threads > 1 { 4096 } else { 0 }).map(|_| AtomicU64::new(0)).collect();
-            let team = Team {
-                table: self.table.entries(),
-                meter,
-                until: before + stint,
-                busy,
-                finished: AtomicBool::new(false),
-            };
+            let team =
+                Team { table: self.table.entries(), until: before + stint, busy, finished: AtomicBool::new(false) };
             let (bounds, written, went_round) = match &mut self.provers {
-                Provers::AnyGame(provers) => {
-                    run(provers, threads, || AnyGame::new(&self.game, Arc::clone(&self.symmetries)), question, &team)
-                }
+                Provers::AnyGame(provers) => run(
+                    provers,
+                    threads,
+                    || AnyGame::new(&self.game, Arc::clone(&self.symmetries)),
+                    question,
+                    &team,
+                    meter,
+                ),
                 Provers::Lines(lines, provers) => {
-                    run(provers, threads, || LineTree::new(Arc::clone(lines), self.salt), question, &team)
+                    run(provers, threads, || LineTree::new(Arc::clone(lines), self.salt), question, &team, meter)
                 }
             };
             self.table.written += written;
@@ -123,11 +124,13 @@ fn run<T: Tree>(
     provers: &mut Vec<Prover<T>>,
     threads: usize,
     new_tree: impl Fn() -> T,
-    Question { spot, attacker, limit }: Question,
+    question: Question,
     team: &Team,
+    meter: &Meter,
 ) -> (Result<Bounds, Halt>, u64, bool) {
     provers.resize_with(threads.max(provers.len()), || Prover::new(new_tree()));
-    let answers = super::on_threads(&mut provers[..threads], |_, prover| prover.prove(spot, attacker, limit, team));
+    let shares = provers[..threads].iter_mut().map(|prover| (prover, meter.fork()));
+    let answers = threads::each(shares, |(prover, meter)| prover.prove(question, team, meter));
     let bounds = answers.into_iter().try_fold(Bounds::at_least(0), |all, one| Ok(all.and(one?)));
     let written = provers.iter_mut().map(|prover| std::mem::take(&mut prover.written)).sum();
     (bounds, written, provers.iter().any(|prover| prover.went_round))

@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Shortfall;
-use super::meter::Meter;
-use super::pages::{Pages, fold, prefetch};
+use crate::search::pages::{Pages, fold, prefetch};
+use crate::search::{Meter, Shortfall};
 
 /// As a number of moves: no win can be forced at all.
 pub(super) const NEVER: u32 = u32::MAX;
@@ -65,13 +64,13 @@ const PACKED_NEVER: u64 = 4095;
 
 /// The table's memory between searches.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct ProofTable {
     pages: Option<Pages>,
     /// How many entries have been written, counting those that were later replaced.
     pub(super) written: u64,
 }
 
-impl Table {
+impl ProofTable {
     const SMALLEST: usize = 16 << 10;
 
     pub(super) fn bytes(&self) -> usize {
@@ -83,7 +82,7 @@ impl Table {
     }
 
     /// Grows if the table is filling up, and says whether it has all the room that it wants.
-    pub(super) fn grow(&mut self, most_bytes: usize, meter: Meter) -> Result<bool, Shortfall> {
+    pub(super) fn grow(&mut self, most_bytes: usize, meter: &Meter) -> Result<bool, Shortfall> {
         if 2 * self.capacity() > 3 * self.written {
             return Ok(true);
         }
@@ -105,7 +104,7 @@ impl Table {
                 entries.write(Key { check: check ^ data, place: (data >> 32) as u32 }, unpack(*data), data >> 24 & 255);
             }
             if (at + 1).is_multiple_of(1 << 16) {
-                meter.spend(0)?;
+                meter.check()?;
             }
         }
         self.pages = Some(larger);

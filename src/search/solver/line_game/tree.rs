@@ -6,8 +6,9 @@ use super::pairing::Answering;
 use super::{Cells, LONGEST_LINE, LineGame, LineSet, State, each_cell, each_line};
 use crate::model::bits::with_fast_instructions;
 use crate::model::typed::PlayerId;
+use crate::search::Meter;
 use crate::search::solver::Spot;
-use crate::search::solver::meter::Halt;
+use crate::search::solver::halt::Halt;
 use crate::search::solver::prover::{Child, Tree};
 use crate::search::solver::table::{Bounds, Entries, Key};
 
@@ -157,11 +158,13 @@ impl Tree for LineTree {
     }
 
     #[inline(always)]
-    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>) -> Result<u64, Halt> {
-        Ok(with_fast_instructions(
+    fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>, meter: &Meter) -> Result<u64, Halt> {
+        let made = with_fast_instructions(
             #[inline(always)]
             || self.add_children(limit, table, children),
-        ))
+        );
+        meter.spend(made)?;
+        Ok(made)
     }
 
     #[inline(always)]

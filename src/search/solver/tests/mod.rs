@@ -132,7 +132,7 @@ fn pruning_proves_only_true_bounds_even_in_a_tiny_table() {
         let text = if seed % 2 == 0 { moving_game(&mut rng) } else { samples::line_game(&mut rng) };
         let game = Game::of_text(&text);
         let Some((moves, plain)) = late_position(&game, &mut rng, 2000) else { continue };
-        let (budget, progress) = (Budget { threads: 1 + seed as usize % 3, ..Budget::default() }, Progress::default());
+        let budget = Budget { threads: 1 + seed as usize % 3, ..Budget::default() };
         let mut pruning = Pruning::new(&game, Arc::new(Symmetries::of(&game)));
         pruning.prepare(&plain.positions[0]);
         for _ in 0..60 {
@@ -142,7 +142,7 @@ fn pruning_proves_only_true_bounds_even_in_a_tiny_table() {
             }
             let spot = Spot { position: plain.positions[at].clone(), moves: moves.clone() };
             let question = Question { spot: &spot, attacker, limit: 1 + rng.below(14) as u32 };
-            let bounds = pruning.search(question, 20_000, 0, Meter::new(&budget, &progress)).unwrap();
+            let bounds = pruning.search(question, 20_000, 0, &crate::search::Meter::new(&budget)).unwrap();
             let value = plain.value(at, 0);
             let truth = value.moves_to_end().filter(|_| value.winner() == Some(attacker)).unwrap_or(NEVER);
             assert!(

@@ -1,22 +1,25 @@
 //! Numbers positions in the order in which they are first seen.
 
-use super::Shortfall;
+use super::Node;
 use super::packing::Packing;
-use super::pages::{Pages, fold, prefetch};
 use crate::engine::game::Game;
 use crate::model::position::Position;
+use crate::search::Shortfall;
+use crate::search::pages::{Pages, fold, prefetch};
 
 const FIRST_SLOT_BITS: u32 = 10;
 /// How many keys ahead of the present one a slot is fetched.
 const LOOKAHEAD: usize = 16;
 
 /// Exact: a position takes its packed key and 5 to 11 bytes more.
-pub(crate) struct PositionSet {
+pub(crate) struct PositionTable {
     packing: Packing,
     keys: Vec<u64>,
     /// Open addressing. A slot holds a position's number from 1, and above it what fits of its hash.
     slots: Pages,
     slot_bits: u32,
+    /// Room for [`Self::insert`] to pack in.
+    key: Vec<u64>,
 }
 
 #[inline(always)]
@@ -44,11 +47,12 @@ fn probe(slots: &[u32], keys: &[u64], key: &[u64], hash: u64) -> Result<u32, (us
     Err((at, tag))
 }
 
-impl PositionSet {
+impl PositionTable {
     /// Holds `first` as number 0. A member is one position of each game, end to end.
     pub(crate) fn new(games: &[&Game], first: &Position) -> Result<Self, Shortfall> {
         let packing = Packing::new(games, first);
-        let mut set = Self { packing, keys: Vec::new(), slots: Pages::new(1)?, slot_bits: FIRST_SLOT_BITS };
+        let mut set =
+            Self { packing, keys: Vec::new(), slots: Pages::new(8)?, slot_bits: FIRST_SLOT_BITS, key: Vec::new() };
         set.packing.pack(first, &mut set.keys);
         set.index_again()?;
         Ok(set)
@@ -108,7 +112,7 @@ impl PositionSet {
     }
 
     /// Adds those of these keys that are new, and tells `numbered` the number of each in turn.
-    pub(crate) fn add(&mut self, keys: &[u64], most_bytes: usize, numbered: impl FnMut(u32)) -> Result<(), Shortfall> {
+    pub(crate) fn add(&mut self, keys: &[u64], most_bytes: usize, numbered: impl FnMut(Node)) -> Result<(), Shortfall> {
         let most = self.len() + keys.len() / self.packing.words;
         let slot_bits = (most + most / 3 + 1).next_power_of_two().ilog2().max(self.slot_bits);
         self.reserve(keys.len(), slot_bits, most_bytes)?;
@@ -123,12 +127,24 @@ impl PositionSet {
         Ok(())
     }
 
+    /// The number of a position, and whether it is new. Adding many at once is faster.
+    #[inline]
+    pub(crate) fn insert(&mut self, position: &Position, most_bytes: usize) -> Result<(Node, bool), Shortfall> {
+        self.make_room(position, most_bytes)?;
+        let (mut key, before, mut number) = (std::mem::take(&mut self.key), self.len(), 0);
+        key.clear();
+        self.packing.pack(position, &mut key);
+        self.add(&key, most_bytes, |found| number = found)?;
+        self.key = key;
+        Ok((number, number as usize == before))
+    }
+
     /// [`Self::add`] for positions that lie end to end.
     pub(crate) fn add_positions(
         &mut self,
         positions: &[u64],
         most_bytes: usize,
-        numbered: impl FnMut(u32),
+        numbered: impl FnMut(Node),
     ) -> Result<(), Shortfall> {
         let each = positions.chunks_exact(self.packing.len());
         each.clone().try_for_each(|position| self.make_room(position, most_bytes))?;
@@ -141,7 +157,7 @@ impl PositionSet {
     }
 
     #[inline(always)]
-    fn add_with_room(&mut self, keys: &[u64], words: usize, mut numbered: impl FnMut(u32)) {
+    fn add_with_room(&mut self, keys: &[u64], words: usize, mut numbered: impl FnMut(Node)) {
         let (mut count, slots) = (self.len() as u32, self.slots.items_mut::<u32>());
         let mut ahead = keys.chunks_exact(words).skip(LOOKAHEAD);
         for key in keys.chunks_exact(words) {

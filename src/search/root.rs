@@ -1,8 +1,4 @@
-//! What every search is handed: where to start and when to stop.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+//! Where a search starts, and what it says if the rules fail on the way.
 
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
@@ -38,31 +34,5 @@ pub(crate) struct Faulted {
 impl Faulted {
     pub(crate) fn diagnostic(&self, game: &Game) -> Diagnostic {
         self.fault.diagnostic(&game.rules).after(self.moves.iter().map(|made| made.written(&game.rules)).collect())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Budget {
-    pub(crate) deadline: Option<Instant>,
-    /// A limit on work instead of time, so that the answer repeats.
-    pub(crate) nodes: Option<u64>,
-    pub(crate) memory_bytes: usize,
-    pub(crate) threads: usize,
-    /// Set from outside to stop at once.
-    pub(crate) stop: Arc<AtomicBool>,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { deadline: None, nodes: None, memory_bytes: 512 << 20, threads: 1, stop: Arc::default() }
-    }
-}
-
-impl Budget {
-    /// Reads the clock, so ask only now and then.
-    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
-        self.stop.load(Ordering::Relaxed)
-            || self.nodes.is_some_and(|most| nodes >= most)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

@@ -1,0 +1,55 @@
+//! A graph of positions that also says who chooses in each.
+
+use crate::model::position::{Machine, Outcome};
+use crate::search::graph::Graph;
+
+/// Who decides what happens in a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    Player(u8),
+    Chance,
+    Won(u8),
+    Drawn,
+}
+
+impl Turn {
+    pub(super) fn ended(outcome: Outcome) -> Self {
+        outcome.winner().map_or(Self::Drawn, |winner| Self::Won(winner as u8))
+    }
+
+    pub(super) fn of(machine: &dyn Machine) -> Self {
+        match machine.status().outcome() {
+            Some(outcome) => Self::ended(outcome),
+            None if machine.weights().is_empty() => Self::Player(machine.status().to_move() as u8),
+            None => Self::Chance,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct GameGraph {
+    pub(super) moves: Graph,
+    pub(super) turns: Vec<Turn>,
+    /// The likelihood of each move by chance. Empty if the rules have no chance.
+    pub(super) likelihoods: Vec<f64>,
+}
+
+impl GameGraph {
+    #[inline(always)]
+    pub(super) fn targets(&self, position: usize) -> impl Iterator<Item = usize> {
+        self.moves.targets[self.moves.edges(position as u32)].iter().map(|target| *target as usize)
+    }
+
+    /// With what solving it will take.
+    pub(super) fn bytes(&self, positions: usize, seats: usize) -> usize {
+        let for_odds = if self.likelihoods.is_empty() { 0 } else { 8 * seats + 24 };
+        8 * (self.moves.targets.len() + self.likelihoods.len()) + positions * (26 + for_odds)
+    }
+}
+
+/// How likely chance is to pick each of the machine's moves: 0 where a player chooses.
+pub(super) fn likelihoods(machine: &dyn Machine) -> impl Iterator<Item = f64> {
+    let weights = machine.weights();
+    let total: f64 = weights.iter().map(|weight| *weight as f64).sum();
+    (0..machine.move_count()).map(move |at| weights.get(at).map_or(0.0, |weight| *weight as f64 / total))
+}
