@@ -1,7 +1,9 @@
 //! Shares one budget among the searches for a move, and keeps each to its share.
 
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::search::Budget;
 

@@ -30,6 +30,8 @@ impl Level {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
     pub(crate) level: Level,
+    /// The work for this move as users count it, such as `--nodes`.
+    pub(crate) effort: Option<u64>,
     /// Decides among equally good moves. One seed may serve a whole game.
     pub(crate) seed: u64,
     /// Stop once the search sees this many moves ahead.

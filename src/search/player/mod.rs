@@ -75,7 +75,10 @@ impl Player {
         let mut legal = Vec::new();
         machine.moves(&mut legal);
         let by_chance = (!machine.weights().is_empty()).then(|| machine.random_move(&mut rng));
-        let (mut candidates, mut allowance) = (Candidates::new(legal, &mut rng), Allowance::new(budget));
+        let (mut candidates, mut allowance) = (
+            Candidates::new(legal, &mut rng),
+            Allowance::new(&Budget { nodes: request.effort.or(budget.nodes), ..budget.clone() }),
+        );
         if by_chance.is_none() || request.every_move {
             guard::mark_endings(&start, &mut *machine, &mut candidates);
             allowance.spend(candidates.all.len() as u64, &allowance.rest());

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::allowance::{Allowance, MOVES_PER_NODE, at_least};
 use super::candidates::Candidates;

@@ -4,7 +4,9 @@
 mod grower;
 mod node;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::allowance::MOVES_PER_NODE;
 use super::candidates::Candidates;
