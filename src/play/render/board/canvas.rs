@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::Style;
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::Hue;
@@ -30,7 +31,7 @@ impl Ink {
     }
 }
 
-/// The ways in which lines leave a spot, one bit each.
+/// The ways in which lines leave a character, one bit each.
 const LEFT: u8 = 1;
 const RIGHT: u8 = 2;
 const UP: u8 = 4;
@@ -39,7 +40,7 @@ const JUNCTIONS: [&str; 16] = [" ", "─", "─", "─", "│", "┘", "└", "�
 
 /// One column of one row. The second column of a wide character has no text.
 #[derive(Clone, Debug)]
-pub(super) struct Spot {
+pub(super) struct Character {
     pub(super) text: String,
     pub(super) ink: Ink,
     arms: u8,
@@ -47,7 +48,7 @@ pub(super) struct Spot {
 
 #[derive(Debug, Default)]
 pub(super) struct Canvas {
-    pub(super) rows: Vec<Vec<Spot>>,
+    pub(super) rows: Vec<Vec<Character>>,
 }
 
 impl Canvas {
@@ -55,12 +56,12 @@ impl Canvas {
         self.rows.len()
     }
 
-    pub(super) fn spot(&mut self, x: usize, y: usize) -> &mut Spot {
+    pub(super) fn character(&mut self, x: usize, y: usize) -> &mut Character {
         if self.rows.len() <= y {
             self.rows.resize(y + 1, Vec::new());
         }
         if self.rows[y].len() <= x {
-            self.rows[y].resize(x + 1, Spot { text: " ".to_owned(), ink: Ink::Plain, arms: 0 });
+            self.rows[y].resize(x + 1, Character { text: " ".to_owned(), ink: Ink::Plain, arms: 0 });
         }
         &mut self.rows[y][x]
     }
@@ -69,7 +70,7 @@ impl Canvas {
     pub(super) fn write(&mut self, mut x: usize, y: usize, text: &str, ink: Ink) -> usize {
         for mut cluster in clusters(text) {
             for _ in 0..cluster.width() {
-                *self.spot(x, y) = Spot { text: std::mem::take(&mut cluster), ink, arms: 0 };
+                *self.character(x, y) = Character { text: std::mem::take(&mut cluster), ink, arms: 0 };
                 x += 1;
             }
         }
@@ -89,9 +90,9 @@ impl Canvas {
     /// Rules a level or upright line, which joins those that it meets.
     pub(super) fn rule(&mut self, (x0, y0): (usize, usize), (x1, y1): (usize, usize)) {
         let mut reach = |x, y, arm| {
-            let spot = self.spot(x, y);
-            let arms = spot.arms | arm;
-            *spot = Spot { text: JUNCTIONS[usize::from(arms)].to_owned(), ink: Ink::Faint, arms };
+            let character = self.character(x, y);
+            let arms = character.arms | arm;
+            *character = Character { text: JUNCTIONS[usize::from(arms)].to_owned(), ink: Ink::Faint, arms };
         };
         for x in x0.min(x1)..x0.max(x1) {
             reach(x, y0, RIGHT);
@@ -125,10 +126,10 @@ impl Canvas {
     pub(super) fn text(&self, colour: bool) -> String {
         let mut out = String::new();
         for row in &self.rows {
-            let end = row.iter().rposition(|spot| spot.text != " ").map_or(0, |last| last + 1);
+            let end = row.iter().rposition(|character| character.text != " ").map_or(0, |last| last + 1);
             for run in row[..end].chunk_by(|a, b| a.ink == b.ink) {
                 let style = if colour { run[0].ink.style() } else { Style::new() };
-                let text: String = run.iter().map(|spot| spot.text.as_str()).collect();
+                let text: String = run.iter().map(|character| character.text.as_str()).collect();
                 let _ = write!(out, "{style}{text}{style:#}");
             }
             out.push('\n');
@@ -146,20 +147,8 @@ pub(super) fn width(text: &str) -> usize {
 pub(super) fn clusters(text: &str) -> Vec<String> {
     // A line end would break the rows, and XML has no place for the last two.
     let text = safe(text).replace(['\n', '\t'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let mut clusters: Vec<String> = Vec::new();
-    for c in text.chars() {
-        let alone = c.to_string();
-        let joins = |before: &str| {
-            let narrows = || !c.is_ascii() && format!("{before}{c}").width() < before.width() + alone.width();
-            before.len() < LONGEST_CLUSTER && (alone.width() == 0 || narrows())
-        };
-        match clusters.last_mut() {
-            Some(before) if joins(before) => before.push(c),
-            _ => clusters.push(alone),
-        }
-    }
-    clusters
+    text.graphemes(true).map(|cluster| cluster.chars().take(LONGEST_CLUSTER).collect()).collect()
 }
 
-/// In bytes: room for any emoji, but not for an endless pile of accents.
-const LONGEST_CLUSTER: usize = 40;
+/// In code points: room for any emoji, but not for an endless pile of accents.
+const LONGEST_CLUSTER: usize = 12;

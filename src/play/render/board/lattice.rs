@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Ink};
 use super::face::{Scene, Vacancy};
-use super::notable::tile_size;
+use super::landmarks::tile_size;
 use crate::model::board::{Board, Directions, Point, Shape};
 
 /// Larger boards are too tall with a box round every cell.
@@ -10,12 +10,8 @@ const MOST_BOXED: usize = 8;
 const BETWEEN_LEVELS: usize = 2;
 pub(super) const WRAPS: &str = "The edges wrap round.";
 
-pub(super) fn letter(column: usize) -> String {
-    char::from(b'a' + column as u8).to_string()
-}
-
 pub(super) fn level_letter(level: usize) -> String {
-    letter(level).to_uppercase()
+    char::from(b'A' + level as u8).to_string()
 }
 
 /// The columns taken by the row numbers and the space after them.
@@ -106,7 +102,7 @@ fn side_by_side(scene: &Scene, spacing: Spacing, levels: &[usize]) -> Canvas {
         rule_tiles(&mut canvas, board, spacing, (left, top), z);
         for x in 0..board.width {
             for y in is_tall.then(|| top - 1).into_iter().chain([top + down]) {
-                canvas.centre(column_at(x), spacing.room, y, &letter(x), Ink::Faint);
+                canvas.centre(column_at(x), spacing.room, y, &board.column_letter(x).to_string(), Ink::Faint);
             }
             for (y, cell) in (0..board.height).filter_map(|y| Some((y, board.at(x as i64, y as i64, z as i64)?))) {
                 // Where there are holes, a dot tells an empty cell from the space beside it.
@@ -143,7 +139,7 @@ pub(super) fn hexagon_coordinates(board: &Board) -> Vec<(i64, i64, String)> {
     });
     let columns = (0..board.width).filter_map(|x| {
         let last = outline.iter().filter(|point| point.x == x).map(|point| point.y).max()?;
-        Some((x as i64, if has_flat_base { -1 } else { last as i64 + 1 }, letter(x)))
+        Some((x as i64, if has_flat_base { -1 } else { last as i64 + 1 }, board.column_letter(x).to_string()))
     });
     rows.chain(columns).collect()
 }

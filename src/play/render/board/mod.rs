@@ -2,8 +2,8 @@
 
 mod canvas;
 mod face;
+mod landmarks;
 mod lattice;
-mod notable;
 mod palette;
 mod panel;
 mod picture;
@@ -21,7 +21,7 @@ use crate::model::position::{Choice, Position};
 use crate::model::typed::PlayerId;
 use canvas::Ink;
 use face::Scene;
-pub(crate) use notable::{deciding_cells, playable_cells};
+pub(crate) use landmarks::{deciding_cells, playable_cells};
 
 /// What to point out in a position.
 #[derive(Clone, Debug, Default)]

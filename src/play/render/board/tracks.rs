@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Ink};
 use super::face::{Scene, Vacancy};
-use super::lattice::{letter, margin};
+use super::lattice::margin;
 use crate::model::bits::Cell;
 use crate::model::board::{Board, Track};
 
@@ -56,7 +56,13 @@ pub(super) fn draw(scene: &Scene, columns: usize) -> Canvas {
         canvas.write_before(margin(board) - 1, (board.height - 1 - y) * 2, &(y + 1).to_string(), Ink::Faint);
     }
     for x in 0..board.width {
-        canvas.centre(margin(board) + x * pitch, room, board.height * 2 - 1, &letter(x), Ink::Faint);
+        canvas.centre(
+            margin(board) + x * pitch,
+            room,
+            board.height * 2 - 1,
+            &board.column_letter(x).to_string(),
+            Ink::Faint,
+        );
     }
     if !unclear.is_empty() {
         unclear.insert(0, "Joined directly:".to_owned());
@@ -70,7 +76,7 @@ fn slant(canvas: &mut Canvas, from: (usize, usize), to: (usize, usize)) {
     let stroke = if x0 < x1 { "╲" } else { "╱" };
     for y in y0 + 1..y1 {
         let x = (x0 * (y1 - y) + x1 * (y - y0)) / (y1 - y0);
-        match canvas.spot(x, y).text.as_str() {
+        match canvas.character(x, y).text.as_str() {
             " " => canvas.write(x, y, stroke, Ink::Faint),
             other @ ("╲" | "╱") if other != stroke => canvas.write(x, y, "╳", Ink::Faint),
             _ => continue,

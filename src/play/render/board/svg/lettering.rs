@@ -1,6 +1,6 @@
 //! A file's own `picture`, set in type just as it is written.
 
-use super::super::canvas::{Canvas, Ink, Spot};
+use super::super::canvas::{Canvas, Character, Ink};
 use super::super::face::STROKE;
 use super::sheet::{ADVANCE, Anchor, Sheet, Xy};
 use super::{FAINT, INK, WINNING, legible};
@@ -20,13 +20,14 @@ pub(super) fn draw(sheet: &mut Sheet, canvas: &Canvas) {
 }
 
 /// Only ASCII is sure to be as wide as its columns in whichever font is found, so anything else is placed alone.
-fn belong_together(a: &Spot, b: &Spot) -> bool {
-    let is_letter = |spot: &Spot| !spot.text.is_empty() && spot.text.is_ascii() && spot.text != " ";
+fn belong_together(a: &Character, b: &Character) -> bool {
+    let is_letter =
+        |character: &Character| !character.text.is_empty() && character.text.is_ascii() && character.text != " ";
     b.text.is_empty() || a.ink == b.ink && is_letter(a) && is_letter(b)
 }
 
-fn write_run(sheet: &mut Sheet, at: Xy, run: &[Spot]) {
-    let text: String = run.iter().map(|spot| spot.text.as_str()).collect();
+fn write_run(sheet: &mut Sheet, at: Xy, run: &[Character]) {
+    let text: String = run.iter().map(|character| character.text.as_str()).collect();
     let end = at + Xy(run.len() as f64 * COLUMN, 0.0);
     let colour = match run[0].ink {
         Ink::Plain => INK,

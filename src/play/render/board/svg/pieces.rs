@@ -3,7 +3,7 @@
 use super::super::Label;
 use super::super::canvas::width;
 use super::super::face::Scene;
-use super::super::notable::goals;
+use super::super::landmarks::goals;
 use super::super::palette::GREEN;
 use super::plan::Plan;
 use super::sheet::{Anchor, Sheet, Xy};

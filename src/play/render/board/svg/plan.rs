@@ -2,8 +2,8 @@
 
 use super::super::canvas::width;
 use super::super::face::Scene;
-use super::super::lattice::{WRAPS, hexagon_coordinates, letter, level_letter};
-use super::super::notable::tile_size;
+use super::super::landmarks::tile_size;
+use super::super::lattice::{WRAPS, hexagon_coordinates, level_letter};
 use super::super::tracks::{passes_a_point, stretches};
 use super::sheet::{ADVANCE, Anchor, Sheet, Xy};
 use super::{BOARD, FAINT, HIGHLIGHT, INK, LAST, WINNING, network};
@@ -143,7 +143,13 @@ fn tint(scene: &Scene, cell: Cell) -> Option<&'static str> {
 
 fn coordinates(sheet: &mut Sheet, board: &Board, at: &dyn Fn(usize, usize) -> Xy, distance: f64) {
     for x in 0..board.width {
-        sheet.text(at(x, 0) + Xy(0.0, distance), &letter(x), COORDINATE, FAINT, Anchor::Middle);
+        sheet.text(
+            at(x, 0) + Xy(0.0, distance),
+            &board.column_letter(x).to_string(),
+            COORDINATE,
+            FAINT,
+            Anchor::Middle,
+        );
     }
     for y in 0..board.height {
         sheet.text(at(0, y) - Xy(distance, 0.0), &(y + 1).to_string(), COORDINATE, FAINT, Anchor::Middle);

@@ -7,7 +7,7 @@ use crate::model::bits::{CellSet, Family};
 use crate::model::board::Board;
 use crate::model::plain::{Context, Evaluator};
 use crate::model::position::{Cause, Choice, Layout, Move, Position};
-use crate::model::typed::{Action, Op, PlayerId, Rules, TermId, Trigger, Type, Value, Verdict};
+use crate::model::typed::{Op, PlayerId, Rules, TermId, Trigger, Type, Value, Verdict};
 
 /// The cells worth marking as playable: no empty ones if any of them will do, and likewise no pieces.
 pub(crate) fn playable_cells(game: &Game, position: &Position, legal: &[Move]) -> CellSet {
@@ -121,25 +121,19 @@ pub(super) fn goals(rules: &Rules) -> Vec<(PlayerId, CellSet)> {
 
 /// The width and height of the tiles into which the rules divide the whole board, if they do.
 pub(super) fn tile_size(rules: &Rules) -> Option<(usize, usize)> {
-    let mut pending: Vec<TermId> = rules.endings.iter().map(|ending| ending.condition).collect();
-    for rule in &rules.moves {
-        pending.extend(rule.when.as_ref().map(|(condition, _)| *condition));
-        match rule.action {
-            Action::Place { cells, .. } | Action::Take(cells) | Action::ChooseCell(cells) => pending.push(cells),
-            Action::Move { from, to } => pending.extend([from, to]),
-            _ => {}
-        }
-    }
-    let mut seen = HashSet::new();
-    while let Some(id) = pending.pop() {
-        if let Some(Value::Family(family)) = rules.terms.value_for(id, 0)
-            && let Some(size) = as_tiles(&rules.board, family)
-        {
-            return Some(size);
-        }
-        pending.extend(rules.terms[id].args.iter().filter(|arg| seen.insert(**arg)));
-    }
-    None
+    constants(rules, rules.terms_in_play()).find_map(|value| match value {
+        Value::Family(family) => as_tiles(&rules.board, family),
+        _ => None,
+    })
+}
+
+/// The values known before play that these terms mention, as the first player sees them.
+fn constants(rules: &Rules, terms: impl IntoIterator<Item = TermId>) -> impl Iterator<Item = &Value> {
+    let (mut pending, mut seen) = (Vec::from_iter(terms), HashSet::new());
+    let reached = std::iter::from_fn(move || {
+        pending.pop().inspect(|id| pending.extend(rules.terms[*id].args.iter().filter(|arg| seen.insert(**arg))))
+    });
+    reached.filter_map(|id| rules.terms.value_for(id, 0))
 }
 
 fn as_tiles(board: &Board, family: &Family) -> Option<(usize, usize)> {
