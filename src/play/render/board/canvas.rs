@@ -7,6 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::Hue;
+use crate::model::bits::Cell;
 use crate::play::render::report::safe;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,11 +39,18 @@ const UP: u8 = 4;
 const DOWN: u8 = 8;
 const JUNCTIONS: [&str; 16] = [" ", "─", "─", "─", "│", "┘", "└", "┴", "│", "┐", "┌", "┬", "│", "┤", "├", "┼"];
 
+/// The index of the junction whose lines go left, right, up and down as given.
+pub(super) fn junction(ways: [bool; 4]) -> usize {
+    ways.into_iter().zip([LEFT, RIGHT, UP, DOWN]).map(|(goes, arm)| if goes { usize::from(arm) } else { 0 }).sum()
+}
+
 /// One column of one row. The second column of a wide character has no text.
 #[derive(Clone, Debug)]
 pub(super) struct Character {
     pub(super) text: String,
     pub(super) ink: Ink,
+    /// The cell whose room this is.
+    pub(super) cell: Option<Cell>,
     arms: u8,
 }
 
@@ -61,7 +69,7 @@ impl Canvas {
             self.rows.resize(y + 1, Vec::new());
         }
         if self.rows[y].len() <= x {
-            self.rows[y].resize(x + 1, Character { text: " ".to_owned(), ink: Ink::Plain, arms: 0 });
+            self.rows[y].resize(x + 1, Character { text: " ".to_owned(), ink: Ink::Plain, cell: None, arms: 0 });
         }
         &mut self.rows[y][x]
     }
@@ -70,7 +78,7 @@ impl Canvas {
     pub(super) fn write(&mut self, mut x: usize, y: usize, text: &str, ink: Ink) -> usize {
         for mut cluster in clusters(text) {
             for _ in 0..cluster.width() {
-                *self.character(x, y) = Character { text: std::mem::take(&mut cluster), ink, arms: 0 };
+                *self.character(x, y) = Character { text: std::mem::take(&mut cluster), ink, cell: None, arms: 0 };
                 x += 1;
             }
         }
@@ -92,7 +100,7 @@ impl Canvas {
         let mut reach = |x, y, arm| {
             let character = self.character(x, y);
             let arms = character.arms | arm;
-            *character = Character { text: JUNCTIONS[usize::from(arms)].to_owned(), ink: Ink::Faint, arms };
+            *character = Character { text: JUNCTIONS[usize::from(arms)].to_owned(), ink: Ink::Faint, cell: None, arms };
         };
         for x in x0.min(x1)..x0.max(x1) {
             reach(x, y0, RIGHT);
@@ -101,6 +109,13 @@ impl Canvas {
         for y in y0.min(y1)..y0.max(y1) {
             reach(x0, y, DOWN);
             reach(x0, y + 1, UP);
+        }
+    }
+
+    /// Rules a rectangle between two corners.
+    pub(super) fn frame(&mut self, (x0, y0): (usize, usize), (x1, y1): (usize, usize)) {
+        for (from, to) in [((x0, y0), (x1, y0)), ((x0, y1), (x1, y1)), ((x0, y0), (x0, y1)), ((x1, y0), (x1, y1))] {
+            self.rule(from, to);
         }
     }
 

@@ -1,8 +1,9 @@
 //! Boards of squares and of hexagons, as text.
 
 use super::canvas::{Canvas, Ink};
-use super::face::{Scene, Vacancy};
+use super::face::Vacancy;
 use super::landmarks::tile_size;
+use super::scene::Scene;
 use crate::model::board::{Board, Directions, Point, Shape};
 
 /// Larger boards are too tall with a box round every cell.
@@ -122,9 +123,7 @@ fn rule_tiles(canvas: &mut Canvas, board: &Board, spacing: Spacing, (left, top):
             if spacing.is_boxed() && board.at(x as i64, (board.height - 1 - row) as i64, z as i64).is_none() {
                 continue;
             }
-            for (from, to) in [((x0, y0), (x1, y0)), ((x0, y1), (x1, y1)), ((x0, y0), (x0, y1)), ((x1, y0), (x1, y1))] {
-                canvas.rule(from, to);
-            }
+            canvas.frame((x0, y0), (x1, y1));
         }
     }
 }

@@ -1,57 +1,34 @@
 //! Draws a position, as text for a terminal and as SVG.
 
 mod canvas;
+mod changes;
 mod face;
+mod grooves;
 mod landmarks;
 mod lattice;
+mod marks;
+mod notable;
 mod palette;
 mod panel;
 mod picture;
+mod scene;
+mod shading;
 mod strips;
 mod svg;
-mod symbols;
 #[cfg(test)]
 mod tests;
 mod tracks;
 
 use crate::engine::game::Game;
-use crate::model::bits::{Cell, CellSet};
 use crate::model::board::Shape;
-use crate::model::position::{Choice, Position};
+use crate::model::position::Position;
 use crate::model::typed::PlayerId;
 use canvas::Ink;
-use face::Scene;
-pub(crate) use landmarks::{deciding_cells, playable_cells};
-
-/// What to point out in a position.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Marks {
-    pub(crate) last: Option<Choice>,
-    /// The cells that decided the game: see [`deciding_cells`].
-    pub(crate) winning: CellSet,
-    /// See [`playable_cells`].
-    pub(crate) playable: CellSet,
-    /// A set that was asked about.
-    pub(crate) highlighted: CellSet,
-    pub(crate) labels: Vec<Label>,
-    /// What to call the players, by seat. Those left out keep the names that the rules give them.
-    pub(crate) names: Vec<String>,
-}
-
-/// A few characters, such as `W3` or `54%`, shown on a cell.
-#[derive(Clone, Debug)]
-pub(crate) struct Label {
-    pub(crate) cell: Cell,
-    pub(crate) text: String,
-    pub(crate) tone: Tone,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tone {
-    Good,
-    Even,
-    Bad,
-}
+use grooves::Grooves;
+pub(crate) use marks::{Label, Marks, Tone};
+pub(crate) use notable::{deciding_cells, playable_cells};
+use palette::Palette;
+use scene::Scene;
 
 /// Where text is going.
 #[derive(Clone, Copy, Debug)]
@@ -69,9 +46,10 @@ impl Screen {
 pub(crate) fn text(game: &Game, position: &Position, marks: &Marks, screen: Screen) -> String {
     let scene = Scene::new(game, position, marks);
     let board = scene.board();
-    let canvas = match (&game.rules.picture, board.shape) {
+    let canvas = match (scene.picture(), board.shape) {
         (Some(picture), _) => picture::draw(&scene, picture, screen.width),
         _ if scene.is_idle() => return String::new(),
+        _ if let Some(grooves) = Grooves::of(&scene) => grooves.draw(&scene),
         (None, Shape::Grid | Shape::Stack | Shape::Torus) => lattice::squares(&scene, screen.width),
         (None, Shape::Hexagons) => lattice::hexagons(&scene, screen.width),
         (None, Shape::Tracks) if board.width > 0 => tracks::draw(&scene, screen.width),
@@ -93,5 +71,5 @@ pub(crate) fn svg(game: &Game, position: &Position, marks: &Marks) -> String {
 
 /// The colour of a player's pieces, for their name in other text.
 pub(crate) fn player_style(game: &Game, player: PlayerId) -> anstyle::Style {
-    Ink::Strong(palette::assign(&game.rules)[player]).style()
+    Ink::Strong(Palette::new(&game.rules).player(player)).style()
 }

@@ -1,14 +1,17 @@
 //! All that a position holds besides its board: hands, scores, vars and who is out.
 
 use super::canvas::{Canvas, Ink, width};
-use super::face::Scene;
-use super::symbols::strikes_out;
+use super::scene::Scene;
+use crate::model::bits::Cell;
 use crate::model::board::Shape;
+use crate::model::drawing::strikes_out;
 use crate::model::plain::Context;
 use crate::model::position::Status;
 use crate::model::typed::{Kind, KindId, Op, PlayerId, Uses, Verdict};
 
 const GAP: usize = 3;
+/// Of a pile, so many runs of like pieces are listed.
+const MOST_RUNS: usize = 8;
 
 pub(super) struct Panel {
     /// Each player's name and symbol. Empty if the board says all that there is to say about the players.
@@ -20,26 +23,35 @@ pub(super) struct Panel {
     pub(super) keys: Vec<(KindId, String)>,
     /// The vars that belong to nobody.
     pub(super) vars: Vec<String>,
+    /// What lies in each pile whose pieces are not all alike.
+    pub(super) piles: Vec<String>,
+    /// Whose each texture of shading is.
+    shades: Vec<String>,
 }
 
 impl Panel {
     pub(super) fn of(scene: &Scene) -> Self {
         let (rules, rows) = (&scene.game.rules, rows(scene));
-        let has_symbols = scene.usual_kind().is_some();
-        let differs = |player| has_symbols && scene.symbols.player(player) != scene.name(player);
-        let heading = |player| match differs(player) {
-            true => format!("{} ({})", scene.name(player), scene.symbols.player(player)),
-            false => scene.name(player),
+        let symbol = |player| Some(scene.symbols.piece(scene.game.layout.new_piece(player, scene.usual_kind()?)));
+        let has_own_symbols = scene.usual_kind().is_some_and(|kind| !rules.kinds[kind].own_symbols.is_empty());
+        let sign = |player| symbol(player).map(|own| if has_own_symbols { own } else { scene.symbols.player(player) });
+        let differs = |player| sign(player).is_some_and(|sign| sign != scene.name(player));
+        let heading = |player| match sign(player).filter(|_| differs(player)) {
+            Some(sign) => format!("{} ({sign})", scene.name(player)),
+            None => scene.name(player),
         };
+        let shade = |player| format!("{} {}", scene.shading.texture(Some(player)).repeat(2), scene.name(player));
         let players = 0..if rows.is_empty() && !(0..rules.seats).any(differs) { 0 } else { rules.seats };
         let value = |index| scene.game.layout.var(scene.position, index, 0).written(rules);
         let vars = rules.vars.iter().enumerate().filter(|(_, var)| !var.each);
         Self {
             headings: players.clone().map(heading).collect(),
-            inks: players.map(|player| Ink::Strong(scene.symbols.player_hue(player))).collect(),
+            inks: players.map(|player| Ink::Strong(scene.palette.player(player))).collect(),
             rows,
             keys: keys(scene),
             vars: vars.map(|(index, var)| format!("{} = {}", var.name, value(index))).collect(),
+            piles: rules.board.all.iter().filter_map(|cell| mixed_pile(scene, cell)).collect(),
+            shades: scene.shading.players().map(shade).collect(),
         }
     }
 
@@ -61,7 +73,9 @@ impl Panel {
             self.as_lines(&mut canvas, columns);
         }
         canvas.flow(&self.keys.iter().map(|(_, key)| key.clone()).collect::<Vec<_>>(), Ink::Plain, columns);
-        canvas.flow(&self.vars, Ink::Plain, columns);
+        for items in [&self.shades, &self.piles, &self.vars] {
+            canvas.flow(items, Ink::Plain, columns);
+        }
         canvas
     }
 
@@ -125,7 +139,7 @@ fn rows(scene: &Scene) -> Vec<(String, Vec<String>)> {
         }
     }
     add("in hand", &|player| hand(scene, player));
-    let hides_names = rules.board.shape == Shape::Loose && rules.picture.is_some();
+    let hides_names = rules.board.shape == Shape::Loose && scene.picture().is_some();
     if hides_names || rules.kinds.iter().any(strikes_out) {
         let cells = |player| layout.set(position, layout.player_at(player)).iter();
         add("holds", &|player| cells(player).map(|cell| rules.board.name(cell)).collect::<Vec<_>>().join(" "));
@@ -146,6 +160,14 @@ fn hand(scene: &Scene, player: PlayerId) -> String {
     };
     let left = limited.iter().filter_map(entry).collect::<Vec<_>>().join(" ");
     if left.is_empty() && !limited.is_empty() { "0".to_owned() } else { left }
+}
+
+/// `b2: W on 2B`, from the top down.
+fn mixed_pile(scene: &Scene, cell: Cell) -> Option<String> {
+    let pile = scene.pile(cell);
+    let mut runs: Vec<String> = pile.iter().rev().take(MOST_RUNS).map(|run| scene.run(*run)).collect();
+    runs.extend((pile.len() > MOST_RUNS).then(|| "…".to_owned()));
+    (pile.len() > 1).then(|| format!("{}: {}", scene.cell_name(cell), runs.join(" on ")))
 }
 
 fn keys(scene: &Scene) -> Vec<(KindId, String)> {

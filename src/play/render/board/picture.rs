@@ -1,7 +1,8 @@
 //! A board drawn by its file's `picture`. Each `{cell}` keeps the columns that it was written in.
 
 use super::canvas::{Canvas, Ink, width};
-use super::face::{Scene, Vacancy};
+use super::face::Vacancy;
+use super::scene::Scene;
 use super::strips;
 use crate::model::bits::{Cell, CellSet};
 use crate::model::board::Board;

@@ -1,7 +1,8 @@
 //! Cells that have no coordinates, as text: rows of names, each over what its cell holds.
 
 use super::canvas::{Canvas, Ink, width};
-use super::face::{Scene, Vacancy};
+use super::face::Vacancy;
+use super::scene::Scene;
 use crate::model::bits::{Cell, CellSet};
 
 pub(super) fn loose(scene: &Scene, cells: CellSet, columns: usize) -> Canvas {

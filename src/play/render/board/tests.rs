@@ -1,11 +1,9 @@
-use std::collections::HashSet;
-
 use insta::assert_snapshot;
 
-use super::symbols::Symbols;
 use super::*;
 use crate::language::source::SHIPPED;
-use crate::model::position::{Machine, Move, Piece};
+use crate::model::bits::Cell;
+use crate::model::position::{Machine, Move};
 use crate::model::rng::Rng;
 
 /// The position after some moves, marked as it would be in play.
@@ -146,18 +144,6 @@ fn any_board_can_be_drawn_at_any_width_and_as_svg() {
         assert!(svg.contains("<title>&lt;Sample&gt; &amp; Co</title>"), "{lines}");
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{lines}");
     }
-}
-
-#[test]
-fn every_piece_of_eight_players_and_64_kinds_has_its_own_symbol() {
-    let kinds = |name: &str| (1..=32).map(|number| format!("{name}{number}")).collect::<Vec<_>>().join(", ");
-    let players = "players A, Ak, Aa, Ab, Abc, Abd, k, s";
-    let game =
-        custom(&format!("board grid(2, 2)\n{players}\npieces {}\nshared pieces {} \"A\"", kinds("k"), kinds("s")));
-    let symbols = Symbols::new(&game.rules);
-    let pieces: Vec<Piece> = (0..64 * 8).map(|index| game.layout.new_piece(index % 8, index / 8)).collect();
-    let distinct: HashSet<&str> = pieces.iter().map(|piece| symbols.piece(*piece)).collect();
-    assert_eq!(distinct.len(), 8 * 32 + 32);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Tracks whose points have coordinates, as text.
 
 use super::canvas::{Canvas, Ink};
-use super::face::{Scene, Vacancy};
+use super::face::Vacancy;
 use super::lattice::margin;
+use super::scene::Scene;
 use crate::model::bits::Cell;
 use crate::model::board::{Board, Track};
 

@@ -2,21 +2,37 @@
 
 use super::super::canvas::{Canvas, Character, Ink};
 use super::super::face::STROKE;
-use super::sheet::{ADVANCE, Anchor, Sheet, Xy};
+use super::sheet::{ADVANCE, Anchor, Paint, Sheet};
 use super::{FAINT, INK, WINNING, legible};
+use crate::model::board::Board;
+use crate::model::drawing::{Outline, Xy};
 
 const SIZE: f64 = 0.4;
 const COLUMN: f64 = SIZE * ADVANCE;
 const ROW: f64 = SIZE * 1.2;
 
-pub(super) fn draw(sheet: &mut Sheet, canvas: &Canvas) {
+pub(super) fn draw(sheet: &mut Sheet, board: &Board, canvas: &Canvas) {
     for (y, row) in canvas.rows.iter().enumerate() {
         let mut x = 0;
+        for room in row.chunk_by(|a, b| a.cell == b.cell) {
+            if let Some(cell) = room[0].cell {
+                let outline = box_of(Xy(x as f64 * COLUMN, y as f64 * ROW), room.len());
+                sheet.cell(board.name(cell), &outline, Paint::default());
+            }
+            x += room.len();
+        }
+        x = 0;
         for run in row.chunk_by(belong_together) {
             write_run(sheet, Xy(x as f64 * COLUMN, y as f64 * ROW), run);
             x += run.len();
         }
     }
+}
+
+/// The room of so many characters from `start`.
+fn box_of(start: Xy, columns: usize) -> Outline {
+    let reach = Xy(columns as f64 * COLUMN, ROW) * 0.5;
+    Outline::rectangle(start + Xy(reach.0, 0.0), reach)
 }
 
 /// Only ASCII is sure to be as wide as its columns in whichever font is found, so anything else is placed alone.
@@ -35,13 +51,12 @@ fn write_run(sheet: &mut Sheet, at: Xy, run: &[Character]) {
         Ink::Tinted(hue) | Ink::Strong(hue) | Ink::Inverse(hue) => legible(hue),
     };
     if let Ink::Inverse(_) = run[0].ink {
-        let half = Xy(0.0, ROW / 2.0);
-        sheet.polygon(&[at - half, end - half, end + half, at + half], WINNING, None);
+        sheet.shape(&box_of(at, run.len()), Paint::filled(WINNING));
     }
     if text != " " {
         sheet.text(at, &text.replace(STROKE, ""), SIZE, colour, Anchor::Typed);
     }
     if text.contains(STROKE) {
-        sheet.line(&[at + Xy(0.0, 0.03), end + Xy(0.0, 0.03)], colour, 0.04);
+        sheet.line(at + Xy(0.0, 0.03), end + Xy(0.0, 0.03), Paint::pen(colour, 0.04));
     }
 }

@@ -1,73 +1,65 @@
 //! A position as an SVG picture, fit to print. Lengths are in cells until they are written.
+//!
+//! Each cell has one shape that takes clicks, and carries the cell's name in `data-cell`.
 
+mod caption;
+mod figures;
+mod grids;
 mod lettering;
+mod marks;
 mod network;
 mod pieces;
-mod plan;
+mod piles;
+mod points;
 mod sheet;
+mod site;
 
-use super::face::Scene;
+use super::grooves::Grooves;
 use super::palette::Hue;
-use super::panel::Panel;
 use super::picture;
-use crate::model::position::Piece;
-use plan::Plan;
-use sheet::{Anchor, Sheet, Xy};
+use super::scene::Scene;
+use crate::model::board::Shape;
+use crate::model::drawing::Drawing;
+use sheet::Sheet;
 
 const INK: &str = "#22252a";
 const FAINT: &str = "#6b6f76";
+const PAPER: &str = "#ffffff";
 const BOARD: &str = "#f6efdf";
+const SHADED: &str = "#d9c49a";
 const LAST: &str = "#f7d774";
+const ALTERED: &str = "#fbe8ac";
 const WINNING: &str = "#9fdca8";
 const HIGHLIGHT: &str = "#a9d3f5";
 /// The characters that fit on a line of a picture's leftover cells.
 const COLUMNS: usize = 60;
 
 pub(super) fn draw(scene: &Scene) -> String {
-    let mut sheet = Sheet::default();
-    match &scene.game.rules.picture {
-        Some(picture) => lettering::draw(&mut sheet, &picture::draw(scene, picture, COLUMNS)),
-        None if scene.is_idle() => {}
-        None => {
-            let plan = Plan::draw(&mut sheet, scene);
-            pieces::draw_goals(&mut sheet, scene, &plan);
-            pieces::draw(&mut sheet, scene, &plan);
+    let (mut page, board) = (Sheet::default(), scene.board());
+    let sheet = &mut page;
+    let typed = scene.picture().filter(|_| scene.drawing().is_none());
+    let sites = match (scene.drawing(), board.shape) {
+        (Some(Drawing::Parts(parts)), _) => figures::draw(sheet, scene, parts),
+        (Some(Drawing::Crossings), _) => grids::crossings(sheet, scene),
+        _ if let Some(picture) = typed => {
+            lettering::draw(sheet, board, &picture::draw(scene, picture, COLUMNS));
+            Vec::new()
         }
-    }
-    caption(&mut sheet, scene);
-    sheet.document(&scene.game.rules.title)
+        _ if scene.is_idle() => Vec::new(),
+        _ if let Some(grooves) = Grooves::of(scene) => grids::grooved(sheet, scene, grooves),
+        (None, Shape::Grid | Shape::Stack | Shape::Torus) => grids::squares(sheet, scene),
+        (None, Shape::Hexagons) => grids::hexagons(sheet, scene),
+        (None, Shape::Tracks) => points::tracks(sheet, scene),
+        (None, Shape::Loose) => points::loose(sheet, scene, board.all),
+    };
+    marks::under_the_pieces(sheet, scene, &sites);
+    sites.iter().for_each(|site| piles::draw(sheet, scene, site));
+    marks::over_the_pieces(sheet, scene, &sites);
+    caption::draw(sheet, scene, typed.is_some());
+    page.document(&scene.game.rules.title)
 }
 
 /// The colour in which a hue can be written on white.
 fn legible(hue: &'static Hue) -> &'static str {
     if hue.is_light { INK } else { hue.fill }
-}
-
-/// The panel as lines of text, each after the pieces that it is about.
-fn caption(sheet: &mut Sheet, scene: &Scene) {
-    const SIZE: f64 = 0.32;
-    const LEADING: f64 = 0.54;
-    const SCALE: f64 = 0.6;
-    let (panel, rules) = (Panel::of(scene), &scene.game.rules);
-    let Xy(left, mut y) = sheet.bottom_left();
-    let mut line = |pieces: &[Piece], text: &str| {
-        y += LEADING;
-        for (place, piece) in pieces.iter().enumerate() {
-            pieces::draw_piece(sheet, scene, *piece, Xy(left + (place as f64 + 0.45) * LEADING, y), SCALE);
-        }
-        sheet.text(Xy(left + pieces.len() as f64 * LEADING + 0.05, y), text, SIZE, INK, Anchor::Start);
-    };
-    let is_typed = rules.picture.is_some();
-    for player in 0..panel.headings.len() {
-        let piece = scene.usual_kind().filter(|_| !is_typed).map(|kind| Piece { owner: Some(player), kind });
-        let name = if is_typed { panel.headings[player].clone() } else { scene.name(player) };
-        let summary = panel.summary(player);
-        line(piece.as_slice(), &if summary.is_empty() { name } else { format!("{name}: {summary}") });
-    }
-    for (kind, key) in &panel.keys {
-        let owners = 0..if rules.kinds[*kind].shared { 1 } else { rules.seats };
-        let pieces: Vec<Piece> = owners.map(|player| scene.game.layout.new_piece(player, *kind)).collect();
-        if is_typed { line(&[], key) } else { line(&pieces, &rules.kinds[*kind].name) }
-    }
-    panel.vars.iter().for_each(|var| line(&[], var));
 }

@@ -5,8 +5,8 @@
 use std::collections::VecDeque;
 
 use super::super::tracks::stretches;
-use super::sheet::Xy;
 use crate::model::board::Board;
+use crate::model::drawing::Xy;
 use crate::model::rng::Rng;
 
 /// Pairs of points that may be looked at in all.

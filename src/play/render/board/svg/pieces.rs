@@ -1,114 +1,107 @@
-//! The pieces on a board, and the marks over them.
+//! One piece, in the manner that suits its symbol.
 
-use super::super::Label;
-use super::super::canvas::width;
-use super::super::face::Scene;
-use super::super::landmarks::goals;
-use super::super::palette::GREEN;
-use super::plan::Plan;
-use super::sheet::{Anchor, Sheet, Xy};
-use super::{INK, legible};
-use crate::model::bits::CellSet;
+use super::super::canvas::clusters;
+use super::super::palette::Hue;
+use super::super::scene::Scene;
+use super::sheet::{Anchor, Paint, Sheet};
+use super::{INK, PAPER, legible};
 use crate::model::board::Shape;
-use crate::model::position::{Choice, Piece};
+use crate::model::drawing::{Outline, Xy, chess_letter};
+use crate::model::position::Piece;
+use crate::model::typed::{Action, Value};
 
-const RADIUS: f64 = 0.37;
-const PLAYABLE: &str = "#5fae76";
+pub(super) const RADIUS: f64 = 0.37;
+/// A shared kind with this symbol is drawn as a solid block.
+const BLOCK: &str = "#";
 
-pub(super) fn draw(sheet: &mut Sheet, scene: &Scene, plan: &Plan) {
-    let winning: Vec<Xy> = scene.marks.winning.iter().map(|cell| plan.centre(cell)).collect();
-    if let Some((from, to)) = ends_of_line(&winning).filter(|_| scene.board().shape != Shape::Loose) {
-        let overshoot = (to - from).unit() * 0.44;
-        sheet.faded_line(&[from - overshoot, to + overshoot], INK, 0.13);
-    } else {
-        // Tints alone would be lost in black and white.
-        winning.iter().for_each(|centre| sheet.ring(*centre, RADIUS + 0.06, INK, 0.045));
-    }
-    for cell in scene.board().all.iter() {
-        let (centre, piece, name) = (plan.centre(cell), scene.piece(cell), scene.board().name(cell));
-        match piece {
-            Some(piece) if scene.is_struck(piece) => {
-                sheet.text(centre, name, fitting(name), INK, Anchor::Middle);
-                cross(sheet, centre, 0.26, legible(scene.symbols.hue(piece)), 0.04);
+/// Draws a piece at `scale` times its usual size.
+pub(super) fn draw(sheet: &mut Sheet, scene: &Scene, piece: Piece, centre: Xy, scale: f64) {
+    let (symbol, hue) = (scene.symbols.piece(piece), scene.palette.piece(piece));
+    let (radius, ending) = (RADIUS * scale, scene.symbols.kind(piece.kind));
+    let solid = Paint::filled(hue.fill).edged(INK);
+    match symbol {
+        "X" if is_pencilled(scene) => cross(sheet, centre, 0.26 * scale, Paint::pen(legible(hue), 0.11 * scale)),
+        "O" if is_pencilled(scene) => sheet.circle(centre, 0.28 * scale, Paint::pen(legible(hue), 0.11 * scale)),
+        "○" if !hue.is_light => sheet.circle(centre, radius, Paint::filled(PAPER).stroked(hue.fill, 0.07 * scale)),
+        "○" | "●" => sheet.circle(centre, radius, solid),
+        BLOCK if piece.owner.is_none() => sheet.shape(&Outline::rectangle(centre, Xy(radius, radius)), solid),
+        _ if is_picture(symbol) => picture(sheet, symbol, hue, centre, 0.88 * scale),
+        _ if let Some(owner) = piece.owner.filter(|_| is_picture(ending) && symbol.ends_with(ending)) => {
+            sheet.circle(centre, 0.42 * scale, Paint::filled(&*hue.pale()).stroked(legible(hue), 0.05 * scale));
+            picture(sheet, ending, hue, centre, 0.56 * scale);
+            let corner = centre + Xy(-0.32, 0.32) * scale;
+            sheet.circle(corner, 0.15 * scale, solid);
+            sheet.emblem(corner, scene.symbols.player(owner), 0.2 * scale, 0.26 * scale, writing_on(hue));
+        }
+        _ => {
+            match is_part_of_a_larger_piece(scene, piece) {
+                true => sheet.shape(&Outline::rectangle(centre, Xy(0.46, 0.46) * scale), solid),
+                false => sheet.circle(centre, radius, solid),
             }
-            Some(piece) => draw_piece(sheet, scene, piece, centre, 1.0),
-            None => {}
-        }
-        match (scene.label(cell), scene.marks.playable.contains(cell), piece) {
-            (Some(Label { text, tone, .. }), ..) => {
-                sheet.text(centre, text, fitting(text), legible(tone.hue()), Anchor::Emblem);
-            }
-            (None, true, Some(_)) => sheet.ring(centre, RADIUS + 0.07, GREEN.fill, 0.04),
-            (None, true, None) => sheet.circle(centre, 0.07, PLAYABLE, None),
-            (None, false, _) => {}
-        }
-    }
-    if let Some(Choice::Move { from, to }) = scene.marks.last {
-        arrow(sheet, plan.centre(from), plan.centre(to));
-    }
-}
-
-/// Draws a piece at `scale` times its size on the board.
-pub(super) fn draw_piece(sheet: &mut Sheet, scene: &Scene, piece: Piece, centre: Xy, scale: f64) {
-    let (symbol, hue) = (scene.symbols.piece(piece), scene.symbols.hue(piece));
-    let is_pencilled = !matches!(scene.board().shape, Shape::Tracks | Shape::Hexagons);
-    if is_pencilled && symbol == "X" {
-        cross(sheet, centre, 0.26 * scale, legible(hue), 0.11 * scale);
-    } else if is_pencilled && symbol == "O" {
-        sheet.ring(centre, 0.28 * scale, legible(hue), 0.11 * scale);
-    } else {
-        sheet.circle(centre, RADIUS * scale, hue.fill, Some(INK));
-        // Black and white speak for themselves, even in print.
-        let is_plain = |owner: usize| {
-            let name = &scene.game.rules.players[owner].name;
-            hue.is_called(name) && (hue.is_called("black") || hue.is_called("white"))
-        };
-        let emblem = if piece.owner.is_some_and(is_plain) { scene.symbols.kind(piece.kind) } else { symbol };
-        if !emblem.is_empty() {
-            let colour = if hue.is_light { INK } else { "#ffffff" };
-            sheet.text(centre, emblem, fitting(emblem) * scale, colour, Anchor::Emblem);
+            let is_told = speaks_for_itself(scene, piece) && scene.game.rules.kinds[piece.kind].own_symbols.is_empty();
+            sheet.emblem(centre, if is_told { ending } else { symbol }, 0.4 * scale, 0.7 * scale, writing_on(hue));
         }
     }
 }
 
-fn cross(sheet: &mut Sheet, centre: Xy, reach: f64, colour: &str, thickness: f64) {
-    for arm in [Xy(reach, reach), Xy(reach, -reach)] {
-        sheet.line(&[centre - arm, centre + arm], colour, thickness);
+pub(super) fn writing_on(hue: &Hue) -> &'static str {
+    if hue.is_light { INK } else { PAPER }
+}
+
+pub(super) fn cross(sheet: &mut Sheet, centre: Xy, reach: f64, pen: Paint) {
+    [Xy(reach, reach), Xy(reach, -reach)].into_iter().for_each(|arm| sheet.line(centre - arm, centre + arm, pen));
+}
+
+/// Two strokes of a pencil, through writing that must stay legible.
+pub(super) fn strike(sheet: &mut Sheet, centre: Xy, reach: f64, colour: &str) {
+    for arm in [Xy(reach, reach * 0.6), Xy(reach, -reach * 0.6)] {
+        sheet.line(centre - arm, centre + arm, Paint::pen(colour, 0.06));
     }
 }
 
-/// A bar in a player's colour along each side of the board that they have to reach.
-pub(super) fn draw_goals(sheet: &mut Sheet, scene: &Scene, plan: &Plan) {
-    let centres = |cells: CellSet| cells.iter().map(|cell| plan.centre(cell)).collect::<Vec<_>>();
-    let board = centres(scene.board().all);
-    for (player, goal) in goals(&scene.game.rules) {
-        let Some((from, to)) = ends_of_line(&centres(goal)) else { continue };
-        let across = (to - from).unit().normal();
-        let is_outward = |way: &Xy| board.iter().all(|centre| (*centre - from).dot(*way) < 0.01);
-        if let Some(way) = [across, across * -1.0].into_iter().find(is_outward) {
-            sheet.line(&[from + way * 0.62, to + way * 0.62], legible(scene.symbols.player_hue(player)), 0.09);
+/// Whether X and O are drawn as on paper, not as counters, which lines could show through.
+fn is_pencilled(scene: &Scene) -> bool {
+    let has_lines = matches!(scene.board().shape, Shape::Tracks | Shape::Hexagons) || scene.drawing().is_some();
+    !has_lines && !scene.game.rules.piles
+}
+
+/// Black and white need no initial, even in print.
+fn speaks_for_itself(scene: &Scene, piece: Piece) -> bool {
+    let hue = scene.palette.piece(piece);
+    let is_named_so = piece.owner.is_some_and(|owner| hue.is_called(&scene.game.rules.players[owner].name));
+    is_named_so && (hue.is_called("black") || hue.is_called("white"))
+}
+
+/// Whether such pieces are put down several at a time, as one.
+fn is_part_of_a_larger_piece(scene: &Scene, piece: Piece) -> bool {
+    let rules = &scene.game.rules;
+    rules.moves.iter().any(|rule| match &rule.action {
+        Action::PlaceSet { kinds, .. } => {
+            kinds.iter().any(|kind| rules.terms.value_for(*kind, 0) == Some(&Value::Kind(piece.kind)))
         }
+        Action::MoveSet { .. } => piece.owner.is_some(),
+        _ => false,
+    })
+}
+
+/// Whether a symbol is a little picture, such as ♞ or an emoji.
+fn is_picture(symbol: &str) -> bool {
+    let is_wordless = |first: char| !first.is_ascii() && !first.is_alphanumeric();
+    symbol.starts_with(is_wordless) && clusters(symbol).len() == 1
+}
+
+fn picture(sheet: &mut Sheet, symbol: &str, hue: &'static Hue, centre: Xy, size: f64) {
+    /// Asks for a plain figure, where a font might give an emoji.
+    const AS_TEXT: char = '\u{fe0e}';
+    /// Each solid figure comes so many code points after its hollow one.
+    const TO_SOLID: u32 = 6;
+    let Some(letter) = chess_letter(symbol) else {
+        return sheet.text(centre, symbol, size * 0.85, legible(hue), Anchor::Middle);
+    };
+    let solid = symbol.chars().find_map(|hollow| char::from_u32(u32::from(hollow) + TO_SOLID));
+    // The board would show through a hollow figure.
+    if let Some(solid) = solid.filter(|_| letter.is_ascii_uppercase()) {
+        sheet.text(centre, &format!("{solid}{AS_TEXT}"), size, PAPER, Anchor::Middle);
     }
-}
-
-/// The size at which text fits on a piece.
-fn fitting(text: &str) -> f64 {
-    (0.85 / width(text).max(1) as f64).min(0.4)
-}
-
-fn arrow(sheet: &mut Sheet, from: Xy, to: Xy) {
-    let way = (to - from).unit();
-    let tip = to - way * RADIUS;
-    let (base, wing) = (tip - way * 0.24, way.normal() * 0.13);
-    sheet.line(&[from, base], INK, 0.05);
-    sheet.polygon(&[tip, base + wing, base - wing], INK, None);
-}
-
-/// The two ends, if there are several places and they lie evenly along one straight line.
-fn ends_of_line(places: &[Xy]) -> Option<(Xy, Xy)> {
-    let mut places = places.to_vec();
-    places.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let step = *places.get(1)? - places[0];
-    let is_even = places.windows(2).all(|pair| (pair[1] - pair[0] - step).length() < 0.01);
-    is_even.then(|| (places[0], places[places.len() - 1]))
+    sheet.text(centre, &format!("{symbol}{AS_TEXT}"), size, legible(hue), Anchor::Middle);
 }
