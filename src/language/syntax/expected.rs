@@ -14,6 +14,8 @@ pub(super) fn listed(expected: &[Rule]) -> String {
         Rule::call_open | Rule::arguments | Rule::parameters | Rule::dots | Rule::kw_weight => {
             goes_on || expected.len() > 2
         }
+        // Seldom what was meant, and they would crowd out what was.
+        Rule::kw_called | Rule::kw_for | Rule::kw_of => goes_on,
         _ => false,
     };
     let mut phrases: Vec<String> = Vec::new();

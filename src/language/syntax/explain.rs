@@ -160,7 +160,12 @@ impl Explainer<'_> {
         };
         let effect =
             (line.start..at.min(line.end)).rev().find_map(|index| words::find(words::EFFECTS, tokens.written(index)));
-        match effect.or(self.keyword()).and_then(|keyword| Some((keyword, habits::example(keyword)?))) {
+        let is_leave = tokens.is(self.first(), "must") && tokens.is(self.first() + 1, "leave");
+        match effect
+            .or(is_leave.then_some("leave"))
+            .or(self.keyword())
+            .and_then(|keyword| Some((keyword, habits::example(keyword)?)))
+        {
             Some((keyword, example)) => error.help(format!("`{keyword}` is used like this: `{example}`")),
             None if self.rule == Rule::whole_expression => {
                 error.help("values look like `count(mine)` or `step(b2) & empty`")

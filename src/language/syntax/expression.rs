@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::grammar::{Builder, Built, Pair, Parts, Rule};
 use super::outline::DEEPEST;
-use super::tree::{Expr, ExprKind, Link, Literal, Operator, Prefix};
+use super::tree::{Expr, ExprKind, ForEach, Link, Literal, Operator, Prefix};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::text::Span;
 use crate::language::wording::abridged;
@@ -98,6 +98,13 @@ impl Builder<'_> {
                 None => first,
             });
         }
+    }
+
+    pub(super) fn for_each(&self, pair: Pair, levels: usize) -> Built<ForEach> {
+        let mut parts = Parts::after_keyword(pair);
+        let name = self.name(parts.part());
+        parts.next();
+        Ok(ForEach { name, range: self.items_at(&mut parts, levels)?.remove(0) })
     }
 
     fn row(&self, pair: Pair, levels: usize) -> Built<Expr> {
@@ -199,7 +206,14 @@ impl Builder<'_> {
             },
             Rule::brackets => ExprKind::Brackets(self.row(Parts::of(pair).part(), levels)?.into()),
             Rule::cell_list => ExprKind::Cells(Parts::of(pair).map(|cell| self.name(cell)).collect()),
-            Rule::family => ExprKind::Family(self.items_at(&mut Parts::of(pair), levels)?),
+            Rule::family => {
+                let mut parts = Parts::of(pair);
+                let mut members = self.items_at(&mut parts, levels)?;
+                match parts.optional(Rule::for_each) {
+                    Some(each) => ExprKind::For(members.remove(0).into(), self.for_each(each, levels)?.into()),
+                    None => ExprKind::Family(members),
+                }
+            }
             _ => return self.atom(pair),
         };
         Ok(Expr { kind, span })

@@ -16,6 +16,8 @@ const FORGOTTEN: &[(Rule, &str)] = &[
     (Rule::kw_on, "on"),
     (Rule::kw_to, "to"),
     (Rule::kw_into, "into"),
+    (Rule::kw_along, "along"),
+    (Rule::kw_swap, "swap"),
     (Rule::kw_then, "then"),
     (Rule::kw_when, "when"),
     (Rule::kw_wins, "wins"),
@@ -28,6 +30,8 @@ const FORGOTTEN: &[(Rule, &str)] = &[
     (Rule::kw_extends, "extends"),
     (Rule::kw_if, "if"),
     (Rule::colon, ":"),
+    (Rule::kw_called, "called"),
+    (Rule::kw_leave, "leave"),
 ];
 
 pub(super) fn edits(tokens: &Tokens, mismatch: &Mismatch, rule: Rule) -> Vec<Edit> {

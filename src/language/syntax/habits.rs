@@ -35,6 +35,9 @@ pub(super) const WORDS: &[(&[&str], &[&str])] = &[
     (&["have", "contains", "makes", "forms"], &["has"]),
     (&["and", "then", "vs"], &[","]),
     (&["do"], &["then"]),
+    (&["towards", "toward", "to", "by", "in", "on"], &["along"]),
+    (&["skipping", "except"], &["over"]),
+    (&["named", "as"], &["called"]),
     (&["else"], &["otherwise"]),
     (&["mod"], &["%"]),
     (&["except", "minus", "without"], &["-"]),
@@ -60,6 +63,20 @@ pub(super) const OPENINGS: &[(&[&str], &[&str])] = &[
     (&["assert", "check"], &["expect"]),
     (&["move", "moves"], &["play"]),
 ];
+
+pub(crate) const NO_ELSE: &str =
+    "give each effect its own condition: `then again if to = b2, add 1 to score if not to = b2`";
+
+/// What to write after `then` in place of the word that starts an action.
+pub(crate) fn effect_for_action(word: &str) -> Option<&'static str> {
+    Some(match word.to_ascii_lowercase().as_str() {
+        "place" => "write `put on CELLS`; to let the player pick the cell, `continue` to a stage",
+        "take" => "write `remove CELLS`; to let the player pick the piece, `continue` to a stage",
+        "move" => "write `shift a1 along up`, or `remove a1, put on a2`; to let the player pick, `continue` to a stage",
+        "choose" | "sow" | "pass" => "put it in a stage, as in `stage extra { … }`, and write `continue extra` here",
+        _ => return None,
+    })
+}
 
 pub(super) fn meant(table: &[(&[&str], &'static [&'static str])], written: &str) -> Vec<&'static str> {
     let fits = |habits: &[&str]| habits.iter().any(|habit| habit.eq_ignore_ascii_case(written));
@@ -90,6 +107,17 @@ pub(crate) fn example(keyword: &str) -> Option<&'static str> {
         "must" => "must move mine to jump(from, theirs) & empty",
         "chance" => "chance choose 1..6 weight 2",
         "stage" => "stage removal { take theirs }",
+        "sow" => "sow home(1) along route(a1-b1-b2-a2-a1) over from",
+        "leave" => "must leave no step(mine) & theirs",
+        "for" => "move mine to step(from, way) for way in orthogonal",
+        "called" => "win when mine has line(3) called \"three in a row\"",
+        "piles" => "piles",
+        "may" => "may swap",
+        "shade" => "shade row(1) for X",
+        "number" => "number all from top left",
+        "drawing" => "drawing \"\"\"…\"\"\"",
+        "position" => "position \"X: a1 b2; O: c3; turn O\"",
+        "shift" => "shift column(x(to)) along down",
         "win" => "win when mine has line(3)",
         "lose" => "lose when stuck",
         "draw" => "draw when no empty",

@@ -14,7 +14,7 @@ pub(crate) enum Sort {
     Cell,
     Let,
     Var,
-    /// A parameter or an `as` name, known only within this span.
+    /// A parameter, or a name made by `as` or `for`, known only within this span.
     Local(Span),
     Stage,
     Label,
@@ -47,18 +47,18 @@ pub(crate) struct Mention<'a> {
 
 /// In the order of the text.
 pub(crate) fn mentions(file: &File) -> Vec<Mention<'_>> {
-    let mut walk = Walk { found: Vec::new(), statement: Span::default() };
-    file.statements.iter().for_each(|statement| walk.statement(statement));
-    walk.found.sort_by_key(|mention| mention.span);
-    walk.found
+    let mut collector = Collector { found: Vec::new(), statement: Span::default() };
+    file.statements.iter().for_each(|statement| collector.statement(statement));
+    collector.found.sort_by_key(|mention| mention.span);
+    collector.found
 }
 
-struct Walk<'a> {
+struct Collector<'a> {
     found: Vec<Mention<'a>>,
     statement: Span,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Collector<'a> {
     fn note(&mut self, names: impl IntoIterator<Item = &'a Name>, usage: Usage) {
         let statement = self.statement;
         self.found.extend(names.into_iter().map(|name| Mention {
@@ -87,6 +87,12 @@ impl<'a> Walk<'a> {
         self.statement = statement.span;
         match &statement.kind {
             StatementKind::Game { .. } | StatementKind::About(_) | StatementKind::Picture(_) => {}
+            StatementKind::Drawing(_) | StatementKind::Piles | StatementKind::MaySwap => {}
+            StatementKind::Shade { cells, player } => {
+                self.values([cells]);
+                self.note(player, Usage::Value);
+            }
+            StatementKind::Numbering { items, .. } => self.values([items]),
             StatementKind::Option { name, .. } => self.declare([name], Sort::Option),
             StatementKind::Players { seats, players } => {
                 self.values(seats);
@@ -112,9 +118,9 @@ impl<'a> Walk<'a> {
                 self.named(kinds, Usage::Value);
                 self.note(player, Usage::Value);
             }
-            StatementKind::Start { words, cells } => {
+            StatementKind::Start { count, words, cells } => {
                 self.note(words, Usage::Value);
-                self.values([cells]);
+                self.values(count.iter().chain([cells]));
             }
             StatementKind::Value { amount, cells } => self.values([amount, cells]),
             StatementKind::Let(definition) => {
@@ -133,6 +139,10 @@ impl<'a> Walk<'a> {
             StatementKind::Stage { name, rules } => {
                 self.declare([name], Sort::Stage);
                 rules.iter().for_each(|rule| self.move_rule(rule));
+            }
+            StatementKind::Leave(leave) => {
+                self.declare(&leave.label, Sort::Label);
+                self.values([&leave.value]);
             }
             StatementKind::Ending(ending) => self.ending(ending),
             StatementKind::Drop(name) => self.note([name], Usage::Label),
@@ -156,10 +166,15 @@ impl<'a> Walk<'a> {
         };
         match &rule.action {
             Action::Place { kinds, cells } => self.values(listed(kinds).iter().chain([cells])),
-            Action::Move { from, to } => self.values([from, to]),
+            Action::Move { from, to } | Action::ChoosePair { from, to } => self.values([from, to]),
+            Action::Sow { cells, direction, over } => self.values([cells, direction].into_iter().chain(over)),
             Action::Take(cells) => self.values([cells]),
             Action::Choose(choices) => self.values(listed(choices)),
             Action::Pass => {}
+        }
+        if let Some(each) = &rule.for_each {
+            self.declare([&each.name], Sort::Local(rule.span));
+            self.values([&each.range]);
         }
         self.values(rule.when.iter().chain(&rule.weight));
         self.effects(&rule.effects);
@@ -170,10 +185,11 @@ impl<'a> Walk<'a> {
             match &effect.kind {
                 EffectKind::Remove(cells) => self.values([cells]),
                 EffectKind::Change { cells, into } => self.values([cells, into]),
-                EffectKind::Put { kind, cells } => self.values(kind.iter().chain([cells])),
-                EffectKind::Set { var, player, value } | EffectKind::Add { amount: value, var, player } => {
+                EffectKind::Put { count, what, cells } => self.values(count.iter().chain(what).chain([cells])),
+                EffectKind::Shift { cells, direction } => self.values([cells, direction]),
+                EffectKind::Set { var, arguments, value } | EffectKind::Add { amount: value, var, arguments } => {
                     self.note([var], Usage::Call);
-                    self.values(player.iter().chain([value]));
+                    self.values(arguments.iter().chain([value]));
                 }
                 EffectKind::Again => {}
                 EffectKind::Continue(stage) => self.note([stage], Usage::Stage),
@@ -234,6 +250,10 @@ impl<'a> Walk<'a> {
                     self.found.extend(each);
                 }
                 ExprKind::Family(members) => waiting.extend(members),
+                ExprKind::For(member, each) => {
+                    self.declare([&each.name], Sort::Local(member.span));
+                    waiting.extend([&**member, &each.range]);
+                }
                 ExprKind::Range(first, last) => waiting.extend([&**first, last]),
                 ExprKind::Brackets(inner) | ExprKind::Prefix(_, inner) => waiting.push(inner),
                 ExprKind::Chain(first, links) => {

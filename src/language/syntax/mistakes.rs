@@ -4,7 +4,7 @@ use super::explain::Explainer;
 use super::grammar::Rule;
 use super::guesses::may_be_player;
 use super::token::TokenKind;
-use super::words;
+use super::{habits, words};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::abridged;
 
@@ -16,6 +16,9 @@ impl Explainer<'_> {
         {
             let error = self.error(line.start + 1, "`players` takes the players' names, not their number");
             return Some(error.help("list them in turn order: `players X, O`"));
+        }
+        if let Some(error) = self.among_effects(at) {
+            return Some(error);
         }
         if at >= line.end {
             return None;
@@ -49,10 +52,30 @@ impl Explainer<'_> {
                 "an ending cannot name the loser",
                 "name the winner, `O wins when …`, or write `lose when me = X and …`",
             ),
-            "else" | "otherwise" if self.follows(at, "then") && self.follows(at, "if") => (
-                "an effect's `if` has no `else`",
-                "give each effect its own condition: `then again if to = b2, add 1 to score if to != b2`",
+            "leave" if after("must") && self.rule == Rule::whole_move_rule => (
+                "`must leave` cannot stand in a stage",
+                "put it outside the braces: it is asked at the end of every turn, whichever stage that ends in",
             ),
+            "when" | "then" if tokens.is(self.first(), "must") && tokens.is(self.first() + 1, "leave") => (
+                "`must leave` takes only a condition, or `highest` or `lowest` and a number",
+                "to ask it only now and then, use `or`: `must leave moves > 2 or no mine & b2`",
+            ),
+            "for" if self.follows(at, "for") && !self.follows(at, "[") => (
+                "a rule has at most one `for`",
+                "let the player's choice stand for the second, or write the rule once for each of its values",
+            ),
+            "for" if self.keyword().is_some_and(|keyword| words::ENDINGS.contains(&keyword)) => (
+                "an ending has no `for`",
+                "ask about a family: `win when some [group(c, mine) for c in mine] where count(it) > 5`",
+            ),
+            "for" if self.follows(at, "when") || self.follows(at, "then") => (
+                "`for` comes straight after the action",
+                "write `move mine to step(from, way) for way in orthogonal when … then …`",
+            ),
+            "each" | "every" if after("for") => ("`for` takes just a name", "write `for way in orthogonal`"),
+            "when" | "then" if self.follows(at, "called") && tokens.kind(at - 1) == Some(TokenKind::Text) => {
+                ("`called` comes last in a rule", "write `place on empty when … then … called \"a stone\"`")
+            }
             "if" if after("then") => ("an effect's condition comes after it", "write `then again if to = b2`"),
             "," if tokens.is(line.start, "start") && self.follows(at, "on") => {
                 ("several cells are listed in braces", "write `start X on {a1, b1}`")
@@ -95,6 +118,30 @@ impl Explainer<'_> {
         Some(self.error(at, message).help(help))
     }
 
+    /// Words that the grammar takes for names, so that it gives up only after them.
+    fn among_effects(&self, at: usize) -> Option<Diagnostic> {
+        let (tokens, line) = (self.tokens, &self.line.tokens);
+        let is_let = tokens.is(line.start, "let");
+        let first =
+            (line.start..at.min(line.end)).find(|&index| tokens.is(index, if is_let { "=" } else { "then" }))?;
+        let is_else = |&index: &usize| {
+            let starts_effect = tokens.is_any(index + 1, words::EFFECTS) || index == at;
+            tokens.is_any(index, &["else", "otherwise"])
+                && starts_effect
+                && (first..index).any(|index| tokens.is(index, "if") && !tokens.is(index + 1, "("))
+        };
+        if let Some(index) = (first..line.end.min(at + 1)).find(is_else) {
+            return Some(self.error(index, "an effect's `if` has no `else`").help(habits::NO_ELSE));
+        }
+        let word = at - 1;
+        let help = habits::effect_for_action(tokens.written(word))
+            .filter(|_| word == first + 1 || tokens.is(word - 1, ","))?;
+        Some(
+            self.error(word, format!("`{}` is an action, but an effect is needed here", tokens.written(word)))
+                .help(help),
+        )
+    }
+
     /// A line that would be right somewhere else, or nowhere.
     pub(super) fn misplaced(&self) -> Option<Diagnostic> {
         let (tokens, first) = (self.tokens, self.first());
@@ -105,7 +152,7 @@ impl Explainer<'_> {
             _ if first >= self.line.tokens.end => return None,
             Rule::whole_step if is(words::STEPS) => return None,
             Rule::whole_step => (
-                format!("expected `play` or `expect`, but found `{word}`"),
+                format!("expected `play`, `expect` or `position`, but found `{word}`"),
                 "a test holds only lines such as `play b2 a1` and `expect X wins`",
             ),
             _ if is(words::STEPS) => {
@@ -131,11 +178,11 @@ impl Explainer<'_> {
                 && !is(words::MOVES)
                 && !is(words::ENDINGS) =>
             {
-                (format!("`{word}` takes no label"), "only move rules and endings have labels")
+                (format!("`{word}` takes no label"), "only move rules, `must leave` rules and endings have labels")
             }
             Rule::whole_move_rule => (
                 format!("a stage holds only move rules, and `{word}` does not start one"),
-                "a move rule starts with `place`, `move`, `take`, `pass` or `choose`; all else goes outside the braces",
+                "a move rule starts with `place`, `move`, `take`, `pass`, `choose` or `sow`; all else goes outside the braces",
             ),
             _ if is(&["stage", "test"]) && !tokens.is(first + 1, "wins") => {
                 (format!("this `{word}` has no `{{`"), "put its lines between `{` and `}`")

@@ -36,14 +36,14 @@ use crate::language::text::{Location, Source, Span};
 pub(crate) use mentions::{Mention, Sort, Usage, mentions};
 pub(crate) use outline::{Block, Item, Line, outline};
 pub(crate) use quotes::straightened;
-use reader::Reader;
+use reader::FileReader;
 pub(crate) use roles::{Role, roles};
 pub(crate) use token::{TokenKind, Tokens, is_name_character};
 
 /// Parses a rule file. A statement that cannot be read gives one error and a `Broken` statement.
 pub(crate) fn parse(source: &Arc<Source>) -> (tree::File, Vec<Diagnostic>) {
     match source::check_size(source) {
-        Ok(()) => Reader::new(source, &Tokens::new(&source.text)).file(),
+        Ok(()) => FileReader::new(source, &Tokens::new(&source.text)).file(),
         Err(error) => (unread(), vec![*error]),
     }
 }
@@ -60,7 +60,7 @@ fn expression_within(source: &Arc<Source>, span: Span) -> Result<tree::Expr, Box
         let error = Diagnostic::new(Code::Syntax, "expected a value, but there is nothing here");
         return Err(error.at(Location::new(source, span)).help("`count(mine)` is one").into());
     }
-    Reader::new(source, &tokens).expression()
+    FileReader::new(source, &tokens).expression()
 }
 
 /// Stands for a file that was not read, and so might declare anything.

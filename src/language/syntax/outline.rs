@@ -148,9 +148,11 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
             top if within == Within::Block && tokens.is(index, "}") => top.is_none_or(|&open| !tokens.is(open, "{")),
             _ if !tokens.starts_line(index) => false,
             Some(_) => cannot_be_in_brackets(tokens, index),
-            None if of_moves => !tokens.is(index - 1, ",") || tokens.is_any(index, words::STEPS),
+            None if of_moves => {
+                !tokens.is(index - 1, ",") || tokens.is_any(index, words::STEPS) && !is_bare_position(tokens, index)
+            }
             None if runs_on(tokens, index) => false,
-            None if tokens.is_any(index - 1, UNFINISHED) && indentation(tokens, index) > *own_indentation => false,
+            None if is_unfinished(tokens, start..index) && indentation(tokens, index) > *own_indentation => false,
             None if was_meant_to_run_on(tokens, index) => {
                 bad_break.get_or_insert(Flaw::BadBreak(index));
                 false
@@ -162,6 +164,25 @@ fn line(tokens: &Tokens, next: &mut usize, within: Within) -> Line {
             return Line { tokens: start..index, flaw: brackets.flaw().or(bad_break) };
         }
     }
+}
+
+/// Without a text after it, `position` is somebody's name for a move.
+fn is_bare_position(tokens: &Tokens, index: usize) -> bool {
+    tokens.is(index, "position") && tokens.kind(index + 1) != Some(TokenKind::Text)
+}
+
+fn is_unfinished(tokens: &Tokens, line: Range<usize>) -> bool {
+    let last = line.end - 1;
+    // `along` and `over` are names unless they follow a value in a `sow` or a `shift`.
+    let leads_on = || {
+        let wants_value = [words::MOVES, words::EFFECTS].iter().any(|words| tokens.is_any(last - 1, words));
+        let ends_value = is_operand(tokens, last - 1) || tokens.is_any(last - 1, &[")", "]", "}", "from", "to"]);
+        let is_at_start = |index: usize| tokens.is_any(index, &["sow", "shift"]) && !tokens.is(index + 1, ":");
+        ends_value && !wants_value && (line.start..last - 1).any(is_at_start)
+    };
+    tokens.is_any(last, UNFINISHED)
+        || line.len() > 1 && tokens.is(last, "leave") && tokens.is(last - 1, "must")
+        || line.len() > 2 && tokens.is_any(last, &["along", "over"]) && leads_on()
 }
 
 /// Of the line that a token stands on.
@@ -181,6 +202,7 @@ fn runs_on(tokens: &Tokens, first: usize) -> bool {
     let is_label = tokens.is(first + 1, ":");
     // `&&` and `||` are errors, but those of this statement.
     let joins = tokens.is_any(first, words::JOINS_BACK)
+        || tokens.is(first, "called") && tokens.kind(first + 1) == Some(TokenKind::Text)
         || [first - 1, first].iter().any(|&index| matches!(tokens.written(index), "&&" | "||"))
         || tokens.is_any(first - 1, words::OPERATORS)
         || tokens.is(first - 1, ",");
@@ -192,7 +214,8 @@ fn runs_on(tokens: &Tokens, first: usize) -> bool {
 /// `--` and `%` start comments in other languages, so they are not taken for operators.
 fn was_meant_to_run_on(tokens: &Tokens, first: usize) -> bool {
     let joins = tokens.is_any(first, words::OPERATORS)
-        || tokens.is_any(first, &[",", "on", "into", "wins"]) && !tokens.is(first + 1, "when");
+        || tokens.is_any(first, &[",", "on", "into", "wins"]) && !tokens.is(first + 1, "when")
+        || tokens.is_any(first, &["along", "over"]) && !tokens.is(first + 1, "wins");
     let is_statement = tokens.is_any(first + 1, &[":", "-"]) || tokens.is_any(first + 1, words::MOVES);
     joins && !is_statement && !tokens.is(first, "%")
 }
@@ -206,14 +229,16 @@ fn looks_like_start(tokens: &Tokens, first: usize) -> bool {
     is_keyword(tokens, first) && !goes_on || tokens.is_name(first) && tokens.is_any(first + 1, &[":", "wins"])
 }
 
+fn is_operand(tokens: &Tokens, index: usize) -> bool {
+    tokens.is_name(index) || matches!(tokens.kind(index), Some(TokenKind::Number | TokenKind::Text))
+}
+
 /// Whether the line that starts at `first` is a statement, as no list or value could go on like that.
 fn cannot_be_in_brackets(tokens: &Tokens, first: usize) -> bool {
-    let is_operand =
-        |index| tokens.is_name(index) || matches!(tokens.kind(index), Some(TokenKind::Number | TokenKind::Text));
-    let follows_operand = is_operand(first - 1) || tokens.is_any(first - 1, &[")", "]", "}"]);
+    let follows_operand = is_operand(tokens, first - 1) || tokens.is_any(first - 1, &[")", "]", "}"]);
     tokens.is_name(first) && tokens.is_any(first + 1, &[":", "wins", "when", "on"])
         || is_keyword(tokens, first)
-            && (follows_operand || is_operand(first + 1) || tokens.is_any(first + 1, &["no", "some", "not"]))
+            && (follows_operand || is_operand(tokens, first + 1) || tokens.is_any(first + 1, &["no", "some", "not"]))
 }
 
 #[derive(Default)]

@@ -16,14 +16,14 @@ const MOST_ERRORS: usize = 1000;
 /// Looking for a cure parses a line many times, so only the first errors get one.
 const MOST_CURES: usize = 100;
 
-pub(super) struct Reader<'a> {
+pub(super) struct FileReader<'a> {
     source: &'a Arc<Source>,
     tokens: &'a Tokens<'a>,
     statements: Vec<Statement>,
     errors: Vec<Diagnostic>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FileReader<'a> {
     pub(super) fn new(source: &'a Arc<Source>, tokens: &'a Tokens<'a>) -> Self {
         Self { source, tokens, statements: Vec::new(), errors: Vec::new() }
     }

@@ -8,13 +8,13 @@ use super::words;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Keyword,
-    /// A keyword that starts a later part of a move rule.
+    /// A keyword that starts a later part of a rule.
     Clause,
     /// Stands between two values.
     Operator,
     /// The minus before a value.
     Sign,
-    /// The `-` of a track, or the `..` of a range.
+    /// The `-` of a track or a route, or the `..` of a range.
     Link,
     /// The bracket after a name.
     Call,
@@ -57,11 +57,20 @@ fn assign(tokens: &Tokens, line: &Line, rule: Rule, roles: &mut [Role]) {
     };
     for pair in pairs.flatten() {
         match pair.as_rule() {
-            Rule::move_rule | Rule::movement => {
+            Rule::called => pair.into_inner().take(1).for_each(|keyword| give(&keyword, Role::Clause)),
+            Rule::arguments if tokens.is(spelling.tokens(&pair).start - 1, "route") => {
+                let is_dash = |part: &Pair| part.as_rule() == Rule::operator && part.as_str() == "-";
+                pair.into_inner().flat_map(Pair::into_inner).filter(is_dash).for_each(|dash| give(&dash, Role::Link));
+            }
+            Rule::move_rule | Rule::movement | Rule::choose => {
                 let is_clause = |part: &Pair| {
                     matches!(part.as_rule(), Rule::kw_when | Rule::kw_weight | Rule::kw_then | Rule::kw_to)
                 };
-                pair.into_inner().filter(is_clause).for_each(|part| give(&part, Role::Clause));
+                let heads = pair.into_inner().filter_map(|part| match part.as_rule() {
+                    Rule::for_each => part.into_inner().next(),
+                    _ => Some(part).filter(is_clause),
+                });
+                heads.for_each(|part| give(&part, Role::Clause));
             }
             Rule::operator | Rule::kw_where => give(&pair, Role::Operator),
             Rule::minus => give(&pair, Role::Sign),

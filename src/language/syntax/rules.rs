@@ -1,9 +1,10 @@
-//! Builds move rules, their effects, and endings.
+//! Builds move rules, their effects, `must leave` rules and endings.
 
 use super::grammar::{Builder, Built, Pair, Parts, Rule};
 use super::quotes;
 use super::tree::{
-    Action, Choices, Effect, EffectKind, Ending, Expr, MoveRule, Name, Phrase, Priority, Trigger, Verdict,
+    Action, Called, Choices, Effect, EffectKind, Ending, Expr, ExprKind, Extreme, Leave, MoveRule, Name, Phrase,
+    Priority, Trigger, Verdict,
 };
 use crate::language::text::Span;
 
@@ -31,6 +32,7 @@ impl Builder<'_> {
             _ => Priority::Ordinary,
         };
         let action = self.action(parts.part())?;
+        let for_each = parts.optional(Rule::for_each).map(|pair| self.for_each(pair, 0)).transpose()?;
         let when = self.optional_expression(parts.after(Rule::kw_when))?;
         let weight = match parts.optional(Rule::kw_weight) {
             Some(keyword) if priority != Priority::Chance => {
@@ -42,7 +44,44 @@ impl Builder<'_> {
             keyword => self.optional_expression(keyword.map(|_| parts.part()))?,
         };
         let effects = parts.after(Rule::kw_then).map_or(Ok(Vec::new()), |effects| self.effects(effects))?;
-        Ok(MoveRule { label, priority, action, when, weight, effects, span })
+        Ok(MoveRule {
+            label,
+            priority,
+            action,
+            for_each,
+            when,
+            weight,
+            effects,
+            called: self.called(&mut parts)?,
+            span,
+        })
+    }
+
+    fn called(&self, parts: &mut Parts) -> Built<Option<Called>> {
+        let Some(pair) = parts.optional(Rule::called) else { return Ok(None) };
+        let rule_end = self.tokens.list[self.spelling.tokens(&pair).start - 1].span.end;
+        let text = self.text(Parts::after_keyword(pair).part());
+        if text.text.trim().is_empty() {
+            let error = self.error(text.span, "this text has no words to tell the players");
+            return Err(error.help("name the rule as a rulebook would: `called \"three in a row\"`").into());
+        }
+        Ok(Some(Called { text, rule_end }))
+    }
+
+    pub(super) fn leave(&self, label: Option<Name>, pair: Pair) -> Built<Leave> {
+        let mut parts = Parts::after_keyword(pair);
+        parts.next();
+        let extreme = match (parts.has(Rule::kw_highest), parts.has(Rule::kw_lowest)) {
+            (true, _) => Some(Extreme::Highest),
+            (_, true) => Some(Extreme::Lowest),
+            _ => None,
+        };
+        Ok(Leave { label, extreme, value: self.expression(parts.part())?, called: self.called(&mut parts)? })
+    }
+
+    /// The number before `of`, if one comes next.
+    pub(super) fn amount(&self, parts: &mut Parts) -> Built<Option<Expr>> {
+        self.optional_expression(parts.optional(Rule::amount).map(|amount| Parts::of(amount).part()))
     }
 
     fn action(&self, pair: Pair) -> Built<Action> {
@@ -52,9 +91,30 @@ impl Builder<'_> {
             Rule::place => Action::Place { kinds: self.choices(parts)?, cells: self.next_clause(parts)? },
             Rule::movement => Action::Move { from: self.expression(parts.part())?, to: self.next_clause(parts)? },
             Rule::take => Action::Take(self.expression(parts.part())?),
-            Rule::choose => Action::Choose(self.choices(parts)?),
+            Rule::choose => self.choose(parts)?,
+            Rule::sow => Action::Sow {
+                cells: self.expression(parts.part())?,
+                direction: self.next_clause(parts)?,
+                over: self.optional_expression(parts.after(Rule::kw_over))?,
+            },
             _ => Action::Pass,
         })
+    }
+
+    fn choose(&self, parts: &mut Parts) -> Built<Action> {
+        let choices = self.choices(parts)?;
+        let Some(keyword) = parts.optional(Rule::kw_to) else { return Ok(Action::Choose(choices)) };
+        match choices {
+            Choices::Listed(mut from)
+                if from.len() == 1 && !matches!(from[0].kind, ExprKind::Text(_) | ExprKind::Range(..)) =>
+            {
+                Ok(Action::ChoosePair { from: from.remove(0), to: self.expression(parts.part())? })
+            }
+            _ => {
+                let error = self.error(self.span(&keyword), "`choose … to …` takes one set of cells on each side");
+                Err(error.help("join several with `|`, as in `choose a1 | c3 to step(from)`").into())
+            }
+        }
     }
 
     fn choices(&self, parts: &mut Parts) -> Built<Choices> {
@@ -81,31 +141,36 @@ impl Builder<'_> {
                 EffectKind::Change { cells: self.expression(parts.part())?, into: self.next_clause(parts)? }
             }
             Rule::put => EffectKind::Put {
-                kind: self.optional_expression(parts.optional(Rule::expression))?,
+                count: self.amount(parts)?,
+                what: self.items(parts)?,
                 cells: self.next_clause(parts)?,
             },
+            Rule::shift => {
+                EffectKind::Shift { cells: self.expression(parts.part())?, direction: self.next_clause(parts)? }
+            }
             Rule::set => {
-                let (var, player) = self.target(parts.part())?;
-                EffectKind::Set { var, player, value: self.expression(parts.part())? }
+                let (var, arguments) = self.target(parts.part())?;
+                EffectKind::Set { var, arguments, value: self.expression(parts.part())? }
             }
             Rule::add => {
                 let amount = self.expression(parts.part())?;
                 parts.next();
-                let (var, player) = self.target(parts.part())?;
-                EffectKind::Add { amount, var, player }
+                let (var, arguments) = self.target(parts.part())?;
+                EffectKind::Add { amount, var, arguments }
             }
             Rule::go_on => EffectKind::Continue(self.name(parts.part())),
             Rule::say => EffectKind::Say(self.phrases(self.span(&parts.part()))?),
-            _ => EffectKind::Call {
-                name: self.name(first),
-                arguments: parts.next().map_or(Ok(Vec::new()), |arguments| self.items(&mut Parts::of(arguments)))?,
-            },
+            _ => EffectKind::Call { name: self.name(first), arguments: self.arguments(parts)? },
         })
     }
 
-    fn target(&self, pair: Pair) -> Built<(Name, Option<Expr>)> {
+    fn arguments(&self, parts: &mut Parts) -> Built<Vec<Expr>> {
+        parts.next().map_or(Ok(Vec::new()), |arguments| self.items(&mut Parts::of(arguments)))
+    }
+
+    fn target(&self, pair: Pair) -> Built<(Name, Vec<Expr>)> {
         let mut parts = Parts::of(pair);
-        Ok((self.name(parts.part()), self.optional_expression(parts.next())?))
+        Ok((self.name(parts.part()), self.arguments(&mut parts)?))
     }
 
     /// The words come from the text without its indentation, the values from the file, where they have places.
@@ -142,14 +207,18 @@ impl Builder<'_> {
             Rule::kw_lowest => Verdict::Lowest(self.expression(parts.part())?),
             _ => Verdict::Pass,
         };
-        let last = parts.last().expect("an ending has a condition");
-        if last.as_rule() == Rule::expression {
-            return Ok(Ending { label, verdict, trigger: Trigger::AfterMove, condition: Some(self.expression(last)?) });
-        }
-        let mut stuck = Parts::of(last);
-        let trigger = if stuck.has(Rule::kw_everyone) { Trigger::EveryoneStuck } else { Trigger::Stuck };
-        stuck.next();
-        Ok(Ending { label, verdict, trigger, condition: self.optional_expression(stuck.after(Rule::kw_and))? })
+        parts.has(Rule::kw_wins);
+        let asked = parts.after(Rule::kw_when).expect("an ending has a condition");
+        let (trigger, condition) = if asked.as_rule() == Rule::expression {
+            (Trigger::AfterMove, Some(asked))
+        } else {
+            let mut stuck = Parts::of(asked);
+            let trigger = if stuck.has(Rule::kw_everyone) { Trigger::EveryoneStuck } else { Trigger::Stuck };
+            stuck.next();
+            (trigger, stuck.after(Rule::kw_and))
+        };
+        let condition = self.optional_expression(condition)?;
+        Ok(Ending { label, verdict, trigger, condition, called: self.called(&mut parts)? })
     }
 }
 

@@ -11,6 +11,7 @@ impl Builder<'_> {
         match pair.as_rule() {
             Rule::move_rule => self.move_rule(label, pair).map(StatementKind::Move),
             Rule::ending => self.ending(label, pair).map(StatementKind::Ending),
+            Rule::leave => self.leave(label, pair).map(StatementKind::Leave),
             Rule::pieces => self.pieces(Parts::of(pair)),
             rule => self.setting(rule, Parts::after_keyword(pair)),
         }
@@ -24,6 +25,18 @@ impl Builder<'_> {
             },
             Rule::about => StatementKind::About(self.text(parts.part())),
             Rule::picture => StatementKind::Picture(self.text(parts.part())),
+            Rule::drawing => StatementKind::Drawing(self.text(parts.part())),
+            Rule::shade => StatementKind::Shade {
+                cells: self.expression(parts.part())?,
+                player: parts.after(Rule::kw_for).map(|player| self.name(player)),
+            },
+            Rule::numbering => StatementKind::Numbering {
+                items: self.expression(parts.part())?,
+                from_bottom: parts.after(Rule::kw_from).is_some_and(|row| row.as_rule() == Rule::kw_bottom),
+                from_right: parts.has(Rule::kw_right),
+            },
+            Rule::piles => StatementKind::Piles,
+            Rule::may_swap => StatementKind::MaySwap,
             Rule::option => StatementKind::Option {
                 name: self.name(parts.part()),
                 default: self.literal(parts.part())?,
@@ -46,6 +59,7 @@ impl Builder<'_> {
                 player: parts.after(Rule::kw_for).map(|player| self.name(player)),
             },
             Rule::start => StatementKind::Start {
+                count: self.amount(&mut parts)?,
                 words: parts
                     .by_ref()
                     .take_while(|word| word.as_rule() != Rule::kw_on)
@@ -70,6 +84,7 @@ impl Builder<'_> {
     fn player(&self, mut parts: Parts) -> PlayerDeclaration {
         PlayerDeclaration {
             name: self.name(parts.part()),
+            symbol: parts.optional(Rule::text).map(|symbol| self.text(symbol)),
             facing: parts.after(Rule::kw_facing).map(|way| self.name(way)),
         }
     }
@@ -92,7 +107,7 @@ impl Builder<'_> {
         let shared = parts.has(Rule::kw_shared);
         let kinds = parts.skip(1).map(Parts::of).map(|mut kind| {
             let named = self.named(kind.part(), &mut kind)?;
-            Ok(KindDeclaration { named, symbol: kind.next().map(|symbol| self.text(symbol)) })
+            Ok(KindDeclaration { named, symbols: kind.map(|symbol| self.text(symbol)).collect() })
         });
         Ok(StatementKind::Pieces { shared, kinds: kinds.collect::<Built<_>>()? })
     }
@@ -126,7 +141,9 @@ impl Builder<'_> {
     /// The name of a `let` or `var`, which must not read as an effect.
     fn declared(&self, pair: Pair, keyword: &str) -> Built<Name> {
         let name = self.name(pair);
-        let Some(effect) = words::find(words::EFFECTS, &name.text) else { return Ok(name) };
+        let Some(effect) = words::find(words::EFFECTS, &name.text).filter(|effect| *effect != words::SHIFT) else {
+            return Ok(name);
+        };
         let message = format!("a `{keyword}` cannot be called `{}`, because `{effect}` starts an effect", name.text);
         Err(self.error(name.span, message).help(format!("choose another name, such as `my_{effect}`")).into())
     }

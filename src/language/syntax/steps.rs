@@ -21,6 +21,9 @@ impl Builder<'_> {
         if let Some(moves) = parts.after(Rule::kw_play) {
             return Ok(TestStep { kind: TestStepKind::Play(self.moves(moves)), span });
         }
+        if let Some(position) = parts.after(Rule::kw_position) {
+            return Ok(TestStep { kind: TestStepKind::Position(self.text(position)), span });
+        }
         parts.next();
         let first = parts.part();
         let kind = match first.as_rule() {

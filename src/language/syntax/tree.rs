@@ -48,6 +48,19 @@ pub(crate) enum StatementKind {
         without: Option<Expr>,
     },
     Picture(Text),
+    Drawing(Text),
+    Shade {
+        cells: Expr,
+        player: Option<Name>,
+    },
+    /// `number`: second names for cells or members, counted along the rows from a corner.
+    Numbering {
+        items: Expr,
+        from_bottom: bool,
+        from_right: bool,
+    },
+    Piles,
+    MaySwap,
     Pieces {
         shared: bool,
         kinds: Vec<KindDeclaration>,
@@ -59,6 +72,7 @@ pub(crate) enum StatementKind {
     },
     /// `words` are the player, the kind, both or neither.
     Start {
+        count: Option<Expr>,
         words: Vec<Name>,
         cells: Expr,
     },
@@ -77,8 +91,9 @@ pub(crate) enum StatementKind {
         name: Name,
         rules: Vec<MoveRule>,
     },
+    Leave(Leave),
     Ending(Ending),
-    /// A label, or `hand` or `start` in any letter case.
+    /// A label, or the keyword of a statement in any letter case.
     Drop(Name),
     Test(Test),
     /// A statement with a syntax error, and what it seems to declare, so that no errors follow from it.
@@ -106,6 +121,7 @@ impl std::fmt::Display for Literal {
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerDeclaration {
     pub(crate) name: Name,
+    pub(crate) symbol: Option<Text>,
     pub(crate) facing: Option<Name>,
 }
 
@@ -131,7 +147,8 @@ pub(crate) enum Named {
 #[derive(Clone, Debug)]
 pub(crate) struct KindDeclaration {
     pub(crate) named: Named,
-    pub(crate) symbol: Option<Text>,
+    /// None, one, or one for each player.
+    pub(crate) symbols: Vec<Text>,
 }
 
 #[derive(Clone, Debug)]
@@ -160,10 +177,42 @@ pub(crate) struct MoveRule {
     pub(crate) label: Option<Name>,
     pub(crate) priority: Priority,
     pub(crate) action: Action,
+    pub(crate) for_each: Option<ForEach>,
     pub(crate) when: Option<Expr>,
     pub(crate) weight: Option<Expr>,
     pub(crate) effects: Vec<Effect>,
+    pub(crate) called: Option<Called>,
     pub(crate) span: Span,
+}
+
+/// `for NAME in RANGE`. The range may be a `Range`.
+#[derive(Clone, Debug)]
+pub(crate) struct ForEach {
+    pub(crate) name: Name,
+    pub(crate) range: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Called {
+    pub(crate) text: Text,
+    /// Where the rest of the rule ends.
+    pub(crate) rule_end: usize,
+}
+
+/// `must leave`.
+#[derive(Clone, Debug)]
+pub(crate) struct Leave {
+    pub(crate) label: Option<Name>,
+    /// `None` for a condition.
+    pub(crate) extreme: Option<Extreme>,
+    pub(crate) value: Expr,
+    pub(crate) called: Option<Called>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extreme {
+    Highest,
+    Lowest,
 }
 
 #[derive(Clone, Debug)]
@@ -173,6 +222,8 @@ pub(crate) enum Action {
     Take(Expr),
     Pass,
     Choose(Choices),
+    ChoosePair { from: Expr, to: Expr },
+    Sow { cells: Expr, direction: Expr, over: Option<Expr> },
 }
 
 #[derive(Clone, Debug)]
@@ -196,19 +247,25 @@ pub(crate) enum EffectKind {
         cells: Expr,
         into: Expr,
     },
+    /// `what` is the player, the kind, both or neither.
     Put {
-        kind: Option<Expr>,
+        count: Option<Expr>,
+        what: Vec<Expr>,
         cells: Expr,
+    },
+    Shift {
+        cells: Expr,
+        direction: Expr,
     },
     Set {
         var: Name,
-        player: Option<Expr>,
+        arguments: Vec<Expr>,
         value: Expr,
     },
     Add {
         amount: Expr,
         var: Name,
-        player: Option<Expr>,
+        arguments: Vec<Expr>,
     },
     Again,
     Continue(Name),
@@ -241,6 +298,7 @@ pub(crate) struct Ending {
     pub(crate) trigger: Trigger,
     /// `None` only for a stuck rule with no `and`.
     pub(crate) condition: Option<Expr>,
+    pub(crate) called: Option<Called>,
 }
 
 #[derive(Clone, Debug)]
@@ -301,6 +359,8 @@ pub(crate) enum ExprKind {
     },
     Cells(Vec<Name>),
     Family(Vec<Expr>),
+    /// `[CELLS for NAME in RANGE]`.
+    For(Box<Expr>, Box<ForEach>),
     Range(Box<Expr>, Box<Expr>),
     Text(String),
     Brackets(Box<Expr>),

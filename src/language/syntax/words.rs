@@ -33,30 +33,39 @@ pub(crate) const RESERVED: &[&str] = &[
 ];
 
 /// Words that start an effect.
-pub(crate) const EFFECTS: &[&str] = &["remove", "change", "put", "set", "add", "again", "continue", "say"];
+pub(crate) const EFFECTS: &[&str] = &["remove", "change", "put", "set", "add", "again", "continue", "say", "shift"];
+
+/// The one of them that may also be a name. It is the effect only where cells and `along` follow it.
+pub(crate) const SHIFT: &str = "shift";
 
 /// Words that start a move rule.
-pub(crate) const MOVES: &[&str] = &["place", "move", "take", "pass", "choose", "must", "chance"];
+pub(crate) const MOVES: &[&str] = &["place", "move", "take", "pass", "choose", "sow", "must", "chance"];
 
 /// Words that start a line of a test.
-pub(crate) const STEPS: &[&str] = &["play", "expect"];
+pub(crate) const STEPS: &[&str] = &["play", "expect", "position"];
 
 /// Words that start a statement.
 pub(crate) const STATEMENTS: &[&str] = &[
     "game", "about", "option", "players", "board", "picture", "pieces", "shared", "hand", "start", "value", "let",
     "var", "place", "move", "take", "pass", "choose", "must", "chance", "win", "lose", "draw", "highest", "lowest",
-    "stage", "drop", "test",
+    "stage", "drop", "test", "sow", "piles", "may", "shade", "number", "drawing",
 ];
 
 /// The other keywords, each special only in its place.
-pub(crate) const OTHERS: &[&str] =
-    &["extends", "facing", "without", "each", "pieces", "with", "legal", "illegal", "perft", "solved", "never", "draw"];
+pub(crate) const OTHERS: &[&str] = &[
+    "extends", "facing", "without", "each", "pieces", "with", "legal", "illegal", "perft", "solved", "never", "draw",
+    "cells", "tracks", "leave", "along", "over", "called", "swap",
+];
+
+/// The words after `number … from`.
+pub(crate) const CORNERS: &[&str] = &["top", "bottom", "left", "right"];
 
 /// Words that start an ending.
 pub(crate) const ENDINGS: &[&str] = &["win", "lose", "draw", "highest", "lowest"];
 
 /// A line that starts with one of these goes on from the line before.
-pub(crate) const JOINS_BACK: &[&str] = &["when", "then", "weight", "to", "where", "otherwise", "and", "or", "|", "&"];
+pub(crate) const JOINS_BACK: &[&str] =
+    &["for", "when", "then", "weight", "to", "where", "otherwise", "and", "or", "|", "&"];
 
 /// Operators that stand between two values.
 pub(crate) const OPERATORS: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Board, Directions, Point, Shape};
+use super::{Board, Direction, Directions, Point, Shape};
 use crate::model::bits::{Cell, CellSet, Family};
 
 impl Board {
@@ -63,6 +63,44 @@ impl Board {
                 )
             })
             .collect()
+    }
+
+    /// Every copy of a set that lies wholly on the board: moved, turned and mirrored.
+    pub(crate) fn shapes(&self, set: &CellSet) -> Family {
+        let coordinates =
+            |cell: Cell| self.point(cell).map(|point| [point.x, point.y, point.z].map(|part| part as i64));
+        let points: Vec<[i64; 3]> = set.iter().filter_map(coordinates).collect();
+        let offsets = points.iter().map(|point| [0, 1, 2].map(|axis| point[axis] - points[0][axis]));
+        let mut copies = HashSet::new();
+        for turn in self.turns() {
+            let turned: Vec<Direction> = offsets.clone().map(|offset| Direction::Offset(turn(offset))).collect();
+            let copy_at =
+                |cell: Cell| turned.iter().map(|offset| self.neighbour(cell, offset)).collect::<Option<CellSet>>();
+            copies.extend(self.all.iter().filter_map(copy_at).filter(|copy| copy.len() == points.len()));
+        }
+        copies.into_iter().collect()
+    }
+
+    /// The ways to turn and mirror an offset on this sort of board.
+    fn turns(&self) -> impl Iterator<Item = impl Fn([i64; 3]) -> [i64; 3] + use<>> + use<> {
+        let shape = self.shape;
+        let orders = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
+        let signs = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { 1 } else { -1 }));
+        let all = signs.flat_map(move |signs: [i64; 3]| orders.map(|order: [usize; 3]| (order, signs)));
+        let fitting = all.filter(move |(order, signs)| match shape {
+            Shape::Stack => true,
+            Shape::Hexagons => *signs == [signs[0]; 3],
+            Shape::Grid | Shape::Torus | Shape::Tracks | Shape::Loose => order[2] == 2 && signs[2] == 1,
+        });
+        fitting.map(move |(order, signs)| {
+            move |[x, y, z]: [i64; 3]| {
+                // Hexagons turn in cube coordinates, whose third is minus the sum of the other two.
+                let is_cube = shape == Shape::Hexagons;
+                let parts = [x, y, if is_cube { -x - y } else { z }];
+                let [x, y, z] = [0, 1, 2].map(|axis| signs[axis] * parts[order[axis]]);
+                [x, y, if is_cube { 0 } else { z }]
+            }
+        })
     }
 
     /// Every choice of `size` cells from `set`.

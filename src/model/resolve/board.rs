@@ -7,7 +7,7 @@ use super::{Checked, Failed};
 use crate::language::diagnostic::Code;
 use crate::language::syntax::tree::{BoardShape, Expr, Name, Named, StatementKind};
 use crate::language::text::Span;
-use crate::language::wording::abridged;
+use crate::language::wording::{abridged, counted};
 use crate::model::bits::{Cell, CellSet, MOST_CELLS};
 use crate::model::board::{Board, LONGEST_SIDE, Shape, Track};
 use crate::model::typed::{Type, Value};
@@ -71,7 +71,7 @@ fn sized(checker: &mut Checker, name: &Name, written: &[Expr]) -> Checked<Board>
         }
         ("triangle", &[side]) => Board::lattice(Shape::Hexagons, [side, side, 1], |point| point.x + point.y < side),
         _ => {
-            let numbers = if sizes.len() == 1 { "1 number".to_owned() } else { format!("{} numbers", sizes.len()) };
+            let numbers = counted(sizes.len(), "number");
             let error = checker.error(Code::WrongType, whole, format!("`{shape}` cannot take {numbers}"));
             return Err(error.help(format!("it is written `{usage}`")).into());
         }

@@ -14,7 +14,17 @@ pub(crate) enum Parameter {
     NumberOfIt,
     /// As many sets of cells as there are arguments left.
     Sets,
+    /// As many tracks as there are arguments left.
+    Tracks,
+    /// As many names of vars as there are arguments left.
+    Vars,
     Anything,
+}
+
+impl Parameter {
+    pub(crate) fn takes_the_rest(self) -> bool {
+        matches!(self, Self::Sets | Self::Tracks | Self::Vars)
+    }
 }
 
 #[derive(Debug)]
@@ -41,8 +51,9 @@ const S: Parameter = Parameter::Of(Type::Cells);
 const D: Parameter = Parameter::Of(Type::Directions);
 const F: Parameter = Parameter::Of(Type::Family);
 const P: Parameter = Parameter::Of(Type::Player);
+const K: Parameter = Parameter::Of(Type::Kind);
 const C: Parameter = Parameter::Of(Type::Truth);
-use Parameter::{Anything, Items, NumberOfIt, Range, Sets};
+use Parameter::{Anything, Items, NumberOfIt, Range, Sets, Tracks, Vars};
 
 macro_rules! builtins {
     ($($result:expr => { $($name:literal $usage:literal $([$($parameter:expr),*])+ $help:literal $example:literal;)* })*) => {
@@ -81,7 +92,7 @@ pub(crate) const BUILTINS: &[Builtin] = builtins! {
         "between" "between(a, b)" [S, S] "The cells strictly between two single cells on their one shortest straight line." "move mine to jump(from, theirs) & empty then remove between(from, to)";
         "beyond" "beyond(L)" [S] "The cell past each end of the straight line L." "win when mine has line(5) where no beyond(it) & mine";
         "flanked" "flanked(S [, n] [, D])" [S] [S, N] [S, D] [S, N, D] "Unbroken runs of theirs (of exactly n) that start next to S and end at one of mine." "place on empty then change flanked(to) into me";
-        "group" "group(S, IN [, D])" [S, S] [S, S, D] "The cells of IN that are joined, through IN, to a cell of `S & IN`." "win when count(group(to, mine)) >= 6";
+        "group" "group(S, IN [, D])" [S, S] [S, S, D] "The cells of IN that steps along D, through IN, reach from a cell of `S & IN`." "win when count(group(to, mine)) >= 6";
         "cover" "cover(F)" [F] "Every cell of every member of a family." "take theirs - cover(line(3) within theirs)";
     }
     Some(Type::Directions) => {
@@ -98,6 +109,7 @@ pub(crate) const BUILTINS: &[Builtin] = builtins! {
         "diagonal" "diagonal" [] "To the neighbours that are not along one axis." "move mine to step(from, diagonal) & empty";
         "around" "around" [] "To every neighbour. Directions that are left out are these." "move mine to step(from, 2 * around) & empty";
         "leap" "leap(a, b)" [N, N] "Every turn and mirror image of a step of a one way and b another." "move mine to step(from, leap(1, 2)) - mine";
+        "route" "route(a1-b1-b2, …)" [Tracks] "One direction that bends: from each listed cell to the next." "move mine to step(from, route(a1-b1-b2-a2-a1)) & empty";
     }
     Some(Type::Family) => {
         "line" "line(n [, D])" [N] [N, D] "Every straight run of n different cells, each one step from the next." "win when mine has line(4)";
@@ -107,16 +119,18 @@ pub(crate) const BUILTINS: &[Builtin] = builtins! {
         "blocks" "blocks(w, h)" [N, N] "Every whole rectangle of w by h cells on one level." "win when mine has blocks(2, 2)";
         "tiles" "tiles(w, h)" [N, N] "The rectangles of w by h cells that tile the board from a1." "place on empty - cover(tiles(2, 2) through last)";
         "subsets" "subsets(S, n)" [S, N] "Every choice of n cells from S." "win when mine has subsets(row(1), 2)";
+        "shapes" "shapes(S)" [S] "Every copy of S that lies on the board: moved, turned and mirrored." "win when mine has shapes({a1, a2, b1})";
     }
     Some(Type::Number) => {
         "count" "count(S)" [Items] "How many cells a set has, or members a family." "highest count(mine) wins when no empty";
+        "pile" "pile(S)" [S] "How many pieces are on S, covered or not." "place on all where pile(it) < 2";
         "value" "value(S)" [S] "The sum of the cells' values." "place on empty then add value(to) to score";
         "worth" "worth(S)" [S] "The sum of the pieces' worth: its number for a kind named by one, 1 for others." "win when some line(3) within filled where worth(it) = 15";
         "sum" "sum(S, N)" [Items, NumberOfIt] "N added up, with each cell or member of S as `it`." "highest sum(mine, y(it)) wins when no empty";
         "x" "x(c)" [S] "A cell's column, from 1; 0 unless c is exactly one cell." "place on empty where x(it) > 1";
         "y" "y(c)" [S] "A cell's row, from 1; 0 unless c is exactly one cell." "place on empty then add y(to) to score";
         "z" "z(c)" [S] "A cell's level, from 1; 0 unless c is exactly one cell." "place on empty when z(to) = 1";
-        "hand" "hand or hand(p)" [] [P] "How many pieces of limited kinds I have left to place, or p has." "move mine to step(from) & empty when hand = 0";
+        "hand" "hand or hand([p] [, kind])" [] [P] [K] [P, K] "How many pieces I have left to place, or p has: of every limited kind, or of one." "move mine to step(from) & empty when hand = 0";
         "score" "score or score(p)" [] [P] "My score, or p's: a var that each player has, starting at 0." "win when score >= score(next) + 3";
         "moves" "moves" [] "Moves so far. Endings count the move just made; its effects do not." "draw when moves >= 100";
         "min" "min(a, b)" [N, N] "The smaller of two numbers." "place on empty then set score = min(score + 1, 5)";
@@ -125,7 +139,7 @@ pub(crate) const BUILTINS: &[Builtin] = builtins! {
     }
     Some(Type::Truth) => {
         "connects" "connects(S, A, B, …)" [S, S, Sets] "Whether one group of S shares a cell with each of A, B and so on." "win when connects(mine, edge(up), edge(down))";
-        "repeated" "repeated(n)" [N] "Whether the position has now stood at least n times. In endings only." "draw when repeated(3)";
+        "repeated" "repeated(n [, VAR, …])" [N] [N, Vars] "Whether the position has now stood at least n times, those vars aside. In endings and `must leave` only." "draw when repeated(3)";
     }
     Some(Type::Player) => {
         "me" "me" [] "The player who is moving; in an ending, the one who has just moved or is stuck." "place on empty then change step(to) into me";
@@ -134,6 +148,7 @@ pub(crate) const BUILTINS: &[Builtin] = builtins! {
     }
     None => {
         "chosen" "chosen" [] "The number or kind that `choose` named, or the kind that `place` put down." "chance choose 1..6 then add chosen to score";
+        "before" "before(X)" [Anything] "X in the position just before this move. In effects, endings and `must leave` only." "move mine to step(from) - mine then add 1 to score if to in before(theirs)";
         "if" "if(C, A, B)" [C, Anything, Anything] "A if the condition holds, otherwise B. It works for every type." "move mine to if(count(mine) = 3, all, step(from)) & empty";
     }
 };

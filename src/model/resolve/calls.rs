@@ -1,12 +1,15 @@
 //! Checks uses of built-ins against their table, and makes their terms.
 
+use std::collections::BTreeSet;
+
 use super::builtins::{Builtin, Parameter};
-use super::checker::{Checker, Known};
+use super::checker::{Availability, Checker, Known};
+use super::coerce::is_like_cells;
 use super::{Checked, Failed};
 use crate::language::diagnostic::Code;
 use crate::language::syntax::tree::{Expr, ExprKind};
 use crate::language::text::Span;
-use crate::language::wording::abridged;
+use crate::language::wording::{abridged, counted};
 use crate::model::bits::CellSet;
 use crate::model::board::{Board, Directions, Shape};
 use crate::model::position::Cause;
@@ -24,11 +27,24 @@ impl Checker<'_> {
         self.require_suitable_board(builtin.name, at)?;
         let written = arguments.unwrap_or_default();
         let fits = |form: &&&[Parameter]| {
-            form.len() == written.len() || form.last() == Some(&Parameter::Sets) && written.len() + 1 >= form.len()
+            form.len() == written.len()
+                || form.last() == Some(&Parameter::Sets) && written.len() + 1 >= form.len()
+                || form.last().is_some_and(|last| last.takes_the_rest()) && written.len() > form.len()
         };
         let Some(form) = builtin.forms.iter().find(fits) else {
             return Err(self.wrong_arguments(builtin, at, written.len(), span));
         };
+        // These look at their arguments as they are written.
+        match builtin.name {
+            "route" => return self.route(written),
+            "before" => return self.before(&written[0], span),
+            "repeated" => return self.repeated(&written[0], &written[1..], span),
+            "hand" => {
+                let (player, kind) = self.hand_of(written, span)?;
+                return self.make(Op::Hand, &[player].into_iter().chain(kind).collect::<Vec<_>>(), Type::Number, span);
+            }
+            _ => {}
+        }
         let mut args = Vec::new();
         let mut slot = 0;
         for (index, argument) in written.iter().enumerate() {
@@ -43,11 +59,11 @@ impl Checker<'_> {
                 Parameter::Of(ty) => args.push(self.expect(argument, ty)?),
                 Parameter::Sets => args.push(self.expect(argument, Type::Cells)?),
                 Parameter::Items => args.push(self.items(argument)?),
-                Parameter::Anything => args.push(self.expr(argument)?),
+                Parameter::Anything | Parameter::Tracks | Parameter::Vars => args.push(self.expr(argument)?),
                 Parameter::Range => args.extend(self.range(argument)?),
                 Parameter::NumberOfIt => {
                     let body;
-                    (slot, body) = self.with_item(None, argument, Type::Number)?;
+                    (slot, body) = self.with_item(None, Type::Cells, argument, Type::Number)?;
                     args.push(body);
                 }
             }
@@ -75,10 +91,10 @@ impl Checker<'_> {
         slot: u8,
         span: Span,
     ) -> Checked<TermId> {
-        let stand = self.scope.stand;
+        let available = self.scope.available;
         let op = match builtin.name {
-            "from" => return self.part_of_move(Op::From, stand.from, span),
-            "to" => return self.part_of_move(Op::To, stand.to, span),
+            "from" => return self.part_of_move(Op::From, available.from, span),
+            "to" => return self.part_of_move(Op::To, available.to, span),
             "it" => {
                 return self.scope.it.ok_or_else(|| {
                     self.misplaced(
@@ -90,32 +106,30 @@ impl Checker<'_> {
             }
             "chosen" => {
                 let help = "it is known in the `when`, `weight` and effects of a `place`, or of a `choose` of numbers or kinds";
-                let ty = stand.chosen.ok_or_else(|| self.misplaced(span, "has no value here", help))?;
+                let ty = available.chosen.ok_or_else(|| self.misplaced(span, "has no value here", help))?;
                 return self.make(Op::Chosen, &[], ty, span);
-            }
-            "repeated" if !stand.repeated => {
-                return Err(self.misplaced(
-                    span,
-                    "can only stand in an ending",
-                    "write a rule such as `draw when repeated(3)`",
-                ));
             }
             "if" => {
                 let [then, otherwise] = self.unify((args[1], written[1].span), (args[2], written[2].span))?;
                 return self.make(Op::If, &[args[0], then, otherwise], self.ty(then), span);
             }
-            "mine" | "hand" | "score" => {
+            "mine" | "score" => {
                 if args.is_empty() {
                     args.push(self.make(Op::Me, &[], Type::Player, span)?);
                 }
-                match builtin.name {
-                    "mine" => Op::Pieces,
-                    "hand" => Op::Hand,
-                    _ => match self.score(span)? {
-                        Some(score) => Op::Var(score.index),
-                        None => return Ok(self.number(0)),
-                    },
+                if builtin.name == "mine" {
+                    Op::Pieces
+                } else if let Some(score) = self.score(span)? {
+                    Op::Var(score.index)
+                } else {
+                    return Ok(self.number(0));
                 }
+            }
+            "pile" if self.rules.piles => Op::Pile,
+            "pile" => {
+                args.push(self.make(Op::Filled, &[], Type::Cells, span)?);
+                args = vec![self.make(Op::Intersection, &args, Type::Cells, span)?];
+                Op::Count
             }
             "cell" => {
                 args.resize(3, self.number(1));
@@ -134,6 +148,41 @@ impl Checker<'_> {
         self.make(op, &args, builtin.result.unwrap_or(Type::Cells), span)
     }
 
+    fn before(&mut self, written: &Expr, span: Span) -> Checked<TermId> {
+        let outside = self.scope.available;
+        if !outside.before {
+            let help = "it stands in effects, in endings other than `stuck` and in `must leave`, though not inside itself; elsewhere the move is not made yet, so leave it out";
+            return Err(self.misplaced(span, "has no move to look back past here", help));
+        }
+        self.scope.available = Availability { before: false, repeated: false, ..outside };
+        let term = self.expr(written);
+        self.scope.available = outside;
+        let mut term = term?;
+        if is_like_cells(self.ty(term)) {
+            term = self.coerce(term, Type::Cells, written.span)?;
+        }
+        if self.terms[term].is_fixed() { Ok(term) } else { self.make(Op::Before, &[term], self.ty(term), span) }
+    }
+
+    fn repeated(&mut self, times: &Expr, vars: &[Expr], span: Span) -> Checked<TermId> {
+        let times = self.expect(times, Type::Number)?;
+        if !self.scope.available.repeated {
+            let what = "can only stand in an ending or a `must leave`, and outside `before`";
+            return Err(self.misplaced(span, what, "write a rule such as `draw when repeated(3)`"));
+        }
+        let mut aside = BTreeSet::new();
+        for written in vars {
+            let term = self.expr(written)?;
+            let (ExprKind::Name(_), Op::Var(var)) = (&written.kind, &self.terms[term].op) else {
+                let message = format!("`{}` is not the name of a `var`", self.quote(written.span));
+                let help = "list the vars that may differ, as in `repeated(3, quiet)`; `moves` is always left aside";
+                return Err(self.error(Code::WrongType, written.span, message).help(help).into());
+            };
+            aside.insert(*var);
+        }
+        self.make(Op::Repeated(aside.into_iter().collect()), &[times], Type::Truth, span)
+    }
+
     fn part_of_move(&mut self, op: Op, known: Known, span: Span) -> Checked<TermId> {
         match known {
             Known::Yes => self.make(op, &[], Type::Cells, span),
@@ -146,7 +195,7 @@ impl Checker<'_> {
     }
 
     fn misplaced(&self, span: Span, what: &str, help: &str) -> Failed {
-        if self.scope.stand.unknown {
+        if self.scope.available.unknown {
             return Failed(None);
         }
         self.error(Code::WrongType, span, format!("`{}` {what}", self.quote(span))).help(help).into()
@@ -173,8 +222,7 @@ impl Checker<'_> {
         let message = match given {
             0 => format!("`{}` needs arguments", builtin.name),
             _ if builtin.usage == builtin.name => format!("`{}` takes no arguments", builtin.name),
-            1 => format!("`{}` cannot take 1 argument", builtin.name),
-            _ => format!("`{}` cannot take {given} arguments", builtin.name),
+            _ => format!("`{}` cannot take {}", builtin.name, counted(given, "argument")),
         };
         self.error(Code::WrongType, span, message)
             .help(format!("it is written `{}`, as in `{}`", builtin.usage, builtin.example))
@@ -188,7 +236,11 @@ impl Checker<'_> {
             Shape::Hexagons if needs_squares => {
                 ("hexagons", "use `around`, or join `up`, `down`, `left`, `right`, `up + left` and `down + right`")
             }
-            Shape::Tracks if needs_squares || needs_axes => ("tracks", "use `around`, which leads along any track"),
+            Shape::Tracks if needs_squares || needs_axes => {
+                ("tracks", "use `around`, which leads along any track, or a `route`")
+            }
+            Shape::Tracks if name == "shapes" => ("tracks", "list the sets in square brackets, or use `line`"),
+            Shape::Loose if name == "shapes" && !self.uncertain => ("loose cells", "list the sets in square brackets"),
             _ => return Ok(()),
         };
         Err(self
@@ -256,7 +308,6 @@ fn operation(name: &str) -> Option<Op> {
         "max" => Op::Max,
         "abs" => Op::Abs,
         "connects" => Op::Connects,
-        "repeated" => Op::Repeated([].into()),
         "me" => Op::Me,
         "next" => Op::Next,
         "previous" => Op::Previous,
@@ -291,6 +342,7 @@ fn board_value(rules: &Rules, me: PlayerId, name: &str, args: &[Value]) -> Optio
         ("levels", _) => Family(board.slices(|point| point.z)),
         ("blocks", [Number(width), Number(height)]) => Family(board.blocks(*width, *height)),
         ("tiles", [Number(width), Number(height)]) => Family(board.tiles(*width, *height)),
+        ("shapes", [Cells(cells)]) => Family(board.shapes(cells)),
         ("subsets", [Cells(cells), Number(size)]) => Family(Board::subsets(cells, *size)?),
         _ => unreachable!("`{name}` is in the table of built-ins, but nothing makes its value"),
     })

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::directions::Ways;
 use super::lets::VarTable;
 use super::outline::Item;
 use super::{Checked, Failed, Program};
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::syntax::tree::{Expr, ExprKind, Literal, Name};
+use crate::language::syntax::tree::{Expr, ExprKind, ForEach, Literal, Name};
 use crate::language::text::{Location, Source, Span};
 use crate::language::wording::abridged;
 use crate::model::plain::{Context, Evaluator};
@@ -29,24 +30,33 @@ pub(super) enum Known {
     NotYet,
 }
 
-/// Where an expression stands, which decides what it may mention.
+/// What an expression may mention where it stands.
 #[derive(Clone, Copy)]
-pub(super) struct Stand {
+pub(super) struct Availability {
     pub(super) from: Known,
     pub(super) to: Known,
     pub(super) chosen: Option<Type>,
     pub(super) repeated: bool,
+    pub(super) before: bool,
     pub(super) vars: bool,
     /// A `let` that nothing uses is checked by itself, and might be meant for anywhere.
     pub(super) unknown: bool,
 }
 
-impl Stand {
-    pub(super) const BEFORE_MOVE: Self =
-        Self { from: Known::NotYet, to: Known::NotYet, chosen: None, repeated: false, vars: true, unknown: false };
+impl Availability {
+    pub(super) const BEFORE_MOVE: Self = Self {
+        from: Known::NotYet,
+        to: Known::NotYet,
+        chosen: None,
+        repeated: false,
+        before: false,
+        vars: true,
+        unknown: false,
+    };
     pub(super) const SET_UP: Self = Self { vars: false, ..Self::BEFORE_MOVE };
     pub(super) const BETWEEN_MOVES: Self = Self { from: Known::Absent, to: Known::Absent, ..Self::BEFORE_MOVE };
-    pub(super) const AFTER_MOVE: Self = Self { from: Known::Yes, to: Known::Yes, repeated: true, ..Self::BEFORE_MOVE };
+    pub(super) const AFTER_MOVE: Self =
+        Self { from: Known::Yes, to: Known::Yes, repeated: true, before: true, ..Self::BEFORE_MOVE };
 }
 
 /// The names in reach of the expression being checked.
@@ -54,12 +64,12 @@ impl Stand {
 pub(super) struct Scope {
     pub(super) level: usize,
     pub(super) source: Arc<Source>,
-    /// Parameters and `as` names. `None` is a parameter whose argument is not known.
+    /// Parameters, and names made by `as` or `for`. `None` is a parameter whose argument is not known.
     pub(super) locals: Vec<(String, Option<TermId>)>,
     pub(super) it: Option<TermId>,
     /// How many slots hold values.
     pub(super) slots: usize,
-    pub(super) stand: Stand,
+    pub(super) available: Availability,
 }
 
 /// How much of the limits a file has used.
@@ -90,6 +100,8 @@ pub(super) struct Checker<'a> {
     pub(super) uncertain: bool,
     pub(super) built: HashMap<(&'static str, Vec<TermId>), TermId>,
     pub(super) suggestions: usize,
+    /// What is known of the directions that each slot holds.
+    pub(super) slot_ways: HashMap<u8, Ways>,
     folded: HashMap<TermId, TermId>,
     depth: usize,
 }
@@ -100,7 +112,7 @@ impl<'a> Checker<'a> {
             program,
             rules,
             terms: Terms::default(),
-            scope: Scope::top(program, 0, Stand::SET_UP),
+            scope: Scope::top(program, 0, Availability::SET_UP),
             vars,
             expanding: Vec::new(),
             expanded: HashSet::new(),
@@ -110,14 +122,15 @@ impl<'a> Checker<'a> {
             uncertain: false,
             built: HashMap::new(),
             suggestions: 0,
+            slot_ways: HashMap::new(),
             folded: HashMap::new(),
             depth: 0,
         }
     }
 
     /// Starts on a statement of the file at `level`.
-    pub(super) fn begin(&mut self, level: usize, stand: Stand) {
-        self.scope = Scope::top(self.program, level, stand);
+    pub(super) fn begin(&mut self, level: usize, available: Availability) {
+        self.scope = Scope::top(self.program, level, available);
         self.mentioned = Uses::empty();
     }
 
@@ -201,17 +214,20 @@ impl<'a> Checker<'a> {
                     members.iter().map(|member| self.expect(member, Type::Cells)).collect::<Checked<Vec<_>>>()?;
                 self.make(Op::List, &members, Type::Family, expr.span)
             }
+            ExprKind::For(member, each) => self.family_for(member, each, expr.span),
             ExprKind::Brackets(inner) => self.expr(inner),
             ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand, expr.span),
             ExprKind::Chain(first, links) => self.chain(first, links),
             ExprKind::Where { set, name, condition } => {
                 let set = self.items(set)?;
-                let (slot, condition) = self.with_item(name.as_ref(), condition, Type::Truth)?;
+                let (slot, condition) = self.with_item(name.as_ref(), Type::Cells, condition, Type::Truth)?;
                 self.make(Op::Where(slot), &[set, condition], self.ty(set), expr.span)
             }
             ExprKind::Range(..) => {
                 let error = self.error(Code::WrongType, expr.span, "a range cannot stand here");
-                Err(error.help("ranges go in `row`, `column` and `level`, and after `choose` and `place`").into())
+                Err(error
+                    .help("ranges go in `row`, `column` and `level`, and after `choose`, `place` and `for NAME in`")
+                    .into())
             }
             ExprKind::Text(_) => {
                 let error = self.error(Code::WrongType, expr.span, "text cannot stand here");
@@ -227,10 +243,45 @@ impl<'a> Checker<'a> {
         })
     }
 
+    fn family_for(&mut self, member: &Expr, each: &ForEach, span: Span) -> Checked<TermId> {
+        let (mut args, ty) = self.for_range(&each.range)?;
+        self.note_ways(self.scope.slots as u8, args[0], Ways::one_of);
+        let (slot, member) = self.with_item(Some(&each.name), ty, member, Type::Cells)?;
+        args.push(member);
+        self.make(Op::For(slot), &args, Type::Family, span)
+    }
+
+    /// What follows `for NAME in`, as one term or as a first and a last number, and the type of NAME.
+    pub(super) fn for_range(&mut self, range: &Expr) -> Checked<(Vec<TermId>, Type)> {
+        if matches!(range.kind, ExprKind::Range(..)) {
+            return Ok((self.range(range)?.to_vec(), Type::Number));
+        }
+        let term = self.expr(range)?;
+        match self.ty(term) {
+            Type::Directions => Ok((vec![term], Type::Directions)),
+            Type::Family => Ok((vec![term], Type::Cells)),
+            Type::Cells | Type::Player | Type::Kind => {
+                Ok((vec![self.coerce(term, Type::Cells, range.span)?], Type::Cells))
+            }
+            found @ (Type::Number | Type::Truth) => {
+                let message =
+                    format!("`{}` is {}, which `for` cannot go through", self.quote(range.span), found.described());
+                let help = "it goes through directions, cells, a family, or a range such as `1..6`";
+                Err(self.error(Code::WrongType, range.span, message).help(help).into())
+            }
+        }
+    }
+
     /// Checks `body` with a new slot for each item in turn, called `name` or else `it`.
-    pub(super) fn with_item(&mut self, name: Option<&Name>, body: &Expr, wanted: Type) -> Checked<(u8, TermId)> {
+    pub(super) fn with_item(
+        &mut self,
+        name: Option<&Name>,
+        ty: Type,
+        body: &Expr,
+        wanted: Type,
+    ) -> Checked<(u8, TermId)> {
         let outer = (self.scope.slots, self.scope.it, self.scope.locals.len());
-        let (slot, item) = self.new_slot(Type::Cells, body.span)?;
+        let (slot, item) = self.new_slot(ty, body.span)?;
         match name {
             Some(name) => self.scope.locals.push((name.text.clone(), Some(item))),
             None => self.scope.it = Some(item),
@@ -351,7 +402,7 @@ impl<'a> Checker<'a> {
 }
 
 impl Scope {
-    pub(super) fn top(program: &Program, level: usize, stand: Stand) -> Self {
-        Self { level, source: Arc::clone(&program.files[level].0), locals: Vec::new(), it: None, slots: 0, stand }
+    pub(super) fn top(program: &Program, level: usize, available: Availability) -> Self {
+        Self { level, source: Arc::clone(&program.files[level].0), locals: Vec::new(), it: None, slots: 0, available }
     }
 }

@@ -62,7 +62,7 @@ impl Checker<'_> {
             && item.level < self.scope.level
         {
             let help = format!("the base uses it as {}, so what replaces it has to be that too", wanted.described());
-            return error.also(self.program.place_of(item), "replaced here").help(help);
+            return error.also(self.program.location_of(item), "replaced here").help(help);
         }
         let rewrite = |before: &str, after: &str, purpose: &str| {
             let location = self.location(span);
@@ -96,6 +96,8 @@ impl Checker<'_> {
                 rewrite("{", "}", "for the cell of that name")
             }
             (Type::Number, Type::Family) => rewrite("line(", ")", "for every line of that length"),
+            (Type::Number, Type::Kind) if self.rules.kinds.iter().any(|kind| kind.name.parse::<i64>().is_ok()) => error
+                .help("a number that is worked out in play is no kind: write the numeral, pick one with `if`, or keep a kind in a `var`"),
             (Type::Directions, Type::Cells) => rewrite("step(from, ", ")", "for the cells that lie that way"),
             (Type::Truth, Type::Cells) => error
                 .help("a condition picks cells with `where`, as in `empty where x(it) > 1`; `|` and `&` join cells"),

@@ -6,11 +6,10 @@ use super::outline::Meaning;
 use super::{Checked, Failed};
 use crate::language::diagnostic::Code;
 use crate::language::syntax::tree::{self, EffectKind, Expr, ExprKind, LetBody, Name, StatementKind};
+use crate::language::syntax::{habits, words};
 use crate::language::text::Span;
 use crate::language::wording::abridged;
 use crate::model::typed::{Effect, Op, Phrase, TermId, Type, Value};
-
-const EFFECT_WORDS: [&str; 8] = ["remove", "change", "put", "set", "add", "again", "continue", "say"];
 
 impl Checker<'_> {
     pub(super) fn effects(&mut self, written: &[tree::Effect]) -> Checked<Vec<Effect>> {
@@ -39,21 +38,31 @@ impl Checker<'_> {
                     _ => Effect::ChangeKind { cells, kind: self.coerce(target, Type::Kind, into.span)? },
                 }
             }
-            EffectKind::Put { kind, cells } => {
-                let kind = kind.as_ref().map(|kind| self.expect(kind, Type::Kind)).transpose()?;
-                Effect::Put {
-                    count: None,
-                    player: None,
-                    kind: kind.unwrap_or_else(|| self.default_kind()),
-                    cells: self.expect(cells, Type::Cells)?,
-                }
+            EffectKind::Put { count, what, cells } => {
+                let (count, (player, kind)) = (self.amount(count.as_ref())?, self.player_and_kind(what)?);
+                let kind = kind.unwrap_or_else(|| self.default_kind());
+                Effect::Put { count, player, kind, cells: self.expect(cells, Type::Cells)? }
             }
-            EffectKind::Set { var, player, value } => {
-                let (var, player) = self.changed_var(var, player.as_ref(), span)?;
+            EffectKind::Shift { cells, direction } => Effect::Shift {
+                cells: self.expect(cells, Type::Cells)?,
+                direction: self.one_direction(direction, "shift")?,
+            },
+            EffectKind::Set { var, arguments, value } if self.is_built_in(var, "hand") => {
+                let [player, kind] = self.changed_hand(arguments, span)?;
+                Effect::SetHand { player, kind, value: self.expect(value, Type::Number)? }
+            }
+            EffectKind::Add { amount, var, arguments } if self.is_built_in(var, "hand") => {
+                let [player, kind] = self.changed_hand(arguments, span)?;
+                let operands =
+                    [self.make(Op::Hand, &[player, kind], Type::Number, span)?, self.expect(amount, Type::Number)?];
+                Effect::SetHand { player, kind, value: self.make(Op::Add, &operands, Type::Number, span)? }
+            }
+            EffectKind::Set { var, arguments, value } => {
+                let (var, player) = self.changed_var(var, arguments, span)?;
                 Effect::Set { var: var.index, player, value: self.expect(value, var.ty)? }
             }
-            EffectKind::Add { amount, var: name, player } => {
-                let (var, player) = self.changed_var(name, player.as_ref(), span)?;
+            EffectKind::Add { amount, var: name, arguments } => {
+                let (var, player) = self.changed_var(name, arguments, span)?;
                 let before = self.make(Op::Var(var.index), player.as_slice(), var.ty, span)?;
                 let (op, ty) = if var.ty == Type::Cells { (Op::Union, Type::Cells) } else { (Op::Add, Type::Number) };
                 let operands = [self.coerce(before, ty, name.span)?, self.expect(amount, ty)?];
@@ -72,6 +81,10 @@ impl Checker<'_> {
         }])
     }
 
+    fn is_built_in(&self, name: &Name, built_in: &str) -> bool {
+        name.text.eq_ignore_ascii_case(built_in) && self.program.outline.meaning(&name.text, self.scope.level).is_none()
+    }
+
     pub(super) fn default_kind(&mut self) -> TermId {
         self.terms.constant(Value::Kind(0))
     }
@@ -80,7 +93,7 @@ impl Checker<'_> {
         let item = match self.program.outline.meaning(&name.text, self.scope.level) {
             Some(Meaning::Value(item)) => Some(item),
             Some(Meaning::Broken) => return Err(Failed(None)),
-            _ if self.knows(&name.text) || self.scope.locals.iter().any(|(local, _)| *local == name.text) => None,
+            _ if self.knows_here(&name.text) => None,
             _ => return Err(self.unknown_effect(name)),
         };
         let Some((item, StatementKind::Let(declared))) = item.map(|item| (item, &self.program.statement(item).kind))
@@ -131,7 +144,7 @@ impl Checker<'_> {
             span,
             format!("`{}` is a value, but an effect is needed here", self.quote(span)),
         );
-        error.help(format!("an effect begins with one of {}", EFFECT_WORDS.join(", "))).into()
+        error.help(format!("an effect begins with one of {}", words::EFFECTS.join(", "))).into()
     }
 
     fn unknown_effect(&self, name: &Name) -> Failed {
@@ -141,25 +154,31 @@ impl Checker<'_> {
             let help = format!("that is a stage: write `continue {}`", abridged(&name.text));
             return error.help(help).fix(self.location(name.span), format!("continue {}", name.text)).into();
         }
+        if let Some(help) = habits::effect_for_action(&name.text) {
+            return error.help(help).into();
+        }
+        if name.text.eq_ignore_ascii_case(words::SHIFT) {
+            return error.help("say which way the pieces go: `shift CELLS along DIRECTION`").into();
+        }
         if ["win", "lose", "draw"].iter().any(|verdict| verdict.eq_ignore_ascii_case(&name.text)) {
             return error
                 .help(format!("an ending is a rule of its own, written `{} when …`", name.text.to_lowercase()))
                 .into();
         }
-        let names = [self.program.outline.names(self.scope.level), EFFECT_WORDS.to_vec()].concat();
-        self.suggest(error, &name.text, &names, format!("an effect begins with one of {}", EFFECT_WORDS.join(", ")))
+        let names = [self.program.outline.names(self.scope.level), words::EFFECTS.to_vec()].concat();
+        self.suggest(error, &name.text, &names, format!("an effect begins with one of {}", words::EFFECTS.join(", ")))
             .into()
     }
 
     /// The var after `set` or `add … to`, and the player whose it is.
-    fn changed_var(&mut self, name: &Name, player: Option<&Expr>, span: Span) -> Checked<(VarUse, Option<TermId>)> {
+    fn changed_var(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Checked<(VarUse, Option<TermId>)> {
         let var = match self.program.outline.meaning(&name.text, self.scope.level) {
             Some(Meaning::Value(item)) if matches!(self.program.statement(item).kind, StatementKind::Var { .. }) => {
                 self.declared_var(item, name.span)?
             }
             Some(Meaning::Broken) => return Err(Failed(None)),
-            None if name.text.eq_ignore_ascii_case("score") => self.score(name.span)?.ok_or(Failed(None))?,
-            _ if self.knows(&name.text) || self.scope.locals.iter().any(|(local, _)| *local == name.text) => {
+            _ if self.is_built_in(name, "score") => self.score(name.span)?.ok_or(Failed(None))?,
+            _ if self.knows_here(&name.text) => {
                 let message = format!("`{}` is no `var`, so it cannot be changed", abridged(&name.text));
                 return Err(self
                     .error(Code::WrongType, name.span, message)
@@ -172,13 +191,14 @@ impl Checker<'_> {
                     name.span,
                     format!("there is no `var` called `{}`", abridged(&name.text)),
                 );
-                let names = [self.program.outline.names(self.scope.level), vec!["score"]].concat();
+                let names = [self.program.outline.names(self.scope.level), vec!["score", "hand"]].concat();
                 return Err(self
                     .suggest(error, &name.text, &names, format!("declare it first: `var {} = 0`", abridged(&name.text)))
                     .into());
             }
         };
-        Ok((var, self.whose(var, &name.text, player, span)?))
+        self.count_arguments(name, arguments.len().min(1), arguments, span)?;
+        Ok((var, self.whose(var, &name.text, arguments.first(), span)?))
     }
 
     fn stage(&self, name: &Name) -> Checked<usize> {

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::checker::{Checker, Scope, Stand};
+use super::checker::{Availability, Checker, Scope};
 use super::outline::Item;
 use super::{Checked, Failed};
 use crate::language::diagnostic::Code;
 use crate::language::syntax::tree::{Expr, Let, LetBody, Name, StatementKind};
 use crate::language::text::Span;
-use crate::language::wording::abridged;
+use crate::language::wording::{abridged, counted};
 use crate::model::typed::{Op, TermId, Type, Var};
 
 /// The vars met so far, each after those that its first value mentions.
@@ -93,12 +93,13 @@ impl<'a> Checker<'a> {
     ) -> Checked<(Bindings, T)> {
         self.count_arguments(&declared.name, declared.parameters.len(), arguments, span)?;
         let slots = self.scope.slots;
-        let mut inner = Scope { it: self.scope.it, ..Scope::top(self.program, item.level, self.scope.stand) };
+        let mut inner = Scope { it: self.scope.it, ..Scope::top(self.program, item.level, self.scope.available) };
         let mut bindings = Vec::new();
         for (parameter, argument) in declared.parameters.iter().zip(arguments) {
             let mut term = self.expr(argument)?;
             if !is_settled(&self.terms[term].op) {
                 let (slot, local) = self.new_slot(self.ty(term), argument.span)?;
+                self.note_ways(slot, term, std::convert::identity);
                 bindings.push((slot, std::mem::replace(&mut term, local)));
             }
             inner.locals.push((parameter.text.clone(), Some(term)));
@@ -142,20 +143,16 @@ impl<'a> Checker<'a> {
         let mut error =
             self.error(Code::Cycle, span, format!("`{}` is defined by way of itself", abridged(&name.text)));
         for link in circle.iter().take(circle.len().min(4) - 1) {
-            error = error.also(self.program.place_of(*link), "a part of the circle");
+            error = error.also(self.program.location_of(*link), "a part of the circle");
         }
         error.help("the language has no recursion: write one of these out in built-in names").into()
     }
 
-    fn count_arguments(&self, name: &Name, wanted: usize, arguments: &[Expr], span: Span) -> Checked<()> {
+    pub(super) fn count_arguments(&self, name: &Name, wanted: usize, arguments: &[Expr], span: Span) -> Checked<()> {
         if arguments.len() == wanted {
             return Ok(());
         }
-        let takes = match wanted {
-            0 => "no arguments".to_owned(),
-            1 => "1 argument".to_owned(),
-            _ => format!("{wanted} arguments"),
-        };
+        let takes = if wanted == 0 { "no arguments".to_owned() } else { counted(wanted, "argument") };
         let name = abridged(&name.text);
         let error =
             self.error(Code::WrongType, span, format!("`{name}` takes {takes}, but is given {}", arguments.len()));
@@ -194,7 +191,7 @@ impl<'a> Checker<'a> {
             return Err(Failed(None));
         };
         self.require_vars(span)?;
-        let location = self.program.place_of(item);
+        let location = self.program.location_of(item);
         let index = if self.vars.closed {
             let is_it = |var: &Var| var.name == name.text && var.location.span == location.span;
             self.rules.vars.iter().position(is_it).ok_or(Failed(None))?
@@ -202,7 +199,7 @@ impl<'a> Checker<'a> {
             *index
         } else {
             let mentioned = self.mentioned;
-            let scope = Scope::top(self.program, item.level, Stand::BEFORE_MOVE);
+            let scope = Scope::top(self.program, item.level, Availability::BEFORE_MOVE);
             let initial = self.inside(item, name, scope, span, |checker| checker.first_value(initial))?;
             self.mentioned = mentioned;
             self.vars.vars.push(Var { name: name.text.clone(), ty: self.ty(initial), each: *each, initial, location });
@@ -242,7 +239,7 @@ impl<'a> Checker<'a> {
     }
 
     fn require_vars(&self, span: Span) -> Checked<()> {
-        if self.scope.stand.vars {
+        if self.scope.available.vars {
             return Ok(());
         }
         let message = format!("`{}` is a `var`, which has no value until the board is set up", self.quote(span));

@@ -6,6 +6,7 @@ use super::outline::{Meaning, Sort};
 use super::{Checked, Failed};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::syntax::tree::{BoardShape, Expr, Name, Named, StatementKind};
+use crate::language::syntax::{habits, words};
 use crate::language::text::Span;
 use crate::language::wording::{abridged, nearest};
 use crate::model::bits::CellSet;
@@ -50,6 +51,11 @@ impl Checker<'_> {
             Some(kind) if name.text.starts_with(|first: char| first.is_ascii_digit()) => Ok(kind),
             _ => self.name(&name.text, name.span, None, name.span),
         }
+    }
+
+    pub(super) fn named_player(&mut self, name: &Name) -> Checked<TermId> {
+        let player = self.player_or_kind(name)?;
+        self.coerce(player, Type::Player, name.span)
     }
 
     pub(super) fn kind_named(&mut self, name: &str, span: Span) -> Checked<TermId> {
@@ -108,7 +114,11 @@ impl Checker<'_> {
         self.scope.level > 0 && builtins::find(name).is_some() && !statements.any(|statement| declares(&statement.kind))
     }
 
-    /// Whether a name that is no parameter or `as` name means anything here.
+    pub(super) fn knows_here(&self, name: &str) -> bool {
+        self.knows(name) || self.scope.locals.iter().any(|(local, _)| local == name)
+    }
+
+    /// Whether a name means anything in the file, local names aside.
     pub(super) fn knows(&self, name: &str) -> bool {
         self.program.outline.meaning(name, self.scope.level).is_some()
             || self.rules.kinds.iter().any(|kind| kind.name == name)
@@ -123,6 +133,10 @@ impl Checker<'_> {
             name.len() - digits.len() <= 2 && !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
         if like_cell {
             return if self.uncertain { Failed(None) } else { self.off_the_board(name, span).into() };
+        }
+        if words::find(words::EFFECTS, name).is_some_and(|effect| effect != words::SHIFT) {
+            let message = format!("`{name}` starts an effect, but a value is needed here");
+            return self.error(Code::UnknownName, span, message).help(habits::NO_ELSE).into();
         }
         // A suggestion looks at every name, so a file with thousands of mistakes gets only the first few.
         self.suggestions += 1;

@@ -1,11 +1,15 @@
 //! Tree to typed rules: `extends`, names and types.
 
+mod actions;
+mod appearance;
 mod board;
 pub(crate) mod builtins;
 mod calls;
 mod checker;
 mod coerce;
+mod directions;
 mod effects;
+mod hands;
 mod lets;
 mod lookup;
 mod operators;
@@ -20,7 +24,7 @@ mod usage;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use checker::{Checker, Stand};
+use checker::{Availability, Checker};
 use lets::VarTable;
 pub(crate) use program::Program;
 pub(crate) use usage::unused;
@@ -82,7 +86,9 @@ pub(crate) fn resolve(program: &Program, settings: &[Setting]) -> Result<Rules, 
     program.errors.iter().cloned().for_each(|error| errors.push(error));
     if program.is_whole {
         let set_up = setup::set_up(program, settings, &mut errors);
-        let rules = rules::complete(program, set_up, &mut errors);
+        let uncertain = set_up.uncertain;
+        let mut rules = rules::complete(program, set_up, &mut errors);
+        appearance::add(program, &mut rules, uncertain, &mut errors);
         if errors.list.is_empty() {
             return Ok(rules);
         }
@@ -99,7 +105,7 @@ pub(crate) fn question(
     wanted: Option<Type>,
 ) -> Result<Question, Box<Diagnostic>> {
     let mut checker = Checker::new(program, rules, VarTable::closed());
-    checker.begin(0, Stand::BETWEEN_MOVES);
+    checker.begin(0, Availability::BETWEEN_MOVES);
     checker.scope.source = Arc::clone(source);
     let checked = match wanted {
         Some(ty) => checker.expect(expr, ty),

@@ -27,7 +27,15 @@ impl Checker<'_> {
                 if prefix == Prefix::Some { Ok(some) } else { self.not(some, span) }
             }
             Prefix::Minus => {
-                let operands = [self.number(0), self.expect(operand, Type::Number)?];
+                let term = self.expr(operand)?;
+                if self.ty(term) == Type::Directions {
+                    let backwards = format!("-1 * {}", self.location(operand.span).text());
+                    let error = self.mismatch(term, Type::Number, operand.span).fix(self.location(span), backwards);
+                    return Err(error
+                        .help(format!("write `-1 * {}` for the opposite way", self.quote(operand.span)))
+                        .into());
+                }
+                let operands = [self.number(0), self.coerce(term, Type::Number, operand.span)?];
                 self.make(Op::Subtract, &operands, Type::Number, span)
             }
         }
@@ -124,10 +132,14 @@ impl Checker<'_> {
             Operator::Otherwise => same(Op::Otherwise, like_first(&[Family])),
             Operator::Union => same(Op::Union, like_first(&[Family, Directions])),
             Operator::Intersection => same(Op::Intersection, Cells),
-            Operator::Plus if first == Directions => same(Op::Add, Directions),
+            Operator::Plus if first == Directions => {
+                self.coerce(right.0, Directions, right.1)?;
+                self.refuse_sum_of_routes([left.0, right.0], at)?;
+                same(Op::Add, Directions)
+            }
             Operator::Plus => same(Op::Add, Number),
             Operator::Minus if first == Number => same(Op::Subtract, Number),
-            Operator::Minus => same(Op::Difference, like_first(&[Family])),
+            Operator::Minus => same(Op::Difference, like_first(&[Family, Directions])),
             Operator::Times => same(Op::Multiply, Number),
             Operator::Divide => same(Op::Divide, Number),
             Operator::Remainder => same(Op::Remainder, Number),
@@ -173,14 +185,7 @@ impl Checker<'_> {
 
     fn stretch(&mut self, factor: Operand, directions: Operand) -> Checked<TermId> {
         let number = self.coerce(factor.0, Type::Number, factor.1)?;
-        let fixed = [
-            self.require_fixed(number, factor.1, "a stretch")?,
-            self.require_fixed(directions.0, directions.1, "what is stretched")?,
-        ];
-        self.for_each_player(&fixed, factor.1, |_, _, values| match values {
-            [Value::Number(factor), Value::Directions(directions)] => Ok(Value::Directions(directions.times(*factor))),
-            _ => unreachable!("the operands were coerced"),
-        })
+        self.make(Op::Stretch, &[number, directions.0], Type::Directions, factor.1)
     }
 }
 

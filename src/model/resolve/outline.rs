@@ -25,10 +25,26 @@ pub(super) enum Sort {
     Picture,
     Pieces,
     SharedPieces,
+    Piles,
+    MaySwap,
+    Numbering,
+    Drawing,
     Hand,
     Start,
     Value,
+    Shade,
 }
+
+/// The words after `drop` that remove statements.
+const DROPPABLE: [(&str, Sort); 7] = [
+    ("hand", Sort::Hand),
+    ("start", Sort::Start),
+    ("piles", Sort::Piles),
+    ("swap", Sort::MaySwap),
+    ("shade", Sort::Shade),
+    ("number", Sort::Numbering),
+    ("drawing", Sort::Drawing),
+];
 
 impl Sort {
     fn of(kind: &StatementKind) -> Option<Self> {
@@ -43,13 +59,32 @@ impl Sort {
             StatementKind::Hand { .. } => Self::Hand,
             StatementKind::Start { .. } => Self::Start,
             StatementKind::Value { .. } => Self::Value,
+            StatementKind::Piles => Self::Piles,
+            StatementKind::MaySwap => Self::MaySwap,
+            StatementKind::Numbering { .. } => Self::Numbering,
+            StatementKind::Drawing(_) => Self::Drawing,
+            StatementKind::Shade { .. } => Self::Shade,
             _ => return None,
         })
     }
 
     /// The keyword, for the sorts that stand at most once.
     fn single(self) -> Option<&'static str> {
-        ["game", "about", "players", "board", "picture", "pieces", "shared pieces"].get(self as usize).copied()
+        [
+            "game",
+            "about",
+            "players",
+            "board",
+            "picture",
+            "pieces",
+            "shared pieces",
+            "piles",
+            "may swap",
+            "number",
+            "drawing",
+        ]
+        .get(self as usize)
+        .copied()
     }
 }
 
@@ -62,7 +97,7 @@ pub(super) enum Meaning {
     Broken,
 }
 
-/// A move rule or an ending. `inner` is its index in the `stage` statement that `item` then is.
+/// A move rule, a `must leave` or an ending. `inner` is its index in the `stage` statement that `item` then is.
 #[derive(Clone, Debug)]
 pub(super) struct RuleEntry {
     pub(super) item: Item,
@@ -186,31 +221,48 @@ impl Outline {
             }
         }
         if own.contains_key(&Sort::Board) {
-            self.sorts.remove(&Sort::Picture);
+            self.sorts.retain(|sort, _| !matches!(sort, Sort::Picture | Sort::Drawing | Sort::Shade));
+        }
+        if own.contains_key(&Sort::Picture) {
+            self.sorts.remove(&Sort::Drawing);
         }
         self.sorts.remove(&Sort::Game);
         self.sorts.extend(own);
     }
 
     fn drop_from_base(&mut self, name: &Name, merging: &mut Merging) {
-        if let Some(at) = self.rules.iter().position(|rule| rule.label.as_ref() == Some(&name.text)) {
-            self.rules.remove(at);
-        } else if name.text.eq_ignore_ascii_case("hand") {
-            self.sorts.remove(&Sort::Hand);
-        } else if name.text.eq_ignore_ascii_case("start") {
-            self.sorts.remove(&Sort::Start);
-        } else {
+        let rule =
+            self.rules.iter().position(|rule| rule.label.as_ref() == Some(&name.text)).map(|at| self.rules.remove(at));
+        let sort = DROPPABLE.iter().find(|(word, _)| word.eq_ignore_ascii_case(&name.text)).map(|(_, sort)| *sort);
+        let is_found = match sort {
+            Some(sort @ (Sort::Piles | Sort::MaySwap)) => self.sorts.remove(&sort).is_some() || rule.is_some(),
+            Some(sort) if rule.is_none() => {
+                self.sorts.remove(&sort);
+                true
+            }
+            _ => rule.is_some(),
+        };
+        if !is_found {
             let labels: Vec<&str> = self.rules.iter().filter_map(|rule| rule.label.as_deref()).take(100).collect();
             let location = Location::new(merging.source, name.span);
             let message = format!("no inherited rule has the label `{}`", abridged(&name.text));
             let error = Diagnostic::new(Code::UnknownName, message).at(location.clone());
-            merging.errors.push(match nearest(&name.text, labels.iter().copied().chain(["hand", "start"])) {
-                Some(label) => error.help(format!("did you mean `{label}`?")).fix(location, label),
-                None if labels.is_empty() => {
-                    error.help("`drop` removes a labelled rule of the game that this one `extends`")
-                }
-                None => error.help(format!("the labels are {}", abridged(&labels.join(", ")))),
-            });
+            merging.errors.push(
+                match nearest(
+                    &name.text,
+                    labels
+                        .iter()
+                        .copied()
+                        .chain(DROPPABLE.map(|(word, _)| word).into_iter().filter(|_| sort.is_none())),
+                ) {
+                    _ if sort.is_some() => error.help("nor has the base a statement of that sort: remove this line"),
+                    Some(label) => error.help(format!("did you mean `{label}`?")).fix(location, label),
+                    None if labels.is_empty() => {
+                        error.help("`drop` removes a labelled rule of the game that this one `extends`")
+                    }
+                    None => error.help(format!("the labels are {}", abridged(&labels.join(", ")))),
+                },
+            );
         }
     }
 
@@ -266,6 +318,7 @@ impl Outline {
             let rule = RuleEntry { item, inner: None, stage: None, label: None, is_draw: false, is_ending: false };
             match &statement.kind {
                 StatementKind::Move(written) => own.push((&written.label, rule)),
+                StatementKind::Leave(written) => own.push((&written.label, rule)),
                 StatementKind::Ending(written) => {
                     let is_draw = matches!(written.verdict, Verdict::Draw);
                     own.push((&written.label, RuleEntry { is_draw, is_ending: true, ..rule }));
@@ -329,7 +382,7 @@ impl super::Program {
         &self.files[item.level].1.statements[item.index]
     }
 
-    pub(super) fn place_of(&self, item: Item) -> Location {
+    pub(super) fn location_of(&self, item: Item) -> Location {
         self.location(item.level, self.statement(item).span)
     }
 }

@@ -1,27 +1,24 @@
-//! Checks `start` statements, move rules and endings, and completes the rules with them.
+//! Checks `start` statements, move rules, `must leave` rules and endings, and completes the rules with them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use super::checker::{Checker, Known, Stand};
+use super::actions::{Words, available_after};
+use super::checker::{Availability, Checker};
 use super::lets::VarTable;
 use super::outline::{Item, RuleEntry, Sort};
 use super::setup::SetUp;
 use super::{Checked, Errors, Failed, Program, usage};
 use crate::language::diagnostic::Code;
-use crate::language::syntax::tree::{self, Choices, Expr, ExprKind, StatementKind};
+use crate::language::syntax::tree::{self, Called, Extreme, ForEach, StatementKind};
 use crate::language::text::Span;
-use crate::model::position::Move;
+use crate::model::plain::{values_between, values_in};
 use crate::model::typed::{
-    Action, Ending, MAIN_STAGE, MOST_KINDS, MoveRule, Op, Origin, Rules, Stage, Start, TermId, Trigger, Type, Uses,
-    Value, Verdict,
+    Action, Demand, Ending, LeaveRule, MAIN_STAGE, MoveRule, Op, Origin, Rules, Stage, Start, TermId, Trigger, Type,
+    Uses, Value, Verdict,
 };
 
-/// What `choose` offers in quotes, each word once.
-#[derive(Default)]
-struct Words {
-    list: Vec<String>,
-    indexes: HashMap<String, usize>,
-}
+/// A move has room for the index of its rule.
+const MOST_MOVE_RULES: usize = 250_000;
 
 pub(super) fn complete(program: &Program, set_up: SetUp, errors: &mut Errors) -> Rules {
     let outline = &program.outline;
@@ -29,7 +26,7 @@ pub(super) fn complete(program: &Program, set_up: SetUp, errors: &mut Errors) ->
     (checker.spent, checker.uncertain) = (set_up.spent, set_up.uncertain);
     for item in outline.values() {
         if let StatementKind::Var { name, .. } = &program.statement(item).kind {
-            checker.begin(item.level, Stand::BEFORE_MOVE);
+            checker.begin(item.level, Availability::BEFORE_MOVE);
             errors.keep(checker.declared_var(item, name.span));
         }
     }
@@ -38,24 +35,32 @@ pub(super) fn complete(program: &Program, set_up: SetUp, errors: &mut Errors) ->
     let names = std::iter::once("").chain(outline.stages.iter().map(|(name, _)| name.as_str()));
     let mut stages: Vec<Stage> =
         names.map(|name| Stage { name: name.to_owned(), rules: Vec::new(), keeps_last: false }).collect();
-    let (mut moves, mut endings, mut words) = (Vec::new(), Vec::new(), Words::default());
-    let (mut uses, mut endings_keep_last) = (Uses::empty(), false);
+    let (mut moves, mut leaves, mut endings, mut words) = (Vec::new(), Vec::new(), Vec::new(), Words::default());
+    let (mut uses, mut all_keep_last) = (Uses::empty(), false);
     for entry in &outline.rules {
-        checker.begin(entry.item.level, Stand::BEFORE_MOVE);
+        checker.begin(entry.item.level, Availability::BEFORE_MOVE);
         let statement = program.statement(entry.item);
         if let Some(written) = program.move_rule(entry) {
             let stage = &mut stages[entry.stage.as_ref().map_or(MAIN_STAGE, |name| outline.stage_indexes[name])];
-            stage.rules.push(moves.len());
-            moves.extend(errors.keep(checker.move_rule(written, checker.origin(entry, written.span), &mut words)));
+            let (first, origin) = (moves.len(), checker.origin(entry, written.span, &written.called));
+            moves.extend(errors.keep(checker.copies(written, &origin, first, &mut words)).into_iter().flatten());
+            stage.rules.extend(first..moves.len());
             stage.keeps_last |= checker.mentioned.contains(Uses::LAST);
-        } else if let StatementKind::Ending(written) = &statement.kind {
-            endings.extend(errors.keep(checker.ending(written, checker.origin(entry, statement.span))));
-            endings_keep_last |= checker.mentioned.contains(Uses::LAST);
+        } else {
+            if let StatementKind::Leave(written) = &statement.kind {
+                leaves.extend(
+                    errors.keep(checker.leave(written, checker.origin(entry, statement.span, &written.called))),
+                );
+            } else if let StatementKind::Ending(written) = &statement.kind {
+                endings.extend(
+                    errors.keep(checker.ending(written, checker.origin(entry, statement.span, &written.called))),
+                );
+            }
+            all_keep_last |= checker.mentioned.contains(Uses::LAST);
         }
         uses |= checker.mentioned;
     }
-    moves.iter_mut().enumerate().for_each(|(index, rule)| rule.first_copy = index);
-    stages.iter_mut().for_each(|stage| stage.keeps_last |= endings_keep_last);
+    stages.iter_mut().for_each(|stage| stage.keeps_last |= all_keep_last);
 
     // What only an unused `let` mentions is no part of the game.
     let (vars, built_in_score) = (checker.vars.vars.clone(), checker.vars.score);
@@ -63,8 +68,23 @@ pub(super) fn complete(program: &Program, set_up: SetUp, errors: &mut Errors) ->
     let score = built_in_score
         .or_else(|| vars.iter().position(|var| var.name == "score" && var.each && var.ty == Type::Number));
     let writes_kinds = checker.names_several_kinds(&moves);
+    let set_targets = moves.iter().flat_map(|rule| rule.action.terms()).any(|term| checker.is_family(term));
     let terms = checker.terms;
-    Rules { vars, score, starts, stages, moves, endings, words: words.list, writes_kinds, uses, terms, ..set_up.rules }
+    Rules {
+        vars,
+        score,
+        starts,
+        stages,
+        moves,
+        leaves,
+        endings,
+        words: words.list,
+        writes_kinds,
+        set_targets,
+        uses,
+        terms,
+        ..set_up.rules
+    }
 }
 
 impl Program {
@@ -78,20 +98,20 @@ impl Program {
 }
 
 impl Checker<'_> {
-    fn origin(&self, entry: &RuleEntry, span: Span) -> Origin {
+    fn origin(&self, entry: &RuleEntry, span: Span, called: &Option<Called>) -> Origin {
         Origin {
             label: entry.label.clone(),
-            location: self.location(span),
-            called: None,
+            location: self.location(called.as_ref().map_or(span, |called| Span { end: called.rule_end, ..span })),
+            called: called.as_ref().map(|called| called.text.text.split_whitespace().collect::<Vec<_>>().join(" ")),
             inherited: entry.item.level > 0,
         }
     }
 
     fn start(&mut self, item: Item) -> Checked<Start> {
-        let StatementKind::Start { words, cells } = &self.program.statement(item).kind else {
+        let StatementKind::Start { count, words, cells } = &self.program.statement(item).kind else {
             return Err(Failed(None));
         };
-        self.begin(item.level, Stand::SET_UP);
+        self.begin(item.level, Availability::SET_UP);
         let (player, kind) = match &words[..] {
             [] => (None, None),
             [word] => {
@@ -101,148 +121,131 @@ impl Checker<'_> {
             [player, kind, ..] => (Some(player), Some(kind)),
         };
         Ok(Start {
-            count: None,
+            count: self.amount(count.as_ref())?,
             player: player.map(|name| self.known_member(name, Type::Player)).transpose()?,
             kind: kind.map_or(Ok(0), |name| self.known_member(name, Type::Kind))?,
             cells: self.expect(cells, Type::Cells)?,
-            location: self.program.place_of(item),
+            location: self.program.location_of(item),
         })
     }
 
-    fn move_rule(&mut self, written: &tree::MoveRule, origin: Origin, words: &mut Words) -> Checked<MoveRule> {
-        self.spend(1, 0, written.span)?;
-        let action = self.action(&written.action, words)?;
-        let known = |has: bool| if has { Known::Yes } else { Known::Absent };
-        self.scope.stand = Stand {
-            from: known(matches!(action, Action::Move { .. })),
-            to: known(matches!(
-                action,
-                Action::Place { .. } | Action::Move { .. } | Action::Take(_) | Action::ChooseCell(_)
-            )),
-            chosen: match action {
-                Action::Place { .. } | Action::ChooseKind(_) => Some(Type::Kind),
-                Action::ChooseNumber(_) => Some(Type::Number),
-                _ => None,
-            },
-            ..Stand::BEFORE_MOVE
+    /// A move rule, written out once for each value of its `for`. The first copy gets the index `first_copy`.
+    fn copies(
+        &mut self,
+        written: &tree::MoveRule,
+        origin: &Origin,
+        first_copy: usize,
+        words: &mut Words,
+    ) -> Checked<Vec<MoveRule>> {
+        let Some(each) = &written.for_each else {
+            return Ok(vec![self.move_rule(written, origin, first_copy, words)?]);
         };
+        let (span, scope) = (each.range.span, self.scope.clone());
+        let (values, stand_in) = self.values_of(each)?;
+        // With no values at all, one copy that never applies keeps the rule checked.
+        let count = values.iter().map(Vec::len).max().unwrap_or(0).max(1);
+        if first_copy + count > MOST_MOVE_RULES {
+            let error = self.error(
+                Code::Limit,
+                span,
+                "this passes the limit of 250,000 move rules once each `for` is written out",
+            );
+            return Err(error.help("let the player `choose` from the range instead").into());
+        }
+        let me = [self.make(Op::Me, &[], Type::Player, span)?];
+        let copy = |nth: usize| {
+            self.scope = scope.clone();
+            let borrowed = values.iter().find_map(|values| values.get(nth)).unwrap_or(&stand_in);
+            let value =
+                self.for_each_player(&me, span, |_, me, _| Ok(values[me].get(nth).unwrap_or(borrowed).clone()))?;
+            let applies = self.for_each_player(&me, span, |_, me, _| Ok(Value::Truth(nth < values[me].len())))?;
+            self.scope.locals.push((each.name.text.clone(), Some(value)));
+            let mut rule = self.move_rule(written, origin, first_copy, words)?;
+            if self.constant(applies) != Some(&Value::Truth(true)) {
+                rule.when = Some(match rule.when {
+                    Some((when, location)) => (self.make(Op::And, &[applies, when], Type::Truth, span)?, location),
+                    None => (applies, self.location(span)),
+                });
+            }
+            Ok(rule)
+        };
+        (0..count).map(copy).collect()
+    }
+
+    /// What a move rule's `for` goes through for each player, and a value of that type.
+    fn values_of(&mut self, each: &ForEach) -> Checked<(Vec<Vec<Value>>, Value)> {
+        let (span, (range, ty)) = (each.range.span, self.for_range(&each.range)?);
+        if !range.iter().all(|term| self.terms[*term].is_fixed()) {
+            let message = format!(
+                "`{}` changes during play, but the range of a rule's `for` must be known beforehand",
+                self.quote(span)
+            );
+            let help = "an action goes through pieces by itself, as in `move mine to step(from)`; or take a fixed range, and narrow it with `when`";
+            return Err(self.error(Code::WrongType, span, message).help(help).into());
+        }
+        let mut values = Vec::new();
+        for me in 0..self.rules.seats {
+            let ends = range.iter().map(|term| self.value_for(*term, me, span)).collect::<Checked<Vec<_>>>()?;
+            values.push(match ends[..] {
+                [Value::Number(first), Value::Number(last)] => {
+                    values_between(first, last).map_err(|cause| cause.diagnostic(&self.location(span)))?
+                }
+                _ => values_in(&ends[0]),
+            });
+        }
+        values.resize(self.rules.players.len(), values[0].clone());
+        let stand_in = match ty {
+            Type::Number => Value::Number(1),
+            Type::Directions => Value::Directions(Default::default()),
+            _ => Value::Cells(Default::default()),
+        };
+        Ok((values, stand_in))
+    }
+
+    fn move_rule(
+        &mut self,
+        written: &tree::MoveRule,
+        origin: &Origin,
+        first_copy: usize,
+        words: &mut Words,
+    ) -> Checked<MoveRule> {
+        self.spend(1, 0, written.span)?;
+        let action = self.action(&written.action, words, origin.location.span)?;
+        self.scope.available = available_after(&action);
         let when = match &written.when {
             Some(when) => Some((self.expect(when, Type::Truth)?, self.location(when.span))),
             None => None,
         };
         let weight = written.weight.as_ref().map(|weight| self.expect(weight, Type::Number)).transpose()?;
-        Ok(MoveRule {
-            first_copy: 0,
-            origin,
-            priority: written.priority,
-            action,
-            when,
-            weight,
-            effects: self.effects(&written.effects)?,
-        })
+        self.scope.available.before = true;
+        let effects = self.effects(&written.effects)?;
+        Ok(MoveRule { origin: origin.clone(), first_copy, priority: written.priority, action, when, weight, effects })
     }
 
-    fn action(&mut self, written: &tree::Action, words: &mut Words) -> Checked<Action> {
-        Ok(match written {
-            tree::Action::Place { kinds, cells } => {
-                Action::Place { kinds: self.kinds_offered(kinds)?, cells: self.expect(cells, Type::Cells)? }
+    fn leave(&mut self, written: &tree::Leave, origin: Origin) -> Checked<LeaveRule> {
+        self.scope.available = Availability::AFTER_MOVE;
+        let (value, span) = (self.expr(&written.value)?, written.value.span);
+        let demand = match written.extreme {
+            Some(Extreme::Highest) => Demand::Highest(self.coerce(value, Type::Number, span)?),
+            Some(Extreme::Lowest) => Demand::Lowest(self.coerce(value, Type::Number, span)?),
+            None if self.ty(value) == Type::Number => {
+                let help = "put `highest` or `lowest` before it, or compare it with another number";
+                return Err(self.mismatch(value, Type::Truth, span).help(help).into());
             }
-            tree::Action::Move { from, to } => {
-                let from = self.expect(from, Type::Cells)?;
-                self.scope.stand.from = Known::Yes;
-                Action::Move { from, to: self.expect(to, Type::Cells)? }
-            }
-            tree::Action::Take(cells) => Action::Take(self.expect(cells, Type::Cells)?),
-            tree::Action::Pass => Action::Pass,
-            tree::Action::Choose(Choices::Listed(listed)) if !listed.is_empty() => self.choice(listed, words)?,
-            tree::Action::Choose(any) => Action::ChooseKind(self.kinds_offered(any)?),
-        })
-    }
-
-    fn kinds_offered(&mut self, choices: &Choices) -> Checked<Vec<TermId>> {
-        let listed = match choices {
-            Choices::Any => {
-                return Ok((0..self.rules.kinds.len()).map(|kind| self.terms.constant(Value::Kind(kind))).collect());
-            }
-            Choices::Listed(listed) if listed.is_empty() => return Ok(vec![self.default_kind()]),
-            Choices::Listed(listed) => listed,
+            None => Demand::Holds(self.coerce(value, Type::Truth, span)?),
         };
-        let mut kinds = Vec::new();
-        for item in listed {
-            match &item.kind {
-                ExprKind::Range(first, last) => {
-                    for number in self.numerals(first, last)?.take(MOST_KINDS + 1) {
-                        kinds.push(self.kind_named(&number.to_string(), item.span)?);
-                    }
-                }
-                ExprKind::Name(name) if !self.knows(name) => kinds.push(self.kind_named(name, item.span)?),
-                _ => kinds.push(self.expect(item, Type::Kind)?),
-            }
-        }
-        Ok(kinds)
-    }
-
-    /// What a `choose` offers: words, kinds, numbers or cells, but no mixture.
-    fn choice(&mut self, listed: &[Expr], words: &mut Words) -> Checked<Action> {
-        if matches!(listed[0].kind, ExprKind::Text(_)) {
-            return listed.iter().map(|word| self.word(word, words)).collect::<Checked<_>>().map(Action::ChooseWord);
-        }
-        let mut types = Vec::new();
-        for item in listed.iter().filter(|item| !matches!(item.kind, ExprKind::Range(..))) {
-            let term = self.expr(item)?;
-            types.push(self.ty(term));
-        }
-        if types.iter().all(|ty| *ty == Type::Number) {
-            return listed
-                .iter()
-                .map(|item| self.numbers_offered(item))
-                .collect::<Checked<_>>()
-                .map(Action::ChooseNumber);
-        }
-        if types.iter().all(|ty| matches!(ty, Type::Kind | Type::Number)) {
-            return self.kinds_offered(&Choices::Listed(listed.to_vec())).map(Action::ChooseKind);
-        }
-        let sets = listed.iter().map(|item| self.expect(item, Type::Cells)).collect::<Checked<_>>()?;
-        self.join(Op::Union, sets, Value::Cells(Default::default()), listed[0].span).map(Action::ChooseCell)
-    }
-
-    fn numbers_offered(&mut self, item: &Expr) -> Checked<(TermId, TermId)> {
-        let [first, last] = self.range(item)?;
-        if let (Some(Value::Number(first)), Some(Value::Number(last))) = (self.constant(first), self.constant(last)) {
-            Move::numbers(*first, *last).map_err(|cause| cause.diagnostic(&self.location(item.span)))?;
-        }
-        Ok((first, last))
-    }
-
-    fn word(&self, item: &Expr, words: &mut Words) -> Checked<usize> {
-        match &item.kind {
-            ExprKind::Text(word) if !word.trim().is_empty() => {
-                Ok(*words.indexes.entry(word.clone()).or_insert_with(|| {
-                    words.list.push(word.clone());
-                    words.list.len() - 1
-                }))
-            }
-            _ => {
-                let error = self.error(Code::WrongType, item.span, "a word in quotes is needed here");
-                Err(error
-                    .help("a `choose` offers words, numbers, kinds or cells; give each sort a rule of its own")
-                    .into())
-            }
-        }
+        Ok(LeaveRule { origin, demand })
     }
 
     fn ending(&mut self, written: &tree::Ending, origin: Origin) -> Checked<Ending> {
         let span = origin.location.span;
-        self.scope.stand = match written.trigger {
-            Trigger::AfterMove => Stand::AFTER_MOVE,
-            Trigger::Stuck | Trigger::EveryoneStuck => Stand { repeated: true, ..Stand::BETWEEN_MOVES },
+        self.scope.available = match written.trigger {
+            Trigger::AfterMove => Availability::AFTER_MOVE,
+            Trigger::Stuck | Trigger::EveryoneStuck => Availability { repeated: true, ..Availability::BETWEEN_MOVES },
         };
         let verdict = match &written.verdict {
             tree::Verdict::Win => Verdict::Wins(self.make(Op::Me, &[], Type::Player, span)?),
-            tree::Verdict::PlayerWins(name) => {
-                let player = self.player_or_kind(name)?;
-                Verdict::Wins(self.coerce(player, Type::Player, name.span)?)
-            }
+            tree::Verdict::PlayerWins(name) => Verdict::Wins(self.named_player(name)?),
             tree::Verdict::Lose => Verdict::Lose,
             tree::Verdict::Draw => Verdict::Draw,
             tree::Verdict::Highest(number) => Verdict::Highest(self.expect(number, Type::Number)?),
@@ -257,9 +260,13 @@ impl Checker<'_> {
     }
 
     fn names_several_kinds(&self, moves: &[MoveRule]) -> bool {
-        let placed = moves
-            .iter()
-            .filter_map(|rule| if let Action::Place { kinds, .. } = &rule.action { Some(kinds) } else { None });
+        let placed = moves.iter().filter_map(|rule| {
+            if let Action::Place { kinds, .. } | Action::PlaceSet { kinds, .. } = &rule.action {
+                Some(kinds)
+            } else {
+                None
+            }
+        });
         let named: BTreeSet<TermId> = placed.flatten().copied().collect();
         self.rules.kinds.len() > 1 && (named.len() > 1 || named.iter().any(|kind| self.constant(*kind).is_none()))
     }

@@ -1,12 +1,12 @@
 //! Works out the set-up: options, players, kinds, cells' values and hands.
 
-use super::checker::{Checker, Spent, Stand};
+use super::checker::{Availability, Checker, Spent};
 use super::lets::VarTable;
 use super::lookup::DEFAULT_KIND;
 use super::outline::{Item, Sort};
 use super::{Checked, Errors, Failed, Program, Setting, board};
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::syntax::tree::{Expr, Name, Named, PlayerDeclaration, StatementKind};
+use crate::language::syntax::tree::{Expr, Name, Named, PlayerDeclaration, StatementKind, Text};
 use crate::language::text::Span;
 use crate::language::wording::{abridged, nearest};
 use crate::model::board::{Board, Facing, Shape};
@@ -15,7 +15,7 @@ use crate::model::typed::{GameOption, Kind, KindId, Literal, MOST_KINDS, MOST_PL
 const FACINGS: [(&str, Facing); 4] =
     [("up", Facing::Up), ("down", Facing::Down), ("right", Facing::Right), ("left", Facing::Left)];
 
-/// The rules without their move rules and endings. Stand-ins take the place of faulty parts.
+/// The rules without their move rules and endings. Availability-ins take the place of faulty parts.
 #[derive(Default)]
 pub(super) struct SetUp {
     pub(super) rules: Rules,
@@ -40,7 +40,10 @@ pub(super) fn set_up(program: &Program, settings: &[Setting], errors: &mut Error
     for setting in settings {
         errors.keep(apply(setting, &mut done.rules.options, outline.may_have_lost(&["option"])));
     }
+    (done.rules.piles, done.rules.may_swap) =
+        (outline.one(Sort::Piles).is_some(), outline.one(Sort::MaySwap).is_some());
     done.players(program, errors);
+    errors.keep(done.two_can_swap(program));
     done.kinds(program, errors);
     done.board(program, errors);
     for &item in outline.all(Sort::Value) {
@@ -70,7 +73,7 @@ impl SetUp {
     ) -> Checked<T> {
         let mut checker = Checker::new(program, &self.rules, VarTable::default());
         (checker.spent, checker.uncertain) = (self.spent, self.uncertain);
-        checker.begin(item.level, Stand::SET_UP);
+        checker.begin(item.level, Availability::SET_UP);
         let result = check(&mut checker, &program.statement(item).kind);
         self.spent = checker.spent;
         result
@@ -84,7 +87,7 @@ impl SetUp {
             let location = program
                 .outline
                 .one(Sort::Game)
-                .map_or(program.location(0, Span::default()), |game| program.place_of(game));
+                .map_or(program.location(0, Span::default()), |game| program.location_of(game));
             let error = Diagnostic::new(Code::Missing, format!("the game has no `{keyword}` statement")).at(location);
             error.help(format!("add one, such as `{example}`, or build on a game with `extends`")).into()
         })
@@ -100,6 +103,23 @@ impl SetUp {
             Some(found) => (self.rules.players, self.rules.seats) = found,
             None => self.uncertain = true,
         }
+    }
+
+    fn two_can_swap(&mut self, program: &Program) -> Checked<()> {
+        let Some(item) = program.outline.one(Sort::MaySwap).filter(|_| self.rules.seats > 2) else {
+            return Ok(());
+        };
+        self.rules.may_swap = false;
+        // It still serves a game that only some settings or variants give more players.
+        let is_always_so = program.outline.one(Sort::Players).is_some_and(|players| {
+            players.level >= item.level
+                && matches!(program.statement(players).kind, StatementKind::Players { seats: None, .. })
+        });
+        if !is_always_so {
+            return Ok(());
+        }
+        let message = format!("`may swap` is for two players, but this game has {}", self.rules.seats);
+        Err(Diagnostic::new(Code::WrongType, message).at(program.location_of(item)).help("remove this line").into())
     }
 
     fn kinds(&mut self, program: &Program, errors: &mut Errors) {
@@ -140,7 +160,7 @@ fn option(program: &Program, item: Item) -> Checked<Option<GameOption>> {
     let StatementKind::Option { name, default, bounds } = &program.statement(item).kind else {
         return Ok(None);
     };
-    let location = program.place_of(item);
+    let location = program.location_of(item);
     let (message, help) = match (*default, *bounds) {
         (Literal::Truth(_), Some(_)) => {
             ("an option that is true or false has no range".to_owned(), "remove the `in` and what follows it")
@@ -242,12 +262,12 @@ impl Checker<'_> {
     }
 
     fn player(&self, declared: &PlayerDeclaration, usual: Facing) -> Checked<Player> {
-        let name = declared.name.text.clone();
+        let (name, symbol) = (declared.name.text.clone(), declared.symbol.as_ref().map(|symbol| symbol.text.clone()));
         let Some(written) = &declared.facing else {
-            return Ok(Player { name, facing: usual, symbol: None });
+            return Ok(Player { name, facing: usual, symbol });
         };
         if let Some((_, facing)) = FACINGS.iter().find(|(way, _)| way.eq_ignore_ascii_case(&written.text)) {
-            return Ok(Player { name, facing: *facing, symbol: None });
+            return Ok(Player { name, facing: *facing, symbol });
         }
         let error =
             self.error(Code::UnknownName, written.span, format!("a player cannot face `{}`", abridged(&written.text)));
@@ -266,18 +286,35 @@ impl Checker<'_> {
                 if let Some(other) = kinds.iter().find(|kind| kind.name.to_lowercase() == name.text.to_lowercase()) {
                     return Err(self.alike("kinds", &name, &other.name));
                 }
-                let symbol = declared.symbol.as_ref().map(|symbol| symbol.text.clone());
+                let (symbol, own_symbols) = self.symbols(&declared.symbols, *shared)?;
                 kinds.push(Kind {
                     worth: name.text.parse().unwrap_or(1),
                     name: name.text,
                     symbol,
-                    own_symbols: Vec::new(),
+                    own_symbols,
                     shared: *shared,
                     hands: None,
                 });
             }
         }
         Ok(kinds)
+    }
+
+    /// A kind's one symbol, or its symbol for each player.
+    fn symbols(&self, written: &[Text], shared: bool) -> Checked<(Option<String>, Vec<String>)> {
+        let mut symbols: Vec<String> = written.iter().map(|symbol| symbol.text.clone()).collect();
+        let players = self.rules.players.len();
+        let is_variants_doing =
+            self.program.outline.one(Sort::Players).is_some_and(|item| item.level < self.scope.level);
+        let message = match symbols.len() {
+            0 | 1 => return Ok((symbols.pop(), symbols)),
+            _ if shared => "a shared piece has no owner, so it has one symbol".to_owned(),
+            count if count == players => return Ok((None, symbols)),
+            _ if is_variants_doing || self.uncertain => return Ok((None, Vec::new())),
+            count => format!("this kind has {count} symbols, but there are {players} players"),
+        };
+        let help = "give one symbol, or for a kind that players own one for each: `pieces king \"♔\" \"♚\"`";
+        Err(self.error(Code::WrongType, written[1].span, message).help(help).into())
     }
 
     pub(super) fn alike(&self, sort: &str, name: &Name, other: &str) -> Failed {

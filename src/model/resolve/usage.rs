@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::checker::{Checker, Scope, Stand};
+use super::checker::{Availability, Checker, Scope};
 use super::outline::{Item, Meaning, Sort};
 use super::{Checked, Errors, Program};
 use crate::language::diagnostic::{Code, Diagnostic};
@@ -11,19 +11,22 @@ use crate::language::syntax::{self, Mention, Usage, mentions};
 use crate::language::text::Span;
 use crate::language::wording::abridged;
 
-/// The names and stages used within a span, without parameters and `as` names.
+/// The names and stages used within a span, without local names.
 fn uses_within<'a>(file: &'a [Mention<'a>], span: Span) -> impl Iterator<Item = &'a Mention<'a>> {
     let before = |at: usize| file.partition_point(|mention| mention.span.start < at);
     let inside = &file[before(span.start)..before(span.end)];
     let mut scopes: HashMap<&str, Vec<Span>> = HashMap::new();
-    inside.iter().filter(move |mention| match mention.usage {
-        Usage::Declares(syntax::Sort::Local(scope)) => {
+    for mention in inside {
+        if let Usage::Declares(syntax::Sort::Local(scope)) = mention.usage {
             scopes.entry(mention.name).or_default().push(scope);
-            false
         }
+    }
+    // The earliest scope goes last, where it is dropped once the mentions have passed it.
+    scopes.values_mut().for_each(|scopes| scopes.sort_unstable_by(|a, b| b.cmp(a)));
+    inside.iter().filter(move |mention| match mention.usage {
         Usage::Value | Usage::Call | Usage::Cell => scopes.get_mut(mention.name).is_none_or(|scopes| {
-            scopes.retain(|scope| mention.span.start < scope.end);
-            scopes.is_empty()
+            while scopes.pop_if(|scope| scope.end <= mention.span.start).is_some() {}
+            scopes.last().is_none_or(|scope| !scope.holds(mention.span))
         }),
         usage => usage == Usage::Stage,
     })
@@ -33,7 +36,17 @@ fn uses_within<'a>(file: &'a [Mention<'a>], span: Span) -> impl Iterator<Item = 
 fn used(program: &Program) -> (HashSet<Item>, HashSet<String>) {
     let outline = &program.outline;
     let files: Vec<_> = program.files.iter().map(|(_, file)| mentions(file)).collect();
-    let sorts = [Sort::Players, Sort::Board, Sort::Pieces, Sort::SharedPieces, Sort::Hand, Sort::Start, Sort::Value];
+    let sorts = [
+        Sort::Players,
+        Sort::Board,
+        Sort::Pieces,
+        Sort::SharedPieces,
+        Sort::Hand,
+        Sort::Start,
+        Sort::Value,
+        Sort::Shade,
+        Sort::Numbering,
+    ];
     let own = (0..program.files[0].1.statements.len()).map(|index| Item { level: 0, index });
     let tests = own.filter(|item| matches!(program.statement(*item).kind, StatementKind::Test(_)));
     let statements = sorts.into_iter().flat_map(|sort| outline.all(sort)).copied().chain(outline.values()).chain(tests);
@@ -94,7 +107,7 @@ pub(super) fn check_lets(checker: &mut Checker, errors: &mut Errors) {
     items.sort_by_key(|item| used.contains(item));
     for item in items.into_iter().filter(|item| item.level == 0) {
         if let StatementKind::Let(declared) = &program.statement(item).kind {
-            checker.begin(0, Stand { unknown: true, ..Stand::AFTER_MOVE });
+            checker.begin(0, Availability { unknown: true, ..Availability::AFTER_MOVE });
             errors.keep(checker.lone_let(item, declared, &file));
         }
     }
