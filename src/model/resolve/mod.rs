@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 use checker::{Availability, Checker};
 use lets::VarTable;
+pub(crate) use outline::{DROPPABLE, Item, Meaning, RuleEntry};
 pub(crate) use program::Program;
 pub(crate) use usage::unused;
 

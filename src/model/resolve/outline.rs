@@ -10,14 +10,14 @@ use crate::language::wording::{abridged, nearest};
 
 /// A statement that is in force, as indexes into `Program::files` and that file's statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Item {
-    pub(super) level: usize,
-    pub(super) index: usize,
+pub(crate) struct Item {
+    pub(crate) level: usize,
+    pub(crate) index: usize,
 }
 
 /// The sorts of statement of which a variant's replace all its base's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Sort {
+pub(crate) enum Sort {
     Game,
     About,
     Players,
@@ -36,7 +36,7 @@ pub(super) enum Sort {
 }
 
 /// The words after `drop` that remove statements.
-const DROPPABLE: [(&str, Sort); 7] = [
+pub(crate) const DROPPABLE: [(&str, Sort); 7] = [
     ("hand", Sort::Hand),
     ("start", Sort::Start),
     ("piles", Sort::Piles),
@@ -89,7 +89,7 @@ impl Sort {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     /// An `option`, `let` or `var`.
     Value(Item),
     /// A player or a kind, if the statement that declares it is still in force.
@@ -99,25 +99,25 @@ pub(super) enum Meaning {
 
 /// A move rule, a `must leave` or an ending. `inner` is its index in the `stage` statement that `item` then is.
 #[derive(Clone, Debug)]
-pub(super) struct RuleEntry {
-    pub(super) item: Item,
-    pub(super) inner: Option<usize>,
-    pub(super) stage: Option<String>,
+pub(crate) struct RuleEntry {
+    pub(crate) item: Item,
+    pub(crate) inner: Option<usize>,
+    pub(crate) stage: Option<String>,
     pub(super) label: Option<String>,
     is_draw: bool,
     is_ending: bool,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     sorts: HashMap<Sort, Vec<Item>>,
     /// Each name's meanings, from the deepest base on, with the level at which each was first declared.
     names: HashMap<String, Vec<(usize, Meaning)>>,
     /// Each stage's statement, in the order of declaration.
-    pub(super) stages: Vec<(String, Item)>,
+    pub(crate) stages: Vec<(String, Item)>,
     /// Each stage's index in `Rules::stages`.
     pub(super) stage_indexes: HashMap<String, usize>,
-    pub(super) rules: Vec<RuleEntry>,
+    pub(crate) rules: Vec<RuleEntry>,
     /// The first words of the statements that could not be read; `None` where even that is unclear.
     pub(super) broken: HashSet<Option<String>>,
 }
@@ -169,8 +169,15 @@ impl Outline {
         self.all(sort).first().copied()
     }
 
+    /// The statements in force of every sort, in the order of [`Sort`].
+    pub(crate) fn settings(&self) -> Vec<Item> {
+        let mut sorts: Vec<_> = self.sorts.iter().collect();
+        sorts.sort_by_key(|(sort, _)| **sort as usize);
+        sorts.into_iter().flat_map(|(_, items)| items).copied().collect()
+    }
+
     /// What `name` means in the file at `level`, which cannot see the new names of its variants.
-    pub(super) fn meaning(&self, name: &str, level: usize) -> Option<Meaning> {
+    pub(crate) fn meaning(&self, name: &str, level: usize) -> Option<Meaning> {
         let visible = self.names.get(name)?.iter().rev().filter(|(introduced, _)| *introduced >= level);
         visible.map(|(_, meaning)| *meaning).find(|meaning| self.is_in_force(*meaning))
     }
@@ -183,7 +190,7 @@ impl Outline {
     }
 
     /// Every `option`, `let` and `var` in force, the base's first.
-    pub(super) fn values(&self) -> Vec<Item> {
+    pub(crate) fn values(&self) -> Vec<Item> {
         let meanings = self.names.values().flatten();
         let mut items: Vec<Item> = meanings
             .filter_map(|(_, meaning)| if let Meaning::Value(item) = meaning { Some(*item) } else { None })
@@ -378,7 +385,7 @@ impl Outline {
 }
 
 impl super::Program {
-    pub(super) fn statement(&self, item: Item) -> &Statement {
+    pub(crate) fn statement(&self, item: Item) -> &Statement {
         &self.files[item.level].1.statements[item.index]
     }
 

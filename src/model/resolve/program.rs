@@ -15,7 +15,7 @@ const MOST_BASES: usize = 16;
 pub(crate) struct Program {
     /// The file and its tree, then each base in turn. An index here is called a level.
     pub(crate) files: Vec<(Arc<Source>, tree::File)>,
-    pub(super) outline: Outline,
+    pub(crate) outline: Outline,
     pub(super) errors: Vec<Diagnostic>,
     /// False if a base is missing, when any name might be one of its own.
     pub(super) is_whole: bool,

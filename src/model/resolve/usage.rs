@@ -36,20 +36,9 @@ fn uses_within<'a>(file: &'a [Mention<'a>], span: Span) -> impl Iterator<Item = 
 fn used(program: &Program) -> (HashSet<Item>, HashSet<String>) {
     let outline = &program.outline;
     let files: Vec<_> = program.files.iter().map(|(_, file)| mentions(file)).collect();
-    let sorts = [
-        Sort::Players,
-        Sort::Board,
-        Sort::Pieces,
-        Sort::SharedPieces,
-        Sort::Hand,
-        Sort::Start,
-        Sort::Value,
-        Sort::Shade,
-        Sort::Numbering,
-    ];
     let own = (0..program.files[0].1.statements.len()).map(|index| Item { level: 0, index });
     let tests = own.filter(|item| matches!(program.statement(*item).kind, StatementKind::Test(_)));
-    let statements = sorts.into_iter().flat_map(|sort| outline.all(sort)).copied().chain(outline.values()).chain(tests);
+    let statements = outline.settings().into_iter().chain(outline.values()).chain(tests);
     let rules = outline.rules.iter().map(|entry| (entry.item, Some(entry)));
     let (mut values, mut stages) = (HashSet::new(), HashSet::new());
     for (item, entry) in statements.map(|item| (item, None)).chain(rules) {
