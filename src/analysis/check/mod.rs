@@ -3,7 +3,6 @@
 mod expectations;
 mod explore;
 mod findings;
-mod meter;
 mod never_applies;
 mod oddities;
 mod report;

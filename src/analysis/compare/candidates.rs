@@ -6,14 +6,14 @@ use super::Stop;
 use super::dictionary::{Dictionary, Word};
 use super::unrolling::Unrolling;
 use crate::model::typed::Rules;
-use crate::search::solver::Meter;
+use crate::search::Meter;
 use crate::search::symmetry::{palette, singled_out, undecided};
 
 pub(super) struct Candidates<'a> {
     pub(super) openings: &'a [Unrolling<'a>; 2],
     pub(super) rules: [&'a Rules; 2],
     pub(super) depth: usize,
-    pub(super) meter: Meter<'a>,
+    pub(super) meter: &'a Meter,
 }
 
 impl Candidates<'_> {

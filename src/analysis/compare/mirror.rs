@@ -53,12 +53,12 @@ impl Mirror<'_, '_> {
             let Some(learned) = self.dictionary.learn_move(own, spelling(self.pair.rules()[1], mover, chosen)) else {
                 continue;
             };
-            let machine = &mut self.pair.machines[1];
+            let machine = &mut *self.pair.machines[1];
             machine.history().truncate(history);
-            if machine.play_from(&position, chosen).is_err() {
+            if self.pair.meter.run(machine, |machine| machine.play_from(&position, chosen)).is_err() {
                 return Ok(true);
             }
-            let (reach, looks_alike) = ((made + 1, machine.move_count() == 0), appearance(&**machine) == after);
+            let (reach, looks_alike) = ((made + 1, machine.move_count() == 0), appearance(machine) == after);
             if reach > self.furthest.0 {
                 self.furthest = (reach, self.dictionary.clone());
             }

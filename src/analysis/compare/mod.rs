@@ -16,10 +16,14 @@ mod search;
 mod tests;
 mod unrolling;
 
+use std::sync::Arc;
+
 use crate::engine::game::Game;
 use crate::model::position::Move;
 use crate::model::typed::PlayerId;
-use crate::search::solver::{Meter, Progress, Shortfall};
+use crate::search::Meter;
+use crate::search::Progress;
+use crate::search::Shortfall;
 use crate::search::{Budget, Faulted};
 
 /// What is not alike in two positions. Arrays hold the first game's, then the second's.
@@ -99,12 +103,17 @@ impl From<Shortfall> for Stop {
 
 /// Fails with a fault in the rules, and the index of the game that has it. With no deadline, the work
 /// is limited to what settles games of some millions of positions.
-pub(crate) fn compare(games: [&Game; 2], budget: &Budget, progress: &Progress) -> Result<Comparison, (usize, Faulted)> {
+pub(crate) fn compare(
+    games: [&Game; 2],
+    budget: &Budget,
+    progress: &Arc<Progress>,
+) -> Result<Comparison, (usize, Faulted)> {
     let mut budget = budget.clone();
     if budget.deadline.is_none() && budget.nodes.is_none() {
         budget.nodes = Some(search::fair_nodes(games));
     }
-    let mut search = search::Search::new(games, Meter::new(&budget, progress));
+    let meter = Meter::watched(&budget, progress);
+    let mut search = search::Search::new(games, &meter);
     match search.run() {
         Ok(comparison) => Ok(comparison),
         Err(Stop::Short(_)) if search.are_different => Ok(Comparison::Different(search.parting)),

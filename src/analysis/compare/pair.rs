@@ -6,7 +6,7 @@ use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Outcome};
 use crate::model::typed::Rules;
 use crate::search::Faulted;
-use crate::search::solver::{Meter, toil};
+use crate::search::Meter;
 use crate::search::symmetry::mix;
 
 pub(super) struct Pair<'a> {
@@ -16,9 +16,7 @@ pub(super) struct Pair<'a> {
     pub(super) matched: Vec<[Move; 2]>,
     /// The moves made since [`Self::start`].
     pub(super) line: Vec<[Move; 2]>,
-    pub(super) meter: Meter<'a>,
-    unpaid: u64,
-    toiled: u64,
+    pub(super) meter: &'a Meter,
     legal: [Vec<Move>; 2],
     /// The second game's moves in order of spelling, each with its index until it is matched.
     offers: Vec<(Spelling, Option<usize>)>,
@@ -45,29 +43,28 @@ pub(super) fn appearance(machine: &dyn Machine) -> u64 {
 }
 
 impl<'a> Pair<'a> {
-    pub(super) fn new(games: [&'a Game; 2], meter: Meter<'a>) -> Self {
+    pub(super) fn new(games: [&'a Game; 2], meter: &'a Meter) -> Self {
         let (matched, line, legal, offers) = Default::default();
-        Self { games, machines: games.map(Game::machine), matched, line, meter, unpaid: 0, toiled: 0, legal, offers }
+        Self { games, machines: games.map(Game::machine), matched, line, meter, legal, offers }
     }
 
     pub(super) fn rules(&self) -> [&'a Rules; 2] {
         self.games.map(|game| &*game.rules)
     }
 
-    pub(super) fn pay(&mut self, nodes: u64) -> Result<(), Stop> {
-        let before = std::mem::replace(&mut self.toiled, self.machines.iter().map(|machine| toil(&**machine)).sum());
-        self.unpaid += nodes + self.toiled - before;
-        Ok(self.meter.spend_in_strides(&mut self.unpaid)?)
+    pub(super) fn pay(&self, nodes: u64) -> Result<(), Stop> {
+        Ok(self.meter.spend(nodes)?)
     }
 
     /// Does a step in both games, and blames a fault on the moves of `line`.
     fn step(&mut self, step: impl Fn(usize, &mut dyn Machine) -> Result<(), Fault>) -> Result<(), Stop> {
         for (game, machine) in self.machines.iter_mut().enumerate() {
             let moves = || self.line.iter().map(|both| both[game]).collect();
-            step(game, &mut **machine)
+            self.meter
+                .run(&mut **machine, |machine| step(game, machine))
                 .map_err(|fault| Stop::Fault(game, Box::new(Faulted { fault, moves: moves() })))?;
         }
-        self.pay(2)
+        self.pay(1)
     }
 
     /// Begins two games that obey `repeated`.

@@ -8,7 +8,8 @@ use super::{Parting, Stop};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Move, Outcome, Status};
 use crate::model::typed::{Op, Rules, TermId, Uses, Value};
-use crate::search::solver::{PositionSet, Shortfall};
+use crate::search::Shortfall;
+use crate::search::graph::PositionTable;
 
 /// After the second game turns out to have more moves, a parting that shows in the first is looked for this long.
 const NODES_FOR_A_PLAINER_PARTING: u64 = 300_000;
@@ -26,7 +27,7 @@ pub(super) enum Finding {
 struct Product<'a, 'b> {
     pair: &'a mut Pair<'b>,
     dictionary: &'a mut Dictionary,
-    pairs: PositionSet,
+    pairs: PositionTable,
     /// The pair from which each was first reached.
     parents: Vec<u32>,
     /// Where the second position of a pair begins.
@@ -46,7 +47,7 @@ pub(super) fn walk(pair: &mut Pair, dictionary: &mut Dictionary, nodes: u64) -> 
         rules.endings.iter().for_each(|ending| note_repetitions(rules, ending.condition, &mut repetitions));
     }
     let mut walk = Product {
-        pairs: PositionSet::new(&pair.games, &first)?,
+        pairs: PositionTable::new(&pair.games, &first)?,
         parents: vec![0],
         split: pair.games[0].layout.len,
         treats_repetition_alike: repetitions.is_some(),
@@ -97,7 +98,7 @@ impl Product<'_, '_> {
                 }
             }
             self.add(&after, number, layer_end)?;
-            self.pair.pay(1 + 2 * (after.len() / position.len()) as u64)?;
+            self.pair.pay(1 + (after.len() / position.len()) as u64)?;
             number += 1;
             meter.progress.listed.store(self.pairs.len() as u64, Relaxed);
             meter.progress.followed.store(number as u64, Relaxed);
@@ -125,8 +126,8 @@ impl Product<'_, '_> {
     }
 
     fn load(&mut self, position: &[u64]) -> Result<(), Fault> {
-        self.pair.machines[0].load(&position[..self.split])?;
-        self.pair.machines[1].load(&position[self.split..])
+        self.pair.meter.run(&mut *self.pair.machines[0], |machine| machine.load(&position[..self.split]))?;
+        self.pair.meter.run(&mut *self.pair.machines[1], |machine| machine.load(&position[self.split..]))
     }
 
     /// Makes a move in both games as if its position then stood for the `times`th time.
@@ -134,7 +135,7 @@ impl Product<'_, '_> {
         let (first, second) = position.split_at(self.split);
         for ((machine, position), chosen) in self.pair.machines.iter_mut().zip([first, second]).zip(both) {
             machine.history().pretend(times);
-            machine.play_from(position, chosen)?;
+            self.pair.meter.run(&mut **machine, |machine| machine.play_from(position, chosen))?;
             after.extend_from_slice(machine.position());
         }
         Ok(())
@@ -191,14 +192,14 @@ impl Product<'_, '_> {
     fn count_distinct(&mut self, games: &[&Game], from: usize) -> Result<usize, Stop> {
         let (mut position, room) = (self.pairs.blank(), self.room().saturating_sub(self.pairs.bytes()));
         let words = from..from + games.iter().map(|game| game.layout.len).sum::<usize>();
-        let mut distinct: Option<PositionSet> = None;
+        let mut distinct: Option<PositionTable> = None;
         for number in 0..self.pairs.len() {
             self.pairs.read(number, &mut position);
             for (game, start) in self.pair.games.iter().zip([0, self.split]) {
                 game.layout.moves_at.into_iter().for_each(|at| position[start + at] = 0);
             }
             match &mut distinct {
-                None => distinct = Some(PositionSet::new(games, &position[words.clone()])?),
+                None => distinct = Some(PositionTable::new(games, &position[words.clone()])?),
                 Some(_) if Status::of(&position).outcome().is_some() => {}
                 Some(distinct) => distinct.add_positions(&position[words.clone()], room, |_| {})?,
             }

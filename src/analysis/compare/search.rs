@@ -11,7 +11,9 @@ use super::sampling::{sample, shorten};
 use super::unrolling::Unrolling;
 use super::{Comparison, Parting, Stop};
 use crate::engine::game::Game;
-use crate::search::solver::{Meter, Shortfall, guess_positions};
+use crate::search::Meter;
+use crate::search::Shortfall;
+use crate::search::solver::guess_positions;
 use crate::search::symmetry::same_rules;
 
 /// Ever longer openings, by their number of moves, and how many dictionaries are tried for each.
@@ -52,7 +54,7 @@ enum Attempt {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(games: [&'a Game; 2], meter: Meter<'a>) -> Self {
+    pub(super) fn new(games: [&'a Game; 2], meter: &'a Meter) -> Self {
         let pair = Pair::new(games, meter);
         let [first, second] = pair.rules();
         let are_namesakes = first.board.all.len() == second.board.all.len()
@@ -71,7 +73,7 @@ impl<'a> Search<'a> {
             self.glance()?;
         }
         let mut openings = [Unrolling::new(games[0], 0)?, Unrolling::new(games[1], 1)?];
-        let (budget, mut tried) = (self.pair.meter.budget, None);
+        let (budget, mut tried) = (&self.pair.meter.budget, None);
         for (steps, dictionaries) in HORIZONS {
             let steps = steps.min(budget.memory_bytes / BYTES_PER_STEP);
             let depth = if self.are_different { 0 } else { self.deepen(&mut openings, steps)? };

@@ -5,7 +5,7 @@ use crate::testing::seeds;
 const CELLS: usize = 6;
 
 fn compared(first: &Game, second: &Game) -> Comparison {
-    compare([first, second], &Budget::default(), &Progress::default()).unwrap()
+    compare([first, second], &Budget::default(), &Arc::default()).unwrap()
 }
 
 fn variant(base: &str, rules: &str) -> Game {

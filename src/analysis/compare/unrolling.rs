@@ -7,7 +7,8 @@ use super::dictionary::{Spelling, Word, spelling};
 use super::pair::{appearance, lowest_terms};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Move};
-use crate::search::solver::{Meter, PositionSet, toil};
+use crate::search::Meter;
+use crate::search::graph::PositionTable;
 use crate::search::symmetry::{class_count, mix};
 use crate::search::{Faulted, Root};
 
@@ -35,7 +36,7 @@ pub(super) struct Unrolling<'a> {
     steps: Vec<Edge>,
     /// For each depth, how many steps lead up to it and how many words they use.
     depths: Vec<(usize, usize)>,
-    deepest: Option<PositionSet>,
+    deepest: Option<PositionTable>,
 }
 
 impl<'a> Unrolling<'a> {
@@ -43,7 +44,7 @@ impl<'a> Unrolling<'a> {
         let machine = Root { game, moves: &[] }.machine().map_err(|faulted| Stop::Fault(side, Box::new(faulted)))?;
         let (words, labels, label_numbers, word_numbers, steps) = Default::default();
         let (appearances, deepest) =
-            (vec![appearance(&*machine)], Some(PositionSet::new(&[game], machine.position())?));
+            (vec![appearance(&*machine)], Some(PositionTable::new(&[game], machine.position())?));
         Ok(Self {
             game,
             side,
@@ -68,7 +69,7 @@ impl<'a> Unrolling<'a> {
     }
 
     /// Goes one move deeper, unless there would then be more than so many steps.
-    pub(super) fn deepen(&mut self, most_steps: usize, meter: Meter) -> Result<bool, Stop> {
+    pub(super) fn deepen(&mut self, most_steps: usize, meter: &Meter) -> Result<bool, Stop> {
         let (steps, words) = self.depths[self.depth()];
         let (positions, deepest) = (self.appearances.len(), self.deepest.take());
         if let Some(deepest) = deepest
@@ -83,13 +84,14 @@ impl<'a> Unrolling<'a> {
         Ok(true)
     }
 
-    fn follow(&mut self, layer: &PositionSet, most_steps: usize, meter: Meter) -> Result<bool, Stop> {
+    fn follow(&mut self, layer: &PositionTable, most_steps: usize, meter: &Meter) -> Result<bool, Stop> {
         let (mut machine, mut position, mut legal) = (self.game.machine(), layer.blank(), Vec::new());
-        let (next_first, mut next) = (self.appearances.len(), None::<PositionSet>);
-        let (mut unpaid, mut toiled) = (0, 0);
+        let (next_first, mut next) = (self.appearances.len(), None::<PositionTable>);
         for (number, from) in (next_first - layer.len()..next_first).enumerate() {
             layer.read(number, &mut position);
-            machine.load(&position).map_err(|fault| self.faulted(fault, from, None))?;
+            meter
+                .run(&mut *machine, |machine| machine.load(&position))
+                .map_err(|fault| self.faulted(fault, from, None))?;
             legal.clear();
             machine.moves(&mut legal);
             let (mover, weights) = (machine.status().to_move(), lowest_terms(machine.weights()).collect::<Vec<_>>());
@@ -97,10 +99,12 @@ impl<'a> Unrolling<'a> {
                 return Ok(false);
             }
             for (at, chosen) in legal.iter().enumerate() {
-                machine.play_from(&position, *chosen).map_err(|fault| self.faulted(fault, from, Some(*chosen)))?;
+                meter
+                    .run(&mut *machine, |machine| machine.play_from(&position, *chosen))
+                    .map_err(|fault| self.faulted(fault, from, Some(*chosen)))?;
                 let mut to = next_first as u32;
                 match &mut next {
-                    None => next = Some(PositionSet::new(&[self.game], machine.position())?),
+                    None => next = Some(PositionTable::new(&[self.game], machine.position())?),
                     Some(next) => {
                         next.add_positions(machine.position(), meter.budget.memory_bytes / 8, |at| to += at)?
                     }
@@ -112,9 +116,7 @@ impl<'a> Unrolling<'a> {
                     self.label(spelling(&self.game.rules, mover, *chosen), weights.get(at).copied().unwrap_or(0));
                 self.steps.push(Edge { from: from as u32, to, label });
             }
-            let before = std::mem::replace(&mut toiled, toil(&*machine));
-            unpaid += 1 + legal.len() as u64 + toiled - before;
-            meter.spend_in_strides(&mut unpaid)?;
+            meter.spend(1 + legal.len() as u64 / 2)?;
         }
         self.deepest = next;
         Ok(true)
@@ -161,7 +163,7 @@ impl<'a> Unrolling<'a> {
     }
 
     /// Splits classes of words until those of one colour are played in the same ways within this depth.
-    pub(super) fn refined(&self, mut colours: Vec<u64>, depth: usize, meter: Meter) -> Result<Vec<u64>, Stop> {
+    pub(super) fn refined(&self, mut colours: Vec<u64>, depth: usize, meter: &Meter) -> Result<Vec<u64>, Stop> {
         let steps = &self.steps[..self.depths[depth].0];
         let positions = steps.iter().map(|step| step.to as usize).max().unwrap_or(0) + 1;
         let mut classes = class_count(&colours);

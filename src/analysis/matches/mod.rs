@@ -2,15 +2,18 @@
 
 mod results;
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::model::position::Outcome;
 use crate::model::rng::Rng;
 use crate::model::typed::PlayerId;
 use crate::search::player::{Level, Player, Request};
-use crate::search::{Budget, Faulted, Root};
+use crate::search::{Budget, Faulted, Root, threads};
 pub(crate) use results::{Results, Share};
 
 /// For so many moves the computer is adventurous. Otherwise it could play one game over and over,
@@ -46,36 +49,19 @@ impl Match<'_> {
     pub(crate) fn play(&self, on_game: &(dyn Fn() + Sync)) -> Result<Results, Faulted> {
         let threads = self.budget.threads.clamp(1, usize::try_from(self.games).unwrap_or(usize::MAX).max(1));
         let budget = Budget { threads: 1, memory_bytes: self.budget.memory_bytes / threads, ..self.budget.clone() };
-        let (player, next) = (Player::new(self.root.game), AtomicU64::new(0));
-        let fresh_players = Mutex::new(player);
-        let tally = Mutex::new(Results::new(&self.root.game.rules));
-        let play_some = || loop {
-            let number = next.fetch_add(1, Ordering::Relaxed);
-            if number >= self.games {
-                return None;
+        let (first, mut results) = (Mutex::new(Player::new(self.root.game)), Results::new(&self.root.game.rules));
+        // What a player remembered from another game would depend on which thread had played it.
+        let fresh_player = || first.lock().expect("no thread panics").afresh();
+        let play = |number: usize| self.play_one(number as u64, fresh_player(), &budget);
+        let ended = threads::in_order(self.games as usize, threads, play, |played| match played {
+            Ok(Some(record)) => {
+                results.add(&record);
+                on_game();
+                ControlFlow::Continue(())
             }
-            // What a player remembered from another game would depend on which thread had played it.
-            let player = fresh_players.lock().expect("no thread panics").afresh();
-            match self.play_one(number, player, &budget) {
-                Ok(Some(record)) => tally.lock().expect("no thread panics").add(&record),
-                Ok(None) => return None,
-                Err(faulted) => {
-                    next.store(self.games, Ordering::Relaxed);
-                    return Some((number, faulted));
-                }
-            }
-            on_game();
-        };
-        let faults: Vec<_> = std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, play_some).ok();
-            let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = play_some();
-            helpers.into_iter().filter_map(|helper| helper.join().expect("no thread panics")).chain(own).collect()
+            stopped => ControlFlow::Break(stopped.err()),
         });
-        match faults.into_iter().min_by_key(|(number, _)| *number) {
-            Some((_, faulted)) => Err(faulted),
-            None => Ok(tally.into_inner().expect("no thread panics")),
-        }
+        ended.break_value().flatten().map_or(Ok(results), Err)
     }
 
     /// `None` if it was stopped.

@@ -1,9 +1,8 @@
 //! `tittat check`.
 
-use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::atomic::Ordering;
 
 use serde_json::{Value, json};
 
@@ -15,6 +14,7 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::source;
 use crate::language::wording::counted;
 use crate::play::render::report;
+use crate::search::threads;
 
 /// Each file that is being explored holds its positions in memory.
 const MOST_AT_ONCE: usize = 8;
@@ -56,14 +56,16 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let jobs: Vec<Job> = args.files.iter().flat_map(|path| jobs_of(path)).collect();
     let (mut exits, mut files) = (Vec::new(), Vec::new());
     let threads = if options.effort > 4.0 { 1 } else { common.threads().min(MOST_AT_ONCE) };
-    check_in_order(&jobs, &options, threads, |path, report| {
+    let job = |index: usize| (jobs[index].0.to_string_lossy(), check_one(&jobs[index], &options));
+    let _ = threads::in_order(jobs.len(), threads, job, |(path, report)| {
         exits.push(exit(&report, args.strict));
         if common.json {
-            files.push(json(path, &report, args.strict));
+            files.push(json(&path, &report, args.strict));
         } else {
-            print(path, &report);
+            print(&path, &report);
         }
         options.stop.fetch_or(output::is_closed(), Ordering::Relaxed);
+        if options.stop.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     if common.json {
         output::print_json(&json!({ "files": files }));
@@ -85,31 +87,6 @@ fn jobs_of(path: &Path) -> Vec<Job> {
         fault.take_if(|_| source::shipped(&only.to_string_lossy()).is_some());
     }
     jobs
-}
-
-/// Checks several files at once, and hands over each report as soon as those before it are done.
-fn check_in_order(jobs: &[Job], options: &Options, threads: usize, mut take: impl FnMut(&str, Report)) {
-    let (next, (sender, reports)) = (AtomicUsize::new(0), mpsc::channel());
-    std::thread::scope(|scope| {
-        for sender in vec![sender; threads.min(jobs.len())] {
-            let next = &next;
-            scope.spawn(move || {
-                while !options.stop.load(Ordering::Relaxed) {
-                    let index = next.fetch_add(1, Ordering::Relaxed);
-                    let Some(job) = jobs.get(index) else { break };
-                    let _ = sender.send((index, check_one(job, options)));
-                }
-            });
-        }
-        let (mut waiting, mut due) = (BTreeMap::new(), 0);
-        for (index, report) in reports {
-            waiting.insert(index, report);
-            while let Some(report) = waiting.remove(&due) {
-                take(&jobs[due].0.to_string_lossy(), report);
-                due += 1;
-            }
-        }
-    });
 }
 
 fn check_one((path, fault): &Job, options: &Options) -> Report {

@@ -1,5 +1,7 @@
 //! `tittat compare`: are two games one game under other names?
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value, json};
 use unicode_width::UnicodeWidthStr;
 
@@ -17,7 +19,7 @@ use crate::play::notation;
 use crate::play::render::board;
 use crate::play::render::report::safe;
 use crate::play::session::Session;
-use crate::search::solver::{Progress, Shortfall};
+use crate::search::{Progress, Shortfall};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -46,7 +48,7 @@ struct Sides {
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
-    let (budget, progress) = (args.limits.budget(common), Progress::default());
+    let (budget, progress) = (args.limits.budget(common), Arc::<Progress>::default());
     let games = open([&args.first, &args.second], &args.set.settings)?;
     let comparison = watching(&progress, || compare(games.each_ref(), &budget, &progress))
         .map_err(|(side, faulted)| faulted.diagnostic(&games[side]))?;

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::analysis::check::meter::Meter;
 use crate::engine::game::Game;
 use crate::model::position::{Choice, Machine, Move, Position, Status};
 use crate::model::typed::{Action, Effect, MoveRule, Rules};
+use crate::search::Meter;
 
 /// Two offers that are written alike. Only the first counts.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ impl<'a> Audit<'a> {
     }
 
     /// The offers that are hidden in a position which has this many legal moves.
-    pub(super) fn overlaps(&mut self, position: &Position, legal: usize, meter: &mut Meter) -> Vec<Overlap> {
+    pub(super) fn overlaps(&mut self, position: &Position, legal: usize, meter: &Meter) -> Vec<Overlap> {
         let Some(auditor) = self.auditor.as_deref_mut().filter(|_| self.crowded[Status::of(position).stage()]) else {
             return Vec::new();
         };
@@ -42,7 +42,7 @@ impl<'a> Audit<'a> {
         }
         let mut offers = Vec::new();
         auditor.moves(&mut offers);
-        meter.spend(16 * offers.len() as u64);
+        meter.add_work(16 * offers.len() as u64);
         let mut offers: Vec<_> = offers.into_iter().map(|offer| (self.spelling(offer), offer.rule(), offer)).collect();
         offers.sort_unstable();
         let alike = offers.chunk_by(|a, b| a.0 == b.0);
@@ -58,7 +58,7 @@ impl<'a> Audit<'a> {
     }
 
     /// Whether it matters, in this position, which of the two rules makes the move.
-    pub(super) fn is_conflict(&mut self, position: &Position, overlap: Overlap, meter: &mut Meter) -> bool {
+    pub(super) fn is_conflict(&mut self, position: &Position, overlap: Overlap, meter: &Meter) -> bool {
         let (Some(first), Some(hidden), Some(auditor)) =
             (overlap.first.rule(), overlap.hidden.rule(), self.auditor.as_deref_mut())
         else {

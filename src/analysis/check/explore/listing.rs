@@ -8,13 +8,12 @@ use foldhash::HashMap;
 
 use super::audit::Audit;
 use super::counters::Counters;
-use super::graph::{Graph, NOWHERE};
-use super::table::{Node, Table, hash};
-use super::{Event, Usage};
-use crate::analysis::check::meter::Meter;
+use super::{Event, Usage, cycles, hash};
 use crate::engine::game::Game;
 use crate::model::position::{Machine, Move, Outcome, Position, Status};
 use crate::model::typed::Uses;
+use crate::search::Meter;
+use crate::search::graph::{Graph, NOWHERE, Node, Parents, PositionTable};
 
 /// How many ways to one event are kept where `repeated` may cut some of them short.
 const MOST_LEADS: usize = 48;
@@ -42,9 +41,11 @@ pub(super) struct Listing<'a> {
     machine: Box<dyn Machine>,
     audit: Audit<'a>,
     counters: &'a Counters,
-    table: Table,
+    table: PositionTable,
     pub(super) graph: Graph,
-    parents: Vec<Node>,
+    by_chance: Vec<bool>,
+    /// A node that only a repetition leads to has none.
+    parents: Parents,
     /// How each node was found that only a repetition leads to.
     by_repetition: HashMap<Node, Transition>,
     /// By the event, and whether a repetition brings it about.
@@ -62,27 +63,29 @@ pub(super) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub(super) fn new(game: &'a Game, counters: &'a Counters, root: &Position, usage: Usage) -> Self {
+    pub(super) fn new(game: &'a Game, counters: &'a Counters, root: &Position, usage: Usage) -> Option<Self> {
+        let mut scratch = root.to_vec();
+        let folded = counters.fold_moves(&mut scratch);
         let mut listing = Self {
             game,
             machine: game.machine(),
             audit: Audit::new(game),
             counters,
-            table: Table::new(root.len()),
-            graph: Graph::new(),
-            parents: Vec::new(),
+            table: PositionTable::new(&[game], &scratch).ok()?,
+            graph: Graph::default(),
+            by_chance: Vec::new(),
+            parents: Parents(vec![NOWHERE]),
             by_repetition: HashMap::default(),
             leads: Vec::new(),
             lasting: Vec::new(),
-            scratch: root.to_vec(),
+            scratch,
             usage,
-            folded: false,
+            folded,
             hit_limit: false,
             is_inexact: false,
         };
-        listing.folded = counters.fold_moves(&mut listing.scratch);
-        listing.discover(NOWHERE);
-        listing
+        listing.note_outcome(0);
+        Some(listing)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -95,7 +98,7 @@ impl<'a> Listing<'a> {
     }
 
     /// Expands nodes in order, and says whether none is left.
-    pub(super) fn expand(&mut self, most_nodes: usize, meter: &mut Meter) -> bool {
+    pub(super) fn expand(&mut self, most_nodes: usize, meter: &Meter) -> bool {
         self.machine.history().pretend(1);
         let (mut position, mut moves) = (Vec::new(), Vec::new());
         while (self.graph.expanded() as usize) < self.len() {
@@ -111,21 +114,23 @@ impl<'a> Listing<'a> {
                 let target = if self.play(&position, step, meter) { self.discover(node).0 } else { NOWHERE };
                 self.graph.targets.push(target);
             }
-            self.graph.close_node(by_chance);
+            self.graph.close_node();
+            self.by_chance.push(by_chance);
         }
         true
     }
 
     /// Fetches the position of a node, and its moves.
-    fn visit(&mut self, node: Node, position: &mut Vec<u64>, moves: &mut Vec<Move>, meter: &mut Meter) {
-        self.table.get(node).clone_into(position);
+    fn visit(&mut self, node: Node, position: &mut Vec<u64>, moves: &mut Vec<Move>, meter: &Meter) {
+        position.resize(self.scratch.len(), 0);
+        self.table.read(node as usize, position);
         moves.clear();
         if Status::of(position).outcome().is_none() && meter.run(&mut *self.machine, |it| it.load(position)).is_ok() {
             self.machine.moves(moves);
         }
     }
 
-    fn note_offers(&mut self, node: Node, position: &Position, moves: &[Move], meter: &mut Meter) {
+    fn note_offers(&mut self, node: Node, position: &Position, moves: &[Move], meter: &Meter) {
         for rule in moves.iter().filter_map(|offer| offer.rule()) {
             self.usage.moves[rule] = true;
         }
@@ -143,7 +148,7 @@ impl<'a> Listing<'a> {
 
     /// Makes a move, and unless it fails leaves the new position in `scratch`.
     #[inline]
-    fn play(&mut self, position: &Position, step: Transition, meter: &mut Meter) -> bool {
+    fn play(&mut self, position: &Position, step: Transition, meter: &Meter) -> bool {
         if let Err(fault) = meter.run(&mut *self.machine, |machine| machine.play_from(position, step.made)) {
             self.hit_limit |= Event::Fault(fault).is_limit();
             self.note(Event::Fault(fault), Lead::After(step));
@@ -158,14 +163,27 @@ impl<'a> Listing<'a> {
     /// The node for the position in `scratch`, and whether it is new.
     #[inline]
     fn discover(&mut self, parent: Node) -> (Node, bool) {
-        let (node, is_new) = self.table.insert(&self.scratch);
+        let Ok((node, is_new)) = self.table.insert(&self.scratch, usize::MAX) else {
+            self.is_inexact = true;
+            return (NOWHERE, false);
+        };
         if is_new {
-            self.parents.push(parent);
-            if let Some(outcome) = Status::of(&self.scratch).outcome() {
-                self.note(Event::Ends(outcome), Lead::At(node));
-            }
+            self.parents.0.push(parent);
+            self.note_outcome(node);
         }
         (node, is_new)
+    }
+
+    fn note_outcome(&mut self, node: Node) {
+        if let Some(outcome) = Status::of(&self.scratch).outcome() {
+            self.note(Event::Ends(outcome), Lead::At(node));
+        }
+    }
+
+    fn position(&self, node: Node) -> Vec<u64> {
+        let mut position = self.table.blank();
+        self.table.read(node as usize, &mut position);
+        position
     }
 
     fn wants(&self, event: Event, repeats: bool) -> bool {
@@ -185,13 +203,7 @@ impl<'a> Listing<'a> {
 
     /// Tries each move that can repeat a position, with each of these numbers of visits, from the
     /// nodes expanded since the last call. `earlier` are the positions before the root.
-    pub(super) fn try_repetitions(
-        &mut self,
-        components: &[u32],
-        counts: &[i64],
-        earlier: &[Vec<u64>],
-        meter: &mut Meter,
-    ) {
+    pub(super) fn try_repetitions(&mut self, components: &[u32], counts: &[i64], earlier: &[Vec<u64>], meter: &Meter) {
         let twins = if counts.is_empty() { Vec::new() } else { self.twins(earlier) };
         let (mut position, mut moves) = (Vec::new(), Vec::new());
         let first_edge = self.lasting.len();
@@ -221,18 +233,18 @@ impl<'a> Listing<'a> {
     }
 
     fn someone_drops_out(&self, from: Node, to: Node) -> bool {
-        let [before, after] = [from, to].map(|node| Status::of(self.table.get(node)));
+        let [before, after] = [from, to].map(|node| Status::of(&self.position(node)));
         (0..self.game.rules.seats).any(|player| before.is_out(player) != after.is_out(player))
     }
 
     /// Makes a move that repeats a position, and says whether it does the same as on a first visit.
-    fn repeat(&mut self, position: &Position, step: Transition, meter: &mut Meter) -> bool {
+    fn repeat(&mut self, position: &Position, step: Transition, meter: &Meter) -> bool {
         let Some((target, count)) = step.repeating else { return true };
         self.machine.history().pretend(count);
         if !self.play(position, step, meter) {
             return false;
         }
-        if self.scratch == self.table.get(target) {
+        if self.scratch == self.position(target) {
             return true;
         }
         let rules = &self.game.rules;
@@ -240,7 +252,7 @@ impl<'a> Listing<'a> {
         self.is_inexact |= applied.filter(|it| rules.terms[*it].uses.contains(Uses::REPEATED)).count() > 1;
         if let Some(outcome) = Status::of(&self.scratch).outcome() {
             self.note(Event::Ends(outcome), Lead::After(step));
-        } else if let (node, true) = self.discover(step.from) {
+        } else if let (node, true) = self.discover(NOWHERE) {
             self.by_repetition.insert(node, step);
         }
         false
@@ -255,7 +267,7 @@ impl<'a> Listing<'a> {
             self.game.layout.moves_at.into_iter().for_each(|at| bare[at] = 0);
             hash(&bare)
         };
-        let keys: Vec<u64> = (0..self.len()).map(|node| key(self.table.get(node as Node))).collect();
+        let keys: Vec<u64> = (0..self.len()).map(|node| key(&self.position(node as Node))).collect();
         let mut is_shared = HashMap::<u64, bool>::default();
         for key in earlier.iter().map(|position| key(position)).chain(keys.iter().copied()) {
             is_shared.entry(key).and_modify(|is_shared| *is_shared = true).or_default();
@@ -276,7 +288,7 @@ impl<'a> Listing<'a> {
     }
 
     /// Each event that was seen, with games from the root that may show it.
-    pub(super) fn games(&mut self, meter: &mut Meter) -> Vec<(Event, Vec<Vec<Move>>)> {
+    pub(super) fn games(&mut self, meter: &Meter) -> Vec<(Event, Vec<Vec<Move>>)> {
         let mut found = Vec::new();
         for ((event, _), leads) in std::mem::take(&mut self.leads) {
             let mut games = Vec::new();
@@ -296,12 +308,8 @@ impl<'a> Listing<'a> {
         found
     }
 
-    fn game_to(&mut self, node: Node, meter: &mut Meter) -> Option<Vec<Move>> {
-        let parent = |node: &Node| {
-            Some(self.parents[*node as usize]).filter(|it| *it != NOWHERE && !self.by_repetition.contains_key(node))
-        };
-        let mut nodes: Vec<Node> = std::iter::successors(Some(node), parent).collect();
-        nodes.reverse();
+    fn game_to(&mut self, node: Node, meter: &Meter) -> Option<Vec<Move>> {
+        let nodes = self.parents.path_to(node);
         let mut game = match self.by_repetition.get(&nodes[0]) {
             Some(step) => self.game_through(*step, meter)?,
             None => Vec::new(),
@@ -310,7 +318,7 @@ impl<'a> Listing<'a> {
         Some(game)
     }
 
-    fn game_through(&mut self, step: Transition, meter: &mut Meter) -> Option<Vec<Move>> {
+    fn game_through(&mut self, step: Transition, meter: &Meter) -> Option<Vec<Move>> {
         let Some((target, count)) = step.repeating else {
             return Some([self.game_to(step.from, meter)?, vec![step.made]].concat());
         };
@@ -324,29 +332,26 @@ impl<'a> Listing<'a> {
         Some([self.game_to(target, meter)?, lap.repeat(count as usize - 1)].concat())
     }
 
-    fn moves_along(&mut self, nodes: &[Node], meter: &mut Meter) -> Option<Vec<Move>> {
+    fn moves_along(&mut self, nodes: &[Node], meter: &Meter) -> Option<Vec<Move>> {
         let (mut position, mut moves) = (Vec::new(), Vec::new());
         let step = |pair: &[Node]| {
             self.visit(pair[0], &mut position, &mut moves, meter);
-            // The last node to be expanded may not have been closed.
-            let first_edge = self.graph.first_edge(pair[0]);
-            let index = self.graph.targets[first_edge..].iter().position(|target| *target == pair[1])?;
-            moves.get(index).copied()
+            moves.get(self.graph.move_between(pair[0], pair[1])?).copied()
         };
         nodes.windows(2).map(step).collect()
     }
 
     /// A shortest game that comes back to a position from which play can go round for ever.
-    pub(super) fn endless_game(&mut self, meter: &mut Meter) -> Option<Vec<Move>> {
+    pub(super) fn endless_game(&mut self, meter: &Meter) -> Option<Vec<Move>> {
         let mut endless = std::mem::take(&mut self.lasting);
         if !endless.contains(&true) {
             return None;
         }
         endless.resize(self.graph.targets.len(), false);
-        self.graph.keep_endless(&mut endless);
-        let mut best = self.graph.any_cycle(&endless)?;
+        cycles::keep_endless(&self.graph, &self.by_chance, &mut endless, meter)?;
+        let mut best = cycles::any_cycle(&self.graph, &endless)?;
         let mut depths: Vec<usize> = Vec::new();
-        for parent in &self.parents {
+        for parent in &self.parents.0 {
             depths.push(depths.get(*parent as usize).map_or(0, |depth| depth + 1));
         }
         for node in 0..self.graph.expanded() {

@@ -2,27 +2,31 @@
 
 mod audit;
 mod counters;
-mod graph;
+mod cycles;
 mod listing;
 mod replay;
 mod sampling;
-mod table;
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) use audit::Overlap;
 pub(super) use sampling::PATIENCE;
 
-use super::meter::Meter;
 use crate::engine::game::Game;
 use crate::model::position::{Cause, Fault, Machine, Move, Outcome};
 use crate::model::typed::Uses;
+use crate::search::Meter;
 use crate::search::Root;
 use counters::Counters;
 use listing::Listing;
 use replay::Replayer;
 use sampling::Sampler;
+
+fn hash(position: &[u64]) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(position)
+}
 
 /// Something that a game can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,11 +127,14 @@ impl Exploration {
         exploration.usage.note_endings(&*machine);
         let (counters, counts) = (Counters::of(root.game), counters::repetition_counts(rules));
         let mut replayer = Replayer::new(root.game, &counters, &counts);
-        let mut listing = Listing::new(root.game, &counters, machine.position(), exploration.usage.clone());
-        let mut meter = Meter::new(allowance.listing_work / 4, &allowance.stop);
-        let earlier = if root.moves.is_empty() { Vec::new() } else { replayer.positions_of(root.moves, &mut meter) };
+        let Some(mut listing) = Listing::new(root.game, &counters, machine.position(), exploration.usage.clone())
+        else {
+            return exploration;
+        };
+        let meter = Meter::of_work(allowance.listing_work / 4, &allowance.stop);
+        let earlier = if root.moves.is_empty() { Vec::new() } else { replayer.positions_of(root.moves, &meter) };
         exploration.list(&mut listing, &counts, &earlier, allowance);
-        exploration.confirm_leads(root, &mut listing, &mut replayer, &mut meter);
+        exploration.confirm_leads(root, &mut listing, &mut replayer, &meter);
         let is_settled = exploration.coverage != Coverage::Part && !exploration.is_in_doubt();
         if is_settled || listing.hit_limit {
             return exploration;
@@ -136,14 +143,14 @@ impl Exploration {
 
         let listed = exploration.events.clone();
         let sampler = Sampler::new((root, machine), &counters, &mut replayer, &mut exploration, allowance.seed);
-        sampler.run(&mut Meter::new(allowance.sampling_work, &allowance.stop));
+        sampler.run(&Meter::of_work(allowance.sampling_work, &allowance.stop));
         let mut sampled: Vec<_> = exploration.events.iter_mut().filter(|found| !listed.contains(found)).collect();
         // Shortening is dear, so it is kept for the games that are sure to be shown.
         sampled
             .retain(|(event, _)| !matches!(event, Event::Ends(Outcome::Win(_) | Outcome::Draw)) && !event.is_limit());
         let share = allowance.sampling_work / 2 / sampled.len().max(1) as u64;
         for (event, game) in sampled {
-            let meter = &mut Meter::new(share, &allowance.stop);
+            let meter = &Meter::of_work(share, &allowance.stop);
             *game = replayer.shorten(*event, std::mem::take(game), root.moves.len(), meter);
         }
         exploration
@@ -151,21 +158,23 @@ impl Exploration {
 
     fn list(&mut self, listing: &mut Listing, counts: &[i64], earlier: &[Vec<u64>], allowance: &Allowance) {
         let most = allowance.positions.min(allowance.bytes / listing.bytes_per_node());
-        let mut meter = Meter::new(allowance.listing_work, &allowance.stop);
-        let mut is_whole = listing.expand(most, &mut meter);
+        let meter = Meter::of_work(allowance.listing_work, &allowance.stop);
+        let mut is_whole = listing.expand(most, &meter);
         self.positions = listing.len();
         // Any game whose positions fit the budget may have its moves tried once more.
-        let mut again = Meter::new(allowance.listing_work / if is_whole { 1 } else { 8 }, &allowance.stop);
-        let mut components = listing.graph.components();
-        listing.try_repetitions(&components, counts, earlier, &mut again);
+        let again = Meter::of_work(allowance.listing_work / if is_whole { 1 } else { 8 }, &allowance.stop);
+        let unlimited = Meter::of_work(u64::MAX, &allowance.stop);
+        let Ok(mut components) = listing.graph.components(&unlimited) else { return };
+        listing.try_repetitions(&components, counts, earlier, &again);
         // A repetition that puts a player out leads to new positions.
         while is_whole && !listing.is_finished() && !again.is_spent() && !listing.hit_limit {
-            is_whole = listing.expand(most, &mut meter);
-            components = listing.graph.components();
-            listing.try_repetitions(&components, counts, earlier, &mut again);
+            is_whole = listing.expand(most, &meter);
+            let Ok(found) = listing.graph.components(&unlimited) else { return };
+            components = found;
+            listing.try_repetitions(&components, counts, earlier, &again);
         }
         self.usage = listing.usage.clone();
-        self.work = allowance.listing_work - meter.left();
+        self.work = meter.work_spent().min(allowance.listing_work);
         let is_inexact = listing.is_inexact || self.usage.goes_round && counts.contains(&i64::MAX);
         if is_inexact || !is_whole || !listing.is_finished() {
             return;
@@ -173,15 +182,16 @@ impl Exploration {
         let has_cycle = listing.has_cycle(&components);
         let count = match listing.folded {
             true if has_cycle => None,
-            true => listing.graph.count_by_length(&mut again),
+            true => cycles::count_by_length(&listing.graph, &again),
             false => Some(self.positions),
         };
         self.coverage = if count.is_some() { Coverage::All } else { Coverage::AllButCounts };
         self.positions = count.unwrap_or(self.positions);
-        self.longest = (!self.usage.goes_round).then(|| earlier.len() + listing.graph.longest_path(&components));
+        self.longest =
+            (!self.usage.goes_round).then(|| earlier.len() + cycles::longest_path(&listing.graph, &components));
     }
 
-    fn confirm_leads(&mut self, root: Root, listing: &mut Listing, replayer: &mut Replayer, meter: &mut Meter) {
+    fn confirm_leads(&mut self, root: Root, listing: &mut Listing, replayer: &mut Replayer, meter: &Meter) {
         for (event, games) in listing.games(meter) {
             self.suspected.push(event);
             for game in games.iter().map(|game| [root.moves, game].concat()) {
@@ -249,9 +259,9 @@ pub(super) fn overlap_after(game: &Game, moves: &[Move], rule: usize) -> Option<
     after_replaying(game, moves, |replayer, meter| replayer.conflict(rule, meter))
 }
 
-fn after_replaying<T>(game: &Game, moves: &[Move], ask: impl FnOnce(&mut Replayer, &mut Meter) -> T) -> T {
-    let (counters, mut meter) = (Counters::of(game), Meter::new(u64::MAX, &Arc::default()));
+fn after_replaying<T>(game: &Game, moves: &[Move], ask: impl FnOnce(&mut Replayer, &Meter) -> T) -> T {
+    let (counters, meter) = (Counters::of(game), Meter::of_work(u64::MAX, &Arc::default()));
     let mut replayer = Replayer::new(game, &counters, &[]);
-    replayer.can_play(moves, &mut meter);
-    ask(&mut replayer, &mut meter)
+    replayer.can_play(moves, &meter);
+    ask(&mut replayer, &meter)
 }

@@ -3,9 +3,9 @@
 use super::Event;
 use super::audit::{Audit, Overlap};
 use super::counters::Counters;
-use crate::analysis::check::meter::Meter;
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Status};
+use crate::search::Meter;
 
 pub(super) struct Replayer<'a> {
     machine: Box<dyn Machine>,
@@ -26,7 +26,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Makes these choices until one is not legal, or the game is over.
-    fn replay(&mut self, game: &[Move], meter: &mut Meter) -> Result<(), Fault> {
+    fn replay(&mut self, game: &[Move], meter: &Meter) -> Result<(), Fault> {
         let (machine, mut legal) = (&mut *self.machine, Vec::new());
         self.settled = 0;
         self.made.clear();
@@ -36,7 +36,7 @@ impl<'a> Replayer<'a> {
         for wanted in game {
             legal.clear();
             machine.moves(&mut legal);
-            meter.spend(legal.len() as u64);
+            meter.add_work(legal.len() as u64);
             let Some(&chosen) = legal.iter().find(|legal| legal.choice() == wanted.choice()) else { break };
             self.made.push(chosen);
             self.positions.extend_from_slice(machine.position());
@@ -49,18 +49,18 @@ impl<'a> Replayer<'a> {
     }
 
     /// The positions before each move of a legal game.
-    pub(super) fn positions_of(&mut self, game: &[Move], meter: &mut Meter) -> Vec<Vec<u64>> {
+    pub(super) fn positions_of(&mut self, game: &[Move], meter: &Meter) -> Vec<Vec<u64>> {
         let _ = self.replay(game, meter);
         self.positions.chunks(self.machine.position().len()).map(<[u64]>::to_vec).collect()
     }
 
     /// Whether all these moves can be made without ending the game.
-    pub(super) fn can_play(&mut self, game: &[Move], meter: &mut Meter) -> bool {
+    pub(super) fn can_play(&mut self, game: &[Move], meter: &Meter) -> bool {
         self.replay(game, meter).is_ok() && self.made.len() == game.len() && self.machine.move_count() > 0
     }
 
     /// As much of `game` as can be played, if that shows the event.
-    pub(super) fn confirm(&mut self, event: Event, game: &[Move], meter: &mut Meter) -> Option<Vec<Move>> {
+    pub(super) fn confirm(&mut self, event: Event, game: &[Move], meter: &Meter) -> Option<Vec<Move>> {
         let is_shown = match (event, self.replay(game, meter)) {
             (_, Err(fault)) => event == Event::Fault(fault),
             (Event::Fault(_), Ok(())) => false,
@@ -72,7 +72,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// After a replay, a move of this rule that another rule makes differently.
-    pub(super) fn conflict(&mut self, rule: usize, meter: &mut Meter) -> Option<Overlap> {
+    pub(super) fn conflict(&mut self, rule: usize, meter: &Meter) -> Option<Overlap> {
         let position = self.machine.position();
         let mut overlaps = self.audit.overlaps(position, self.machine.move_count(), meter).into_iter();
         overlaps
@@ -98,7 +98,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Whether the replay ended with a lap that neither chance nor a `repeated` rule can stop.
-    fn can_go_round_again(&mut self, meter: &mut Meter) -> bool {
+    fn can_go_round_again(&mut self, meter: &Meter) -> bool {
         let Some(start) = self.lap_start().filter(|start| *start >= self.settled) else { return false };
         // With an accumulator that every lap changes, no position ever stands again.
         if self.has_drifted_since(start) {
@@ -116,7 +116,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Leaves out runs of moves, after the first `fixed`, for as long as the game still shows the event.
-    pub(super) fn shorten(&mut self, event: Event, mut game: Vec<Move>, fixed: usize, meter: &mut Meter) -> Vec<Move> {
+    pub(super) fn shorten(&mut self, event: Event, mut game: Vec<Move>, fixed: usize, meter: &Meter) -> Vec<Move> {
         let mut run = (game.len() - fixed).next_power_of_two();
         while run > 0 {
             let (mut at, before) = (fixed, game.len());

@@ -5,12 +5,11 @@ use foldhash::HashSet;
 use super::audit::Audit;
 use super::counters::Counters;
 use super::replay::Replayer;
-use super::table::hash;
-use super::{Event, Exploration};
-use crate::analysis::check::meter::Meter;
+use super::{Event, Exploration, hash};
 use crate::model::position::{Choice, Fault, Machine, Move, Outcome};
 use crate::model::rng::Rng;
 use crate::model::typed::{Action, MOST_PLAYERS, Op, Trigger, Verdict};
+use crate::search::Meter;
 use crate::search::Root;
 
 /// Games are given up after so many moves, and one in sixteen after ten times as many.
@@ -61,7 +60,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
         Self { root, start, history, machine, audit, counters, replayer, exploration, rng, line, seen, scratch }
     }
 
-    pub(super) fn run(mut self, meter: &mut Meter) {
+    pub(super) fn run(mut self, meter: &Meter) {
         let rules = &self.root.game.rules;
         let can_retreat = rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. } | Action::Pass));
         let stops_every_cycle = !self.counters.has_accumulators()
@@ -78,7 +77,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
             let patience = if self.exploration.games % 16 == 14 { 10 * PATIENCE } else { PATIENCE };
             let seeks_cycle = !stops_every_cycle && self.exploration.game_showing(Event::Endless).is_none();
             self.exploration.games += 1;
-            let before = meter.left();
+            let before = meter.work_spent();
             match self.play_game(*style, patience, seeks_cycle, meter) {
                 Ok(()) if *style != Style::Random => {}
                 Ok(()) if self.machine.move_count() == 0 => {
@@ -94,11 +93,11 @@ impl<'a, 'b> Sampler<'a, 'b> {
                     }
                 }
             }
-            *spent += before - meter.left();
+            *spent += meter.work_spent() - before;
         }
     }
 
-    fn play_game(&mut self, style: Style, patience: usize, seeks_cycle: bool, meter: &mut Meter) -> Result<(), Fault> {
+    fn play_game(&mut self, style: Style, patience: usize, seeks_cycle: bool, meter: &Meter) -> Result<(), Fault> {
         self.root.moves.clone_into(&mut self.line);
         self.seen.clear();
         self.machine.history().truncate(self.history);
@@ -128,7 +127,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
         Ok(())
     }
 
-    fn play(&mut self, chosen: Move, meter: &mut Meter) -> Result<(), Fault> {
+    fn play(&mut self, chosen: Move, meter: &Meter) -> Result<(), Fault> {
         self.line.push(chosen);
         chosen.rule().into_iter().for_each(|rule| self.exploration.usage.moves[rule] = true);
         meter.run(&mut *self.machine, |machine| machine.play(chosen))?;
@@ -139,7 +138,7 @@ impl<'a, 'b> Sampler<'a, 'b> {
         Ok(())
     }
 
-    fn stall(&mut self, chosen: Move, meter: &mut Meter) -> Result<(), Fault> {
+    fn stall(&mut self, chosen: Move, meter: &Meter) -> Result<(), Fault> {
         self.machine.position().clone_into(&mut self.scratch);
         let (history, retries) = (self.machine.history().len(), RETRIES.min(2 * (self.machine.move_count() - 1)));
         self.play(chosen, meter)?;
@@ -157,16 +156,16 @@ impl<'a, 'b> Sampler<'a, 'b> {
     }
 
     /// The move that takes back `latest`, or else a pass.
-    fn retreat(&self, latest: Option<Choice>, meter: &mut Meter) -> Option<Move> {
+    fn retreat(&self, latest: Option<Choice>, meter: &Meter) -> Option<Move> {
         let back = latest.and_then(|latest| Some(Choice::Move { from: latest.to()?, to: latest.from()? }));
         let mut legal = Vec::new();
         self.machine.moves(&mut legal);
-        meter.spend(2 * legal.len() as u64);
+        meter.add_work(2 * legal.len() as u64);
         let find = |choice: Choice| legal.iter().copied().find(|legal| legal.choice() == choice);
         back.and_then(find).or_else(|| find(Choice::Pass))
     }
 
-    fn look_for_conflicts(&mut self, meter: &mut Meter) {
+    fn look_for_conflicts(&mut self, meter: &Meter) {
         let position = self.machine.position();
         for overlap in self.audit.overlaps(position, self.machine.move_count(), meter) {
             let Some(event) = overlap.hidden.rule().map(Event::Conflict) else { continue };
@@ -177,10 +176,10 @@ impl<'a, 'b> Sampler<'a, 'b> {
         }
     }
 
-    fn has_come_round(&mut self, meter: &mut Meter) -> bool {
+    fn has_come_round(&mut self, meter: &Meter) -> bool {
         self.machine.position().clone_into(&mut self.scratch);
         self.counters.strip(&mut self.scratch);
-        meter.spend(8 + self.scratch.len() as u64);
+        meter.add_work(8 + self.scratch.len() as u64);
         let has_stood = !self.seen.insert(hash(&self.scratch));
         if self.machine.weights().len() > 1 {
             self.seen.clear();

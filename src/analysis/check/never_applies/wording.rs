@@ -8,7 +8,6 @@ use super::Rule;
 use super::proofs::Proof;
 use crate::analysis::check::explore::Allowance;
 use crate::analysis::check::findings::with_game;
-use crate::analysis::check::meter::Meter;
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::wording::abridged;
@@ -17,6 +16,7 @@ use crate::model::plain::Referee;
 use crate::model::position::{Duplicates, Machine, Move};
 use crate::model::rng::Rng;
 use crate::model::typed::{Op, Priority, Rules, Trigger, Uses};
+use crate::search::Meter;
 use crate::search::Root;
 
 /// How many endings get a search for a game that shows what comes before them.
@@ -120,8 +120,8 @@ fn overruled(game: &Game, ending: usize, allowance: &Allowance) -> Option<(usize
     let mut promoted = Rules::clone(&game.rules);
     promoted.endings[..=ending].rotate_right(1);
     let mut referee = Referee::new(&Arc::new(promoted), Duplicates::Merge);
-    let (mut meter, mut rng) =
-        (Meter::new(MOST_WORK.min(allowance.sampling_work / 8), &allowance.stop), Rng::new(allowance.seed));
+    let (meter, mut rng) =
+        (Meter::of_work(MOST_WORK.min(allowance.sampling_work / 8), &allowance.stop), Rng::new(allowance.seed));
     let mut shortest: Option<Vec<Move>> = None;
     while !meter.is_spent() {
         referee.history().begin();
