@@ -37,6 +37,7 @@ pub enum Outcome {
 /// assert_eq!((state.outcome(), state.moves().len()), (Some(Outcome::Win(0)), 7));
 /// # Ok::<(), tittat::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct State(pub(super) Session);
 
 impl State {
@@ -83,12 +84,43 @@ impl State {
         self.0.outcome().map(|outcome| outcome.winner().map_or(Outcome::Draw, Outcome::Win))
     }
 
-    /// The piece on the cell of this name: its owner, unless it is shared, and the name of its kind.
+    /// The top piece on the cell of this name: its owner, unless it is shared, and the name of its kind.
     pub fn piece_on(&self, cell: &str) -> Option<(Option<usize>, &str)> {
         let rules = self.0.rules();
         let cell = rules.board.find(cell).filter(|cell| rules.board.all.contains(*cell))?;
         let piece = self.0.game().layout.piece(self.0.position(), cell)?;
         Some((piece.owner, &rules.kinds[piece.kind].name))
+    }
+
+    /// The pieces on the cell of this name, from the bottom: the owner, the kind and the length of each run of like
+    /// pieces. In a game without `piles` that is one piece at most.
+    pub fn pile_on(&self, cell: &str) -> Vec<(Option<usize>, &str, u64)> {
+        let rules = self.0.rules();
+        let cell = rules.board.find(cell).filter(|cell| rules.board.all.contains(*cell));
+        let runs = cell.into_iter().flat_map(|cell| self.0.game().layout.pile(self.0.position(), cell));
+        runs.map(|(piece, count)| (piece.owner, rules.kinds[piece.kind].name.as_str(), count)).collect()
+    }
+
+    /// The position as one line of text, which [`Self::set_position`] reads back.
+    pub fn position(&self) -> String {
+        self.0.position_text()
+    }
+
+    /// Starts the game afresh from a position, written as `--position` takes it. One that does not fit the game, or
+    /// that leaves a player stuck, changes nothing.
+    ///
+    /// ```
+    /// let mut state = tittat::Game::shipped("tic-tac-toe")?.start()?;
+    /// state.set_position("X.O/.X./3; turn O")?;
+    /// assert_eq!(state.position(), "X: b2 a3; O: c3; turn O");
+    /// assert_eq!(state.set_position("X: d4").unwrap_err().diagnostics()[0].code(), "bad-position");
+    /// # Ok::<(), tittat::Error>(())
+    /// ```
+    pub fn set_position(&mut self, position: &str) -> Result<(), Error> {
+        let session = Session::at(self.0.game(), position).map_err(Error::one)?;
+        session.stuck().map_or(Ok(()), |stuck| Err(Error::one(stuck)))?;
+        self.0 = session;
+        Ok(())
     }
 
     /// The computer's move, or chance's pick if chance is to move; `None` once the game is over.
@@ -106,14 +138,6 @@ impl State {
 
     fn failure(&self, faulted: &Faulted) -> Error {
         Error::one(faulted.diagnostic(self.0.game()))
-    }
-}
-
-impl Clone for State {
-    fn clone(&self) -> Self {
-        let replayed = Session::new(self.0.game().clone())
-            .and_then(|mut copy| self.0.moves().iter().try_for_each(|made| copy.play(*made)).map(|()| copy));
-        Self(replayed.expect("these moves have been made once"))
     }
 }
 

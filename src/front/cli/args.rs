@@ -2,16 +2,21 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Failure;
 use crate::engine::game::Game;
 use crate::front::terminal;
+use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source;
 use crate::model::resolve::Setting;
+use crate::model::typed::{MOST_PLAYERS, Rules};
+use crate::play::notation::Draft;
 pub(super) use crate::play::session::read_seconds as seconds;
 use crate::play::session::{self, Seating, Session};
 use crate::search::Budget;
+use crate::search::player::Level;
 
 const MOST_THREADS: usize = 256;
 
@@ -71,14 +76,62 @@ impl GameArgs {
     }
 }
 
-// `GAME [--set …] [--moves …]`
+// `[--position …] [--record …] [--moves …] [--skip-i]`
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(super) struct Start {
+    /// Start from this position, such as "X: a1 b2; O: c3; turn O"
+    #[arg(long = "position", id = "position", value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Start after the moves in this file, which may be PGN, PDN or SGF
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    record: Option<PathBuf>,
+    /// Start after these moves, such as "b2 a1"
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    moves: Vec<String>,
+    /// Name the columns without the letter I, as Go players do
+    #[arg(long)]
+    skip_i: bool,
+    #[arg(from_global)]
+    json: bool,
+}
+
+impl Start {
+    /// Takes a game to the position, and then through the record and the moves.
+    pub(super) fn apply(&self, mut session: Session) -> Result<Session, Failure> {
+        if self.skip_i {
+            session.skip_i()?;
+        }
+        if let Some(position) = &self.position {
+            session = session.afresh(Draft::read(session.rules(), position)?)?;
+        }
+        let played = self.play(&mut session);
+        if self.json {
+            session.use_true_names();
+        }
+        played.map_err(|mut error| {
+            if let (Some(moves), Code::IllegalMove) = (&mut error.moves, error.code) {
+                *moves = session.written_moves();
+            }
+            error
+        })?;
+        Ok(session)
+    }
+
+    fn play(&self, session: &mut Session) -> Result<(), Box<Diagnostic>> {
+        if let Some(path) = &self.record {
+            session.play_text(&source::read_text(path)?).map_err(|mistake| mistake.diagnostic)?;
+        }
+        session.play_text(&self.moves.join("\n")).map_err(|mistake| mistake.diagnostic)
+    }
+}
+
+// `GAME [--set …]`, and where to start
 #[derive(Debug, clap::Args)]
 pub(super) struct PositionArgs {
     #[command(flatten)]
     pub(super) game: GameArgs,
-    /// Start after these moves, such as "b2 a1"
-    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
-    pub(super) moves: Vec<String>,
+    #[command(flatten)]
+    pub(super) start: Start,
 }
 
 impl PositionArgs {
@@ -89,10 +142,77 @@ impl PositionArgs {
 
     /// Also gives who plays, which a saved game remembers.
     pub(super) fn open_with(&self, settings: &[Setting]) -> Result<(Session, Seating), Failure> {
-        let (mut session, seating) = session::open(&source::open(&self.game.game)?, settings)?;
-        session.play_text(&self.moves.join("\n")).map_err(|mistake| mistake.diagnostic)?;
-        Ok((session, seating))
+        let (session, seating) = session::open(&source::open(&self.game.game)?, settings)?;
+        Ok((self.start.apply(session)?, seating))
     }
+}
+
+// `[--swap | --no-swap]`
+#[derive(Debug, clap::Args)]
+pub(super) struct Swap {
+    /// Play with the pie rule: the second player may change sides in place of their first move
+    #[arg(long, overrides_with = "no_swap")]
+    swap: bool,
+    /// Play without the pie rule, even if the rules have `may swap`
+    #[arg(long)]
+    no_swap: bool,
+}
+
+impl Swap {
+    /// `None` if it is left to the rules.
+    pub(super) fn asked(&self, rules: &Rules) -> Result<Option<bool>, Failure> {
+        if self.swap && rules.seats != 2 {
+            let message = format!("the pie rule is for two players, and this game has {}", rules.seats);
+            return Err(Failure::usage(message, "leave out `--swap`"));
+        }
+        Ok((self.swap || self.no_swap).then_some(self.swap))
+    }
+
+    pub(super) fn applies(&self, rules: &Rules) -> Result<bool, Failure> {
+        Ok(self.asked(rules)?.unwrap_or(rules.may_swap && rules.seats == 2))
+    }
+}
+
+/// A value for one player, as in `X=hard`, or for everyone who is not named.
+#[derive(Clone, Debug)]
+pub(super) struct ForPlayer<T> {
+    pub(super) player: Option<String>,
+    pub(super) value: T,
+}
+
+fn for_player<T>(text: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<ForPlayer<T>, String> {
+    match text.rsplit_once('=') {
+        Some((player, _)) if player.trim().is_empty() => Err("name a player before the `=`".to_owned()),
+        Some((player, value)) => Ok(ForPlayer { player: Some(player.to_owned()), value: read(value)? }),
+        None => Ok(ForPlayer { player: None, value: read(text)? }),
+    }
+}
+
+/// Reads `[PLAYER=]N`: `#[arg(value_parser = nodes_for)]`.
+pub(super) fn nodes_for(text: &str) -> Result<ForPlayer<u64>, String> {
+    for_player(text, |nodes| count(nodes).map(|nodes| nodes as u64))
+}
+
+/// Reads `[PLAYER=]LEVEL`: `#[arg(value_parser = level_for)]`.
+pub(super) fn level_for(text: &str) -> Result<ForPlayer<Level>, String> {
+    for_player(text, |level| {
+        Level::named(level.trim()).ok_or_else(|| "the levels are easy, medium and hard".to_owned())
+    })
+}
+
+/// Each seat's value. One that names the player beats one that does not; otherwise the later wins.
+pub(super) fn by_seat<T: Copy>(
+    values: &[ForPlayer<T>],
+    seating: &Seating,
+    rules: &Rules,
+) -> Result<[Option<T>; MOST_PLAYERS], Failure> {
+    let mut seats = [values.iter().rfind(|given| given.player.is_none()).map(|given| given.value); MOST_PLAYERS];
+    for given in values {
+        for player in seating.find(given.player.as_deref().unwrap_or_default(), rules)? {
+            seats[player] = Some(given.value);
+        }
+    }
+    Ok(seats)
 }
 
 /// Reads a whole number of at least 1: `#[arg(value_parser = count)]`.

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use super::args::{Common, PositionArgs};
 use super::{Exit, Failure, output};
 use crate::front::repl::view::View;
-use crate::language::diagnostic::{Code, Diagnostic};
-use crate::model::position::Outcome;
+use crate::language::source;
+use crate::model::position::{Outcome, Piece};
 use crate::play::notation;
 use crate::play::render::board;
 use crate::play::session::Session;
@@ -54,8 +54,7 @@ fn write_picture(session: &Session, path: &Path) -> Result<(), Failure> {
         return Err(Failure::usage(message, "give `--svg` a name that ends in `.svg`"));
     }
     let picture = board::svg(session.game(), session.position(), &session.marks());
-    let failed = |error| Diagnostic::new(Code::File, format!("cannot write `{}`: {error}", path.display())).into();
-    std::fs::write(path, picture).map_err(failed)
+    Ok(source::write_text(path, &picture)?)
 }
 
 fn as_json(session: &Session) -> Value {
@@ -63,7 +62,10 @@ fn as_json(session: &Session) -> Value {
     let name = |player: usize| rules.players[player].name.clone();
     let cells = rules.board.all.iter().filter_map(|cell| {
         let piece = layout.piece(position, cell)?;
-        let piece = json!({ "owner": piece.owner.map(name), "kind": rules.kinds[piece.kind].name });
+        let kind = |piece: Piece| &rules.kinds[piece.kind].name;
+        let run = |(piece, count): (Piece, u64)| json!({ "owner": piece.owner.map(name), "kind": kind(piece), "count": count });
+        let pile = rules.piles.then(|| layout.pile(position, cell).into_iter().map(run).collect::<Vec<_>>());
+        let piece = json!({ "owner": piece.owner.map(name), "kind": kind(piece), "pile": pile });
         Some((rules.board.name(cell).to_owned(), piece))
     });
     let scores = rules.score.map(|score| {
@@ -82,5 +84,6 @@ fn as_json(session: &Session) -> Value {
         "cells": cells.collect::<Map<_, _>>(),
         "scores": scores,
         "history": history.collect::<Vec<_>>(),
+        "position": session.position_text(),
     })
 }

@@ -18,7 +18,7 @@ use crate::play::render::report::safe;
 use crate::play::session::{self, Session, saved};
 
 /// A path as a shell would take it: without its quotes, and with `~` for the home folder.
-fn typed_path(text: &str) -> PathBuf {
+pub(super) fn typed_path(text: &str) -> PathBuf {
     let text = text.trim_matches(['"', '\'', '“', '”']);
     match text.strip_prefix("~/").zip(std::env::home_dir()) {
         Some((rest, home)) => home.join(rest),

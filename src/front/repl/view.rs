@@ -123,7 +123,9 @@ impl<'a> View<'a> {
             } else {
                 format!("{player} plays {made}.")
             });
-            lines.extend(turn.sayings.iter().flat_map(|saying| saying.lines()).map(|line| format!("  {}", safe(line))));
+            lines.extend(
+                self.session.sayings().iter().flat_map(|saying| saying.lines()).map(|line| format!("  {}", safe(line))),
+            );
         }
         let drop_outs = self.session.drop_outs().into_iter();
         lines.extend(

@@ -133,7 +133,7 @@ fn misspelling(rules: &Rules, cells: &CellNames, word: &str) -> String {
     }
 }
 
-fn extent(rules: &Rules) -> String {
+pub(super) fn extent(rules: &Rules) -> String {
     let name = |cell: Cell| abridged(rules.board.name(cell));
     match (rules.board.all.iter().next(), rules.board.all.iter().last()) {
         (Some(first), Some(last)) if first != last && rules.board.tracks.is_empty() => {

@@ -4,6 +4,7 @@
 pub(crate) mod fuzz;
 mod meaning;
 mod obstacle;
+mod position;
 mod reader;
 mod spelling;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 mod words;
 
 pub(crate) use obstacle::quoted_rule;
+pub(crate) use position::Draft;
 pub(crate) use reader::Reader;
 
 use crate::engine::game::Game;
@@ -18,7 +20,7 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::text::Span;
 use crate::language::wording::abridged;
 use crate::model::plain::Context;
-use crate::model::position::{Choice, Move, Position};
+use crate::model::position::{Choice, Move, Position, Verb};
 use crate::model::typed::Rules;
 
 /// How many moves a message lists.
@@ -30,6 +32,8 @@ pub(crate) struct Situation<'a> {
     pub(crate) position: &'a Position,
     pub(crate) context: Context,
     pub(crate) legal: &'a [Move],
+    /// Those of the game so far, this one last.
+    pub(crate) positions: &'a [Vec<u64>],
 }
 
 /// A part of a text that is not a move that can be made.
@@ -45,9 +49,27 @@ pub(crate) struct Mistake {
 
 /// Moves as they are written, in the order of the board.
 pub(crate) fn in_order(rules: &Rules, moves: &[Move]) -> Vec<String> {
-    let mut choices: Vec<Choice> = moves.iter().map(|legal| legal.choice()).collect();
-    choices.sort_unstable();
-    choices.into_iter().map(|choice| choice.written(rules)).collect()
+    let mut moves = moves.to_vec();
+    moves.sort_by_cached_key(|made| board_order(rules, *made));
+    moves.into_iter().map(|made| made.written(rules)).collect()
+}
+
+/// The key by which moves are listed: their sort, then their cells. It is the same in every run.
+pub(crate) fn board_order(rules: &Rules, made: Move) -> impl Ord + use<> {
+    let choice = made.choice();
+    let (sort, chosen) = match choice {
+        Choice::Place { .. } | Choice::Sets { verb: Verb::Place(_), .. } => (0, choice.chosen()),
+        Choice::Move { .. } | Choice::Pair { .. } | Choice::Sow { .. } => (1, 0),
+        Choice::Sets { verb: Verb::Move { .. } | Verb::Pair { .. }, .. } => (1, 0),
+        Choice::Take(_) | Choice::Sets { verb: Verb::Take, .. } => (2, 0),
+        Choice::Pass => (3, 0),
+        Choice::Cell(_) | Choice::Sets { verb: Verb::Choose, .. } => (4, 0),
+        Choice::Number(number) => (5, number),
+        Choice::Kind(kind) => (6, kind as i64),
+        Choice::Word(word) => (7, word as i64),
+    };
+    let (from, to) = choice.cells(rules);
+    (sort, chosen, from.iter().collect::<Vec<_>>(), to.iter().collect::<Vec<_>>())
 }
 
 /// Written moves with spaces between them, and commas too if they have spaces of their own.

@@ -1,6 +1,7 @@
 //! Typed text with its accidents taken out: letter case, typographic marks and odd spaces.
 
 use crate::language::text::Span;
+use crate::language::wording::straightened;
 
 /// A text in which only plain, lower-case characters are left, and where each came from.
 pub(super) struct Folded {
@@ -36,23 +37,31 @@ pub(super) fn fold(typed: &str) -> String {
     text
 }
 
+/// A text with plain marks and spaces, in the letter case in which it was typed.
+pub(super) fn tidied(typed: &str) -> String {
+    typed.chars().filter_map(plain).collect()
+}
+
 fn push_folded(text: &mut String, character: char) {
+    match plain(character) {
+        Some('×') => text.push('x'),
+        Some('…') => text.push_str("..."),
+        Some('ς') => text.push('σ'),
+        plain => text.extend(plain.into_iter().flat_map(char::to_lowercase)),
+    }
+}
+
+/// `None` for a character that cannot be seen.
+fn plain(character: char) -> Option<char> {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     match character {
-        '\u{2010}'..='\u{2015}' | '−' | '﹣' | '→' => text.push('-'),
-        '×' => text.push('x'),
-        '…' => text.push_str("..."),
-        '“' | '”' | '„' | '«' | '»' => text.push('"'),
-        '‘' | '’' => text.push('\''),
-        '、' => text.push(','),
-        'ς' => text.push('σ'),
-        '！'..='～' => {
-            text.extend(char::from_u32(character as u32 - FULL_WIDTH_OFFSET).map(|c| c.to_ascii_lowercase()))
-        }
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
-        '\n' | '\r' => text.push('\n'),
-        _ if character.is_whitespace() || character.is_control() => text.push(' '),
-        _ => text.extend(character.to_lowercase()),
+        '→' => Some('-'),
+        '、' => Some(','),
+        '！'..='～' => char::from_u32(character as u32 - FULL_WIDTH_OFFSET),
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => None,
+        '\n' | '\r' => Some('\n'),
+        _ if character.is_whitespace() || character.is_control() => Some(' '),
+        _ => Some(straightened(character)),
     }
 }
 

@@ -1,36 +1,33 @@
 //! A game in progress: its moves, how it ended, undo, and saved games.
 
 mod decision;
+mod evidence;
+mod opening;
+mod pie;
+#[cfg(feature = "system")]
 pub(crate) mod saved;
 mod seating;
 mod settings;
+mod stuck;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Mutex, PoisonError};
 
+#[cfg(feature = "system")]
+pub(crate) use saved::open;
 pub(crate) use seating::Seating;
 pub(crate) use settings::{changed_settings, overridden, read_seconds, read_setting, setting_words, written_options};
+pub(crate) use stuck::stuck_error;
 
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
-use crate::language::text::Source;
-use crate::model::plain::{Context, Referee};
+use crate::model::plain::{self, Context};
 use crate::model::position::{Machine, Move, Outcome, Position, Status};
-use crate::model::resolve::Setting;
 use crate::model::rng::Rng;
 use crate::model::typed::{PlayerId, Rules};
-use crate::play::notation::{self, Mistake, Reader, Situation};
+use crate::play::notation::{self, Draft, Mistake, Reader, Situation};
 use crate::search::{Faulted, Root};
-
-/// Starts the game of a rule file, or takes up a saved game.
-pub(crate) fn open(source: &Arc<Source>, settings: &[Setting]) -> Result<(Session, Seating), Vec<Diagnostic>> {
-    if saved::is_saved_game(source) {
-        return saved::load(source, settings);
-    }
-    let session = Session::new(Game::compile(source, settings)?).map_err(|error| vec![*error])?;
-    Ok((session, Seating::default()))
-}
 
 /// What is known of a move that was made.
 #[derive(Clone, Debug)]
@@ -39,35 +36,54 @@ pub(crate) struct Turn {
     /// How many legal moves there were.
     pub(crate) choices: usize,
     pub(crate) by_chance: bool,
-    pub(crate) sayings: Vec<String>,
-}
-
-/// A position of the game, and the endings that took effect in reaching it.
-struct Moment {
-    position: Vec<u64>,
-    endings: Vec<usize>,
 }
 
 pub(crate) struct Session {
     game: Game,
-    referee: Referee,
+    /// The same game with the true names of its cells, while `game` has columns that skip I.
+    true_game: Option<Game>,
+    /// Never locked: the `Mutex` only lets threads share a session.
+    machine: Mutex<Box<dyn Machine>>,
+    /// What was said of the first position, if it was given.
+    opening: Option<Draft>,
+    /// In the order of the board.
     legal: Vec<Move>,
+    weights: Vec<u64>,
     moves: Vec<Move>,
     turns: Vec<Turn>,
     /// One more than there are moves.
-    moments: Vec<Moment>,
+    positions: Vec<Vec<u64>>,
+    /// For each position, the endings that took effect in reaching it.
+    endings: Vec<Vec<usize>>,
     /// Moves taken back, the next to redo last.
     undone: Vec<Move>,
+    /// After how many moves the players changed sides, by the pie rule.
+    swapped_after: Option<usize>,
 }
 
 impl Session {
     pub(crate) fn new(game: Game) -> Result<Self, Box<Diagnostic>> {
-        let mut referee = game.referee();
-        referee.history().begin();
-        referee.start().map_err(|fault| Faulted { fault, moves: Vec::new() }.diagnostic(&game))?;
-        let (legal, moves, turns, moments, undone) = Default::default();
-        let mut session = Self { game, referee, legal, moves, turns, moments, undone };
-        session.record_moment();
+        let mut machine = game.machine();
+        machine.history().begin();
+        machine.start().map_err(|fault| Faulted { fault, moves: Vec::new() }.diagnostic(&game))?;
+        let (true_game, opening, legal, weights, moves, turns) = Default::default();
+        let (positions, endings, undone, swapped_after) = Default::default();
+        let machine = Mutex::new(machine);
+        let mut session = Self {
+            game,
+            true_game,
+            machine,
+            opening,
+            legal,
+            weights,
+            moves,
+            turns,
+            positions,
+            endings,
+            undone,
+            swapped_after,
+        };
+        session.record_position();
         Ok(session)
     }
 
@@ -80,11 +96,16 @@ impl Session {
     }
 
     pub(crate) fn position(&self) -> &Position {
-        self.referee.position()
+        &self.positions[self.moves.len()]
+    }
+
+    /// The position before the latest move.
+    pub(crate) fn previous_position(&self) -> Option<&Position> {
+        Some(&self.positions[self.moves.len().checked_sub(1)?])
     }
 
     pub(crate) fn status(&self) -> Status {
-        self.referee.status()
+        Status::of(self.position())
     }
 
     pub(crate) fn outcome(&self) -> Option<Outcome> {
@@ -102,7 +123,7 @@ impl Session {
 
     /// Empty unless chance is to move; then the weight of each legal move.
     pub(crate) fn weights(&self) -> &[u64] {
-        self.referee.weights()
+        &self.weights
     }
 
     pub(crate) fn is_chance(&self) -> bool {
@@ -111,7 +132,7 @@ impl Session {
 
     /// Chance's pick, or any legal move. The game must not be over.
     pub(crate) fn random_move(&self, rng: &mut Rng) -> Move {
-        self.referee.random_move(rng)
+        self.legal[if self.is_chance() { rng.weighted(&self.weights) } else { rng.below(self.legal.len()) }]
     }
 
     pub(crate) fn moves(&self) -> &[Move] {
@@ -148,19 +169,23 @@ impl Session {
 
     /// What a question about this position sees: `me` is the player to move.
     pub(crate) fn context(&self) -> Context {
-        let last = self.moves.last().map(|made| made.choice().cells(self.rules()).1).unwrap_or_default();
-        Context { last, moves: self.moves.len() as i64, ..Context::of(self.status().to_move()) }
+        let given = Context::between_moves(&self.game.layout, &self.positions[0], self.status().to_move());
+        let (last, moves) =
+            self.opening.as_ref().map_or((given.last, given.moves), |draft| (draft.last(), draft.moves()));
+        let last = self.moves.last().map_or(last, |made| made.choice().cells(self.rules()).1);
+        Context { last, moves: moves + self.moves.len() as i64, ..given }
     }
 
     /// What a [`Reader`] needs.
     pub(crate) fn situation(&self) -> Situation<'_> {
-        Situation { game: &self.game, position: self.position(), context: self.context(), legal: &self.legal }
+        let (game, position, context) = (&self.game, self.position(), self.context());
+        Situation { game, position, context, legal: &self.legal, positions: &self.positions }
     }
 
     /// Makes a legal move. If the rules fail on it, the game stays as it was.
     pub(crate) fn play(&mut self, chosen: Move) -> Result<(), Box<Diagnostic>> {
         let (player, choices, by_chance) = (self.status().to_move(), self.legal.len(), self.is_chance());
-        if let Err(fault) = self.referee.play(chosen) {
+        if let Err(fault) = self.machine().play(chosen) {
             self.restore();
             return Err(Faulted { fault, moves: [&self.moves[..], &[chosen]].concat() }.diagnostic(&self.game).into());
         }
@@ -168,8 +193,8 @@ impl Session {
             self.undone.clear();
         }
         self.moves.push(chosen);
-        self.turns.push(Turn { player, choices, by_chance, sayings: self.referee.sayings().to_vec() });
-        self.record_moment();
+        self.turns.push(Turn { player, choices, by_chance });
+        self.record_position();
         Ok(())
     }
 
@@ -206,7 +231,9 @@ impl Session {
         let undone = self.moves.pop()?;
         self.undone.push(undone);
         self.turns.pop();
-        self.moments.pop();
+        self.positions.pop();
+        self.endings.pop();
+        self.swapped_after = self.swapped_after.filter(|after| *after <= self.moves.len());
         self.restore();
         Some(undone)
     }
@@ -216,22 +243,48 @@ impl Session {
         self.undone.last().copied()
     }
 
-    fn record_moment(&mut self) {
-        let endings = self.referee.endings_applied().to_vec();
-        self.moments.push(Moment { position: self.referee.position().to_vec(), endings });
+    /// What the latest move said to the players.
+    pub(crate) fn sayings(&self) -> Vec<String> {
+        let said =
+            |(before, made): (&Position, &Move)| plain::sayings(self.rules(), &self.game.layout, before, *made).ok();
+        self.previous_position().zip(self.moves.last()).and_then(said).unwrap_or_default()
+    }
+
+    fn machine(&mut self) -> &mut dyn Machine {
+        &mut **self.machine.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record_position(&mut self) {
+        let (position, endings) = (self.machine().position().to_vec(), self.machine().endings_applied().to_vec());
+        self.positions.push(position);
+        self.endings.push(endings);
         self.list_legal_moves();
     }
 
-    /// Puts the referee back to the latest moment.
+    /// Puts the machine back to the latest position.
     fn restore(&mut self) {
-        self.referee.history().truncate(self.moments.len());
-        let loaded = self.referee.load(&self.moments[self.moves.len()].position);
-        loaded.expect("the moves of this position were worked out when it was reached");
+        let (length, position) = (self.positions.len(), self.position().to_vec());
+        self.machine().history().truncate(length);
+        self.machine().load(&position).expect("the moves of this position were worked out when it was reached");
         self.list_legal_moves();
     }
 
     fn list_legal_moves(&mut self) {
-        self.legal.clear();
-        self.referee.moves(&mut self.legal);
+        let mut moves = Vec::new();
+        self.machine().moves(&mut moves);
+        let weights = self.machine().weights().to_vec();
+        let mut order: Vec<usize> = (0..moves.len()).collect();
+        order.sort_by_cached_key(|at| notation::board_order(self.rules(), moves[*at]));
+        self.legal = order.iter().map(|at| moves[*at]).collect();
+        self.weights = order.iter().filter_map(|at| weights.get(*at).copied()).collect();
+    }
+}
+
+impl Clone for Session {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.game.clone()).expect("this game has started once");
+        self.moves.iter().try_for_each(|made| copy.play(*made)).expect("these moves have been made once");
+        let (true_game, opening, endings) = (self.true_game.clone(), self.opening.clone(), self.endings.clone());
+        Self { true_game, opening, endings, undone: self.undone.clone(), swapped_after: self.swapped_after, ..copy }
     }
 }

@@ -19,6 +19,15 @@ use crate::play::notation::Mistake;
 pub(crate) use fields::is_saved_game;
 use fields::{FORMAT, Fields, HEADING};
 
+/// Starts the game of a rule file, or takes up a saved game.
+pub(crate) fn open(source: &Arc<Source>, settings: &[Setting]) -> Result<(Session, Seating), Vec<Diagnostic>> {
+    if is_saved_game(source) {
+        return load(source, settings);
+    }
+    let session = Session::new(Game::compile(source, settings)?).map_err(|error| vec![*error])?;
+    Ok((session, Seating::default()))
+}
+
 /// Writes the whole file or nothing, and over no file but an older saved game.
 pub(crate) fn save(session: &Session, seating: &Seating, path: &Path) -> Result<(), Box<Diagnostic>> {
     let holds_text = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
