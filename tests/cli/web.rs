@@ -1,0 +1,1 @@
+//! `tittat web` and `tittat share`, without a browser.
