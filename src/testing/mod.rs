@@ -1,6 +1,7 @@
 //! Generators and fuzzers, built only for tests.
 
 mod floors;
+pub(crate) mod mutation;
 pub(crate) mod random_rules;
 pub(crate) mod small_games;
 pub(crate) mod whole_games;

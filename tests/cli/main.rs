@@ -9,6 +9,7 @@ mod editor;
 mod errors;
 mod files;
 mod harness;
+mod language;
 mod player;
 mod repl;
 mod shells;

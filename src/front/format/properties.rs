@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::format;
 use crate::engine::game::Game;
 use crate::language::source::SHIPPED;
-use crate::language::syntax::mutation::{for_each_mutant, pick};
 use crate::language::syntax::{self, Role, TokenKind, Tokens};
 use crate::language::text::Source;
 use crate::language::wording::is_dash;
 use crate::model::rng::Rng;
+use crate::testing::mutation::{for_each_mutant, pick};
 
 /// The tree without its places, and without what formatting may change within names and moves.
 fn shape(source: &Arc<Source>) -> String {

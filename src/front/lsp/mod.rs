@@ -183,7 +183,7 @@ fn formatting(document: &Document) -> Option<Vec<TextEdit>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::syntax::mutation::for_each_mutant;
+    use crate::testing::mutation::for_each_mutant;
 
     #[test]
     fn fuzzed_documents_get_answers_within_their_text() {

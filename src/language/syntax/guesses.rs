@@ -14,6 +14,8 @@ const COMPARISONS: &[&str] = &["=", "!=", "<", "<=", ">", ">=", "has", "in", "an
 const FORGOTTEN: &[(Rule, &str)] = &[
     (Rule::kw_pieces, "pieces"),
     (Rule::kw_on, "on"),
+    // In `start home(2)`, the cells are read as the number before `of`.
+    (Rule::kw_of, "on"),
     (Rule::kw_to, "to"),
     (Rule::kw_into, "into"),
     (Rule::kw_along, "along"),

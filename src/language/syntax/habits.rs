@@ -44,7 +44,7 @@ pub(super) const WORDS: &[(&[&str], &[&str])] = &[
     (&["except", "minus", "-"], &["without"]),
     (&["-"], &[".."]),
     (&["inherits", "from"], &["extends"]),
-    (&["from"], &["in"]),
+    (&["from", "of"], &["in"]),
     (&[")", "]", "}"], &[")", "]", "}"]),
 ];
 

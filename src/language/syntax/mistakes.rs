@@ -72,7 +72,9 @@ impl Explainer<'_> {
                 "`for` comes straight after the action",
                 "write `move mine to step(from, way) for way in orthogonal when … then …`",
             ),
-            "each" | "every" if after("for") => ("`for` takes just a name", "write `for way in orthogonal`"),
+            _ if at > line.start + 1 && tokens.is(at - 2, "for") && tokens.is(at + 1, "in") => {
+                ("`for` takes just a name", "write `for way in orthogonal`")
+            }
             "when" | "then" if self.follows(at, "called") && tokens.kind(at - 1) == Some(TokenKind::Text) => {
                 ("`called` comes last in a rule", "write `place on empty when … then … called \"a stone\"`")
             }

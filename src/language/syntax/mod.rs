@@ -12,8 +12,6 @@ mod guesses;
 pub(crate) mod habits;
 mod mentions;
 mod mistakes;
-#[cfg(test)]
-pub(crate) mod mutation;
 mod outline;
 mod quotes;
 mod reader;

@@ -152,7 +152,7 @@ impl Checker<'_> {
         let outside = self.scope.available;
         if !outside.before {
             let help = "it stands in effects, in endings other than `stuck` and in `must leave`, though not inside itself; elsewhere the move is not made yet, so leave it out";
-            return Err(self.misplaced(span, "has no move to look back past here", help));
+            return Err(self.misplaced(span, "cannot stand here", help));
         }
         self.scope.available = Availability { before: false, repeated: false, ..outside };
         let term = self.expr(written);

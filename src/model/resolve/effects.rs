@@ -5,7 +5,7 @@ use super::lets::VarUse;
 use super::outline::Meaning;
 use super::{Checked, Failed};
 use crate::language::diagnostic::Code;
-use crate::language::syntax::tree::{self, EffectKind, Expr, ExprKind, LetBody, Name, StatementKind};
+use crate::language::syntax::tree::{self, EffectKind, Expr, ExprKind, LetBody, Literal, Name, StatementKind};
 use crate::language::syntax::{habits, words};
 use crate::language::text::Span;
 use crate::language::wording::abridged;
@@ -39,6 +39,9 @@ impl Checker<'_> {
                 }
             }
             EffectKind::Put { count, what, cells } => {
+                if let [Expr { kind: ExprKind::Literal(Literal::Number(_)), span }, _] = &what[..] {
+                    return Err(self.missing_of(*span));
+                }
                 let (count, (player, kind)) = (self.amount(count.as_ref())?, self.player_and_kind(what)?);
                 let kind = kind.unwrap_or_else(|| self.default_kind());
                 Effect::Put { count, player, kind, cells: self.expect(cells, Type::Cells)? }

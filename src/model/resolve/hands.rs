@@ -66,4 +66,12 @@ impl Checker<'_> {
             [player, kind, ..] => (Some(self.expect(player, Type::Player)?), Some(self.expect(kind, Type::Kind)?)),
         })
     }
+
+    /// `start 4 seed on …`, where the number is read as a player.
+    pub(super) fn missing_of(&self, number: Span) -> Failed {
+        let (text, location) = (self.quote(number), self.location(number));
+        let error = self.error(Code::WrongType, number, format!("`{text}` is a number, but a player is needed here"));
+        let mended = format!("{} of", location.text());
+        error.help(format!("for so many pieces on a cell, write `{text} of`")).fix(location, mended).into()
+    }
 }

@@ -118,6 +118,9 @@ impl Checker<'_> {
                 let term = self.player_or_kind(word)?;
                 if self.ty(term) == Type::Player { (Some(word), None) } else { (None, Some(word)) }
             }
+            [number, _] if number.text.starts_with(|first: char| first.is_ascii_digit()) => {
+                return Err(self.missing_of(number.span));
+            }
             [player, kind, ..] => (Some(player), Some(kind)),
         };
         Ok(Start {

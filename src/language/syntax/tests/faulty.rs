@@ -2,9 +2,10 @@
 
 use super::parsed;
 use crate::language::diagnostic::Code;
+use crate::language::syntax::parse;
 use crate::language::syntax::tree::StatementKind;
-use crate::language::syntax::{mutation, parse};
 use crate::play::render::report;
+use crate::testing::mutation;
 
 #[test]
 fn guesses_cure_the_line() {
@@ -37,6 +38,11 @@ fn guesses_cure_the_line() {
         ("board 3x3", "board grid(3, 3)"),
         ("option n = 3 in 1 to 5", "option n = 3 in 1..5"),
         ("test \"t\" { a1 b2 }", "test \"t\" { play a1 b2 }"),
+        ("sow mine towards up", "sow mine along up"),
+        ("pass then shift row(1) down", "pass then shift row(1) along down"),
+        ("win when a \"a row\"", "win when a called \"a row\""),
+        ("must leeve some mine", "must leave some mine"),
+        ("take a for n of 1..3", "take a for n in 1..3"),
         ("stag s { take a1 }", "stage s { take a1 }"),
     ] {
         let (_, errors) = parsed(faulty);

@@ -1,10 +1,13 @@
 //! What valid text means.
 
+use std::collections::BTreeSet;
+
 use super::parsed;
 use crate::language::syntax::parse_expression;
 use crate::language::syntax::tree::{
     Action, EffectKind, Expr, ExprKind, Let, LetBody, Phrase, StatementKind, TestStepKind, Verdict,
 };
+use crate::language::syntax::words::{CORNERS, EFFECTS, OTHERS, RESERVED, SHIFT, STATEMENTS, STEPS};
 use crate::language::text::Source;
 
 fn only(text: &str) -> StatementKind {
@@ -161,11 +164,91 @@ fn say_holds_values_with_their_places() {
 }
 
 #[test]
-fn the_grammar_reserves_just_the_listed_words() {
-    use crate::language::syntax::words::{EFFECTS, OTHERS, RESERVED, STATEMENTS, STEPS};
-    for word in [RESERVED, EFFECTS, OTHERS, STATEMENTS, STEPS].concat() {
+fn the_grammar_and_the_lists_have_the_same_words() {
+    let listed: BTreeSet<&str> = [RESERVED, EFFECTS, OTHERS, CORNERS, STATEMENTS, STEPS].concat().into_iter().collect();
+    let in_grammar = include_str!("../grammar.pest").split("^\"").skip(1).filter_map(|rest| rest.split('"').next());
+    assert_eq!(in_grammar.collect::<BTreeSet<_>>(), listed);
+    for word in listed {
         assert_eq!(parsed(&format!("players {word}, {word}_2")).1.is_empty(), !RESERVED.contains(&word), "{word}");
-        let is_free = !RESERVED.contains(&word) && !EFFECTS.contains(&word);
+        let is_free = !RESERVED.contains(&word) && (word == SHIFT || !EFFECTS.contains(&word));
         assert_eq!(parsed(&format!("let {word} = {word}")).1.is_empty(), is_free, "{word}");
     }
+}
+
+#[test]
+fn a_line_goes_on_only_where_the_word_is_a_keyword() {
+    for (text, statements) in [
+        (
+            "sow mine along
+  up over
+  from",
+            1,
+        ),
+        (
+            "pass then shift to along
+  up",
+            1,
+        ),
+        (
+            "take step(mine, way)
+for way in around
+called \"a bite\"",
+            1,
+        ),
+        (
+            "must leave
+  some mine",
+            1,
+        ),
+        (
+            "take over
+  pass",
+            2,
+        ),
+        (
+            "take shift then remove along
+  pass",
+            2,
+        ),
+        (
+            "shift: choose over
+  pass",
+            2,
+        ),
+        (
+            "let a = sow | over
+  let b = leave
+  pass",
+            3,
+        ),
+        (
+            "pass
+called wins when a
+over wins when b
+along: pass",
+            4,
+        ),
+        (
+            "test \"t\" {
+  play a1,
+  position
+}",
+            1,
+        ),
+    ] {
+        let (found, errors) = parsed(text);
+        assert_eq!((found.len(), errors.len()), (statements, 0), "{text}");
+    }
+}
+
+#[test]
+fn shift_is_the_effect_only_before_cells_and_along() {
+    let is_shift = |effect: &str| match only(&format!("pass then {effect}")) {
+        StatementKind::Move(rule) => matches!(rule.effects[0].kind, EffectKind::Shift { .. }),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(
+        ["shift (a) along b", "shift a along b if c", "shift(a)", "shift if along"].map(is_shift),
+        [true, true, false, false]
+    );
 }

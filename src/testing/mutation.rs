@@ -1,10 +1,10 @@
-//! Damaged rule files for the fuzz tests. `TITTAT_FUZZ_SECONDS` makes each of those run for longer.
+//! Damaged rule files for the fuzz tests.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::{Tokens, words};
+use super::seeds;
 use crate::language::source::SHIPPED;
+use crate::language::syntax::{Tokens, words};
 use crate::language::text::Source;
 use crate::model::rng::Rng;
 
@@ -60,9 +60,7 @@ const SCRAPS: &[&str] = &[
 
 /// Shipped games with a few tokens dropped, doubled, swapped or added. A failure prints the file that caused it.
 pub(crate) fn for_each_mutant(rounds: u64, test: impl Fn(&Arc<Source>, &mut Rng)) {
-    let seconds = std::env::var("TITTAT_FUZZ_SECONDS").map_or(0, |text| text.parse().expect("a number of seconds"));
-    let started = Instant::now();
-    for seed in (0..).take_while(|&seed| seed < rounds || started.elapsed().as_secs() < seconds) {
+    for seed in seeds(rounds) {
         let mut rng = Rng::new(seed);
         let mut text = pick(SHIPPED, &mut rng).1.to_owned();
         for _ in 0..=rng.below(4) {
