@@ -116,9 +116,12 @@ impl Reader<'_> {
                 refusal(Code::Syntax, &format!("`{opening}` is no shape, so nothing goes before it"))
             }
             "line" | "polygon" if count.is_some_and(|count| count > 1) => {
-                refusal(Code::Syntax, &format!("each {opening} needs a line of its own"))
+                refusal(Code::Syntax, &format!("a `{opening}` is one shape, so it can be only one cell"))
             }
-            "tracks" if self.board.shape != Shape::Tracks => refusal(Code::WrongType, "this board has no tracks"),
+            "tracks" if self.board.shape != Shape::Tracks => {
+                line.example = "line (0, 0)-(2, 1)";
+                Err(line.error(Code::WrongType, first.span, "this board has no tracks to draw").into())
+            }
             "tracks" if self.parts.iter().any(|part| matches!(part, Part::Tracks)) => {
                 refusal(Code::Duplicate, "the tracks are drawn twice")
             }

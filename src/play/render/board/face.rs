@@ -96,8 +96,8 @@ impl Scene<'_> {
 
     /// The columns that the widest of these cells needs, without its marks.
     pub(super) fn widest(&self, cells: CellSet) -> usize {
-        // Room for two digits from the start keeps the board from changing its width as piles grow.
-        let least = if self.game.rules.piles { 2 } else { 1 };
+        // Room for a count from the start keeps the board from changing its width as piles grow.
+        let least = 1 + usize::from(self.game.rules.piles) + usize::from(self.has_seeds());
         cells.iter().map(|cell| width(&self.face(cell, Vacancy::Dot).text)).fold(least, usize::max)
     }
 }

@@ -7,7 +7,6 @@ mod grooves;
 mod landmarks;
 mod lattice;
 mod marks;
-mod notable;
 mod palette;
 mod panel;
 mod picture;
@@ -21,13 +20,13 @@ mod tracks;
 
 use crate::engine::game::Game;
 use crate::model::board::Shape;
-use crate::model::position::Position;
+use crate::model::position::{Piece, Position};
 use crate::model::typed::PlayerId;
 use canvas::Ink;
 use grooves::Grooves;
-pub(crate) use marks::{Label, Marks, Tone};
-pub(crate) use notable::{deciding_cells, playable_cells};
+pub(crate) use marks::{Label, Marks, Tone, playable_cells};
 use palette::Palette;
+pub(crate) use panel::Panel;
 use scene::Scene;
 
 /// Where text is going.
@@ -61,12 +60,37 @@ pub(crate) fn text(game: &Game, position: &Position, marks: &Marks, screen: Scre
 
 /// What the symbols stand for, with hands, scores and vars. Empty if there is nothing to tell.
 pub(crate) fn panel(game: &Game, position: &Position, marks: &Marks, screen: Screen) -> String {
-    panel::Panel::of(&Scene::new(game, position, marks)).draw(screen.width).text(screen.colour)
+    panel_of(game, position, marks).draw(screen.width).text(screen.colour)
 }
 
 /// A whole SVG document.
 pub(crate) fn svg(game: &Game, position: &Position, marks: &Marks) -> String {
-    svg::draw(&Scene::new(game, position, marks))
+    svg::document(&Scene::new(game, position, marks))
+}
+
+/// The board alone, for a page: no caption, title or background. What stands on a cell is in a `data-pile` group.
+pub(crate) fn bare_svg(game: &Game, position: &Position, marks: &Marks) -> String {
+    svg::bare(&Scene::new(game, position, marks))
+}
+
+/// One piece, as it would look on the board.
+pub(crate) fn piece_svg(game: &Game, position: &Position, piece: Piece) -> String {
+    svg::piece(&Scene::new(game, position, &Marks::default()), piece)
+}
+
+/// The piece that stands for a player, if players have pieces.
+pub(crate) fn emblem_of(game: &Game, position: &Position, player: PlayerId) -> Option<Piece> {
+    Scene::new(game, position, &Marks::default()).emblem(player)
+}
+
+/// What [`panel`] draws, as data.
+pub(crate) fn panel_of(game: &Game, position: &Position, marks: &Marks) -> Panel {
+    Panel::of(&Scene::new(game, position, marks))
+}
+
+/// The colour of a player's pieces in an SVG, as `#rrggbb`.
+pub(crate) fn player_colour(game: &Game, player: PlayerId) -> &'static str {
+    Palette::new(&game.rules).player(player).fill
 }
 
 /// The colour of a player's pieces, for their name in other text.

@@ -1,6 +1,7 @@
 //! All that a position holds besides its board: hands, scores, vars and who is out.
 
 use super::canvas::{Canvas, Ink, width};
+use super::grooves::Grooves;
 use super::scene::Scene;
 use crate::model::bits::Cell;
 use crate::model::board::Shape;
@@ -13,18 +14,18 @@ const GAP: usize = 3;
 /// Of a pile, so many runs of like pieces are listed.
 const MOST_RUNS: usize = 8;
 
-pub(super) struct Panel {
+pub(crate) struct Panel {
     /// Each player's name and symbol. Empty if the board says all that there is to say about the players.
     pub(super) headings: Vec<String>,
     inks: Vec<Ink>,
     /// A heading, and an entry for each player.
-    rows: Vec<(String, Vec<String>)>,
+    pub(crate) rows: Vec<(String, Vec<String>)>,
     /// The kinds whose symbols need explaining, and the explanations.
-    pub(super) keys: Vec<(KindId, String)>,
+    pub(crate) keys: Vec<(KindId, String)>,
     /// The vars that belong to nobody.
-    pub(super) vars: Vec<String>,
+    pub(crate) vars: Vec<String>,
     /// What lies in each pile whose pieces are not all alike.
-    pub(super) piles: Vec<String>,
+    pub(crate) piles: Vec<String>,
     /// Whose each texture of shading is.
     shades: Vec<String>,
 }
@@ -122,8 +123,9 @@ fn rows(scene: &Scene) -> Vec<(String, Vec<String>)> {
     let mut rows = Vec::new();
     let mut add = |heading: &str, entry: &dyn Fn(PlayerId) -> String| {
         let entries: Vec<String> = (0..rules.seats).map(entry).collect();
-        if entries.iter().any(|entry| !entry.is_empty()) {
-            rows.push((heading.to_owned(), entries));
+        let row = (heading.to_owned(), entries);
+        if row.1.iter().any(|entry| !entry.is_empty()) && !rows.contains(&row) {
+            rows.push(row);
         }
     };
     for (index, var) in rules.vars.iter().enumerate().filter(|(_, var)| var.each) {
@@ -173,6 +175,7 @@ fn mixed_pile(scene: &Scene, cell: Cell) -> Option<String> {
 fn keys(scene: &Scene) -> Vec<(KindId, String)> {
     let rules = &scene.game.rules;
     let owned_kinds = rules.kinds.iter().filter(|kind| !kind.shared).count();
+    let shows_walls = scene.picture().is_none() && Grooves::of(scene).is_some();
     let meaning = |(index, kind): (usize, &Kind)| {
         let symbol = |player| scene.symbols.piece(scene.game.layout.new_piece(player, index));
         let symbols = match (kind.shared, rules.seats) {
@@ -181,7 +184,8 @@ fn keys(scene: &Scene) -> Vec<(KindId, String)> {
             (false, _) => format!("{} {} …", symbol(0), symbol(1)),
         };
         let is_obvious = rules.kinds.len() == 1 || scene.symbols.kind(index) == kind.name || strikes_out(kind);
-        (!is_obvious && (kind.shared || owned_kinds > 1)).then(|| (index, format!("{symbols}: {}", kind.name)))
+        let needs_a_key = if kind.shared { !shows_walls } else { owned_kinds > 1 };
+        (needs_a_key && !is_obvious).then(|| (index, format!("{symbols}: {}", kind.name)))
     };
     rules.kinds.iter().enumerate().filter_map(meaning).collect()
 }

@@ -81,6 +81,12 @@ impl<'a> Scene<'a> {
         self.game.rules.kinds.iter().position(|kind| !kind.shared && !strikes_out(kind)).filter(|_| !self.is_idle())
     }
 
+    /// The piece that stands for a player in a caption.
+    pub(super) fn emblem(&self, player: PlayerId) -> Option<Piece> {
+        let struck = || self.game.rules.kinds.iter().position(|kind| !kind.shared && strikes_out(kind));
+        self.usual_kind().or_else(struck).map(|kind| Piece { owner: Some(player), kind })
+    }
+
     /// Whether the board is only there because every game must have one, as in a game of dice.
     pub(super) fn is_idle(&self) -> bool {
         let names_no_cell = |action: &Action| {

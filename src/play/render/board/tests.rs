@@ -1,30 +1,22 @@
+use std::collections::BTreeSet;
+
 use insta::assert_snapshot;
 
 use super::*;
 use crate::language::source::SHIPPED;
 use crate::model::bits::Cell;
-use crate::model::position::{Machine, Move};
+use crate::model::drawing::COLOURS;
 use crate::model::rng::Rng;
+use crate::play::session::Session;
 
 /// The position after some moves, marked as it would be in play.
 fn after(game: &Game, moves: &str) -> (Vec<u64>, Marks) {
-    let mut machine = game.referee();
-    let (mut marks, mut legal) = (Marks::default(), Vec::new());
-    machine.start().unwrap();
-    machine.moves(&mut legal);
+    let mut session = Session::new(game.clone()).unwrap();
     for written in moves.split_whitespace() {
-        let chosen: Move = *legal.iter().find(|legal| legal.written(&game.rules) == written).expect(written);
-        let mover = machine.status().to_move();
-        machine.play(chosen).unwrap();
-        marks.last = Some(chosen.choice());
-        if let Some(ending) = machine.endings_applied().last() {
-            marks.winning = deciding_cells(game, machine.position(), *ending, mover, chosen.choice());
-        }
-        legal.clear();
-        machine.moves(&mut legal);
+        let chosen = *session.legal().iter().find(|legal| legal.written(&game.rules) == written).expect(written);
+        session.play(chosen).unwrap();
     }
-    marks.playable = playable_cells(game, machine.position(), &legal);
-    (machine.position().to_vec(), marks)
+    (session.position().to_vec(), Marks::of(&session))
 }
 
 fn whole(game: &Game, position: &Position, marks: &Marks, screen: Screen) -> String {
@@ -65,6 +57,14 @@ const ODD_BOARDS: &[(&str, &str)] = &[
     ("board grid(4, 2)\nplayers Black, Blue, Brown, B, Player1, Player2, Red, Rex", "a1 b1 c1 d1 a2 b2 c2"),
     ("board grid(4, 2)\npieces pawn, knight, king, queen \"♛\"\nhand 2", "pawn@a1 knight@b1 king@c1 queen@d1"),
     ("board grid(2, 1)\nplayers A, B, C\npieces 1..20\nhand 2", "20@a1 1@b1"),
+    ("board grid(3, 1)\nplayers White \"○\", Black \"●\"\npieces man, king \"♔\" \"♚\"", "man@a1 king@b1 king@c1"),
+    ("board grid(4, 1)\npiles\nstart 3 of X piece on row(1) - d1\nstart 2 of O piece on a1\nstart O on b1", ""),
+    (
+        "board grid(4, 2)\nshade row(1) for X\nshade column(1) for next\nshade column(4)\nshade cell(1 / count(O), 1)",
+        "",
+    ),
+    ("board cells(a, b, c)\ndrawing \"a: point at (0, 0)\"\nshade a", "b"),
+    ("board tracks(a-b-c-a)\ndrawing \"\"\"\ntracks\na, b, c: points round (0, 0) radius 2\n\"\"\"", "a"),
     ("board cells(a, b, c)\npieces long \"long\"\npicture \"\"\"\n  漢{a}|\n  \t{b}| {} { {a}\n  \"\"\"", "b"),
 ];
 
@@ -83,7 +83,7 @@ fn shipped_games_in_play() {
         ("qubic", "Aa1 Dd4"),
         ("torus", "b1 a1 c2 a2 d3 a3 a4"),
         ("numerical", "5@b2 2@a1"),
-        ("ultimate", "e5 e4 e2"),
+        ("ultimate", "b1 d3 b9 f9 h9 e8 d6 c7 h1 f2 g6 c8 g4 b2 f6 g7 b3 d7 a3 a7 c3 h7"),
         ("vanishing", "a1 a2 b1"),
         ("sim", "ab de ac"),
         ("hex", "f6 g7 a11"),
@@ -143,6 +143,7 @@ fn any_board_can_be_drawn_at_any_width_and_as_svg() {
         let svg = svg(&game, &position, &marks);
         assert!(svg.contains("<title>&lt;Sample&gt; &amp; Co</title>"), "{lines}");
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{lines}");
+        assert_every_cell_has_a_shape(&game, &svg);
     }
 }
 
@@ -177,4 +178,62 @@ fn a_game_of_dice_shows_its_vars_and_no_board() {
     let rules = "game \"Dice\"\nplayers A, B, C\nboard cells(table)\nvar pot = 0\n\
                  chance choose 1..6 then add chosen to pot, add 1 to score\nlose when pot = 6";
     assert_eq!(drawn(&Game::of_text(rules), "6"), "        A     B   C\nscore   1     0   0\n        out\npot = 6\n");
+}
+
+fn assert_every_cell_has_a_shape(game: &Game, svg: &str) {
+    let named: BTreeSet<&str> = svg.split("data-cell=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    let board = &game.rules.board;
+    assert_eq!(named, board.all.iter().map(|cell| board.name(cell)).collect(), "{}", game.rules.title);
+}
+
+#[test]
+fn every_cell_of_a_shipped_game_can_be_clicked() {
+    for (name, _) in SHIPPED {
+        let game = Game::shipped(name, &[]);
+        for hides_picture in [false, true] {
+            let (position, marks) = after(&game, "");
+            assert_every_cell_has_a_shape(&game, &svg(&game, &position, &Marks { hides_picture, ..marks }));
+        }
+    }
+}
+
+#[test]
+fn a_hidden_picture_leaves_the_cells_in_their_own_order() {
+    let game = Game::shipped("magic-square", &[]);
+    let (position, marks) = after(&game, "5 2");
+    let shown = whole(&game, &position, &Marks { hides_picture: true, ..marks }, Screen::PLAIN);
+    assert_eq!(shown, " 1   2   3   4   5   6   7   8   9\n ·  [O]  ·   ·   X   ·   ·   ·   ·\n");
+}
+
+#[test]
+fn a_wide_name_stays_inside_the_picture() {
+    let game = Game::shipped("tic-tac-toe", &[]);
+    let (position, marks) = after(&game, "");
+    let svg = svg(&game, &position, &Marks { names: vec!["W".repeat(40)], ..marks });
+    let number =
+        |before: &str| -> f64 { svg.split(before).nth(1).unwrap().split('"').next().unwrap().parse().unwrap() };
+    // In DejaVu Sans, a W is 0.989 of the font's size across; the caption's font is 14 pixels.
+    assert!(number(" width=\"") > 40.0 * 0.989 * 14.0, "{svg}");
+}
+
+#[test]
+fn every_colour_of_a_drawing_is_in_the_palette() {
+    assert_eq!(COLOURS.map(|name| palette::Hue::called(name).is_some()), COLOURS.map(|_| true));
+}
+
+#[test]
+fn the_traditional_games_leave_room_for_a_turn_in_24_rows() {
+    const MOST_ROWS: usize = 16;
+    for (name, _) in &SHIPPED[..9] {
+        let (mut session, mut rng) = (Session::new(Game::shipped(name, &[])).unwrap(), Rng::new(1));
+        while session.outcome().is_none() && session.moves().len() < 40 {
+            session.play(session.random_move(&mut rng)).unwrap();
+            let shown = whole(session.game(), session.position(), &Marks::of(&session), Screen::PLAIN);
+            // An empty row parts the board from the panel.
+            assert!(
+                shown.lines().count() < MOST_ROWS && shown.lines().all(|line| canvas::width(line) <= 80),
+                "{shown}"
+            );
+        }
+    }
 }

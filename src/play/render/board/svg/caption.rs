@@ -3,8 +3,8 @@
 use super::super::panel::Panel;
 use super::super::scene::Scene;
 use super::sheet::{Anchor, Paint, Sheet};
-use super::{BOARD, FAINT, INK, legible, pieces, site};
-use crate::model::drawing::{Outline, Xy, strikes_out};
+use super::{BOARD, FAINT, INK, pieces, site};
+use crate::model::drawing::{Outline, Xy};
 use crate::model::position::Piece;
 
 const SIZE: f64 = 0.32;
@@ -42,12 +42,26 @@ impl Caption<'_> {
         (0..icons).map(|place| start + Xy((place as f64 + 0.45) * LEADING, 0.0)).collect()
     }
 
+    /// Writes from a new line, broken between words to fit.
+    fn prose(&mut self, text: &str) {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace() {
+            let fits =
+                |line: &&mut String| Anchor::Start.length(&format!("{line} {word}"), SIZE) < self.right - self.left;
+            match lines.last_mut().filter(fits) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(word.to_owned()),
+            }
+        }
+        for line in lines {
+            self.entry(0, &line);
+            self.new_line();
+        }
+    }
+
     fn pieces(&mut self, scene: &Scene, pieces: &[Piece], text: &str) {
         for (at, piece) in self.entry(pieces.len(), text).into_iter().zip(pieces) {
-            match scene.is_struck(*piece) {
-                true => pieces::strike(self.sheet, at, 0.15, legible(scene.palette.piece(*piece))),
-                false => pieces::draw(self.sheet, scene, *piece, at, SCALE),
-            }
+            pieces::icon(self.sheet, scene, *piece, at, SCALE);
         }
     }
 }
@@ -57,9 +71,12 @@ pub(super) fn draw(sheet: &mut Sheet, scene: &Scene, is_typed: bool) {
     let (panel, rules, (least, most)) = (Panel::of(scene), &scene.game.rules, sheet.bounds());
     let right = most.0.max(least.0 + NARROWEST);
     let mut caption = Caption { sheet, left: least.0, right, at: Xy(least.0, most.1 + LEADING) };
-    let own_kind = scene.usual_kind().or(rules.kinds.iter().position(|kind| !kind.shared && strikes_out(kind)));
+    scene.marks.caption.iter().flat_map(|text| text.lines()).for_each(|line| caption.prose(line));
+    if scene.marks.hides_panel {
+        return;
+    }
     for player in 0..panel.headings.len() {
-        let piece = own_kind.filter(|_| !is_typed).map(|kind| Piece { owner: Some(player), kind });
+        let piece = scene.emblem(player).filter(|_| !is_typed);
         let name = if is_typed { panel.headings[player].clone() } else { scene.name(player) };
         let summary = panel.summary(player);
         let text = if summary.is_empty() { name } else { format!("{name}: {summary}") };

@@ -66,12 +66,13 @@ fn site_of(cell: Cell, figure: &Figure, edges: &[(Xy, Xy)], earlier: &[Site]) ->
     Site { cell, centre, scale: scale.clamp(0.3, LARGEST_SCALE), spine: figure.spine }
 }
 
-/// The place nearest the middle of a line where its name touches no other line and no other name.
+/// The place nearest the middle of a line where its name touches no other line, no other name and no bend.
 fn clear_place(line: &Outline, edges: &[(Xy, Xy)], earlier: &[Site]) -> Xy {
     let own = line.edges();
     let crowding = |place: &Xy| {
         let lines = edges.iter().filter(|edge| !own.contains(edge)).map(|edge| place.distance_to(*edge));
-        let names = earlier.iter().map(|site| (*place - site.centre).length() / 2.0);
+        let others = earlier.iter().map(|site| site.centre).chain(own.iter().map(|edge| edge.0));
+        let names = others.map(|other| (*place - other).length() / 2.0);
         (-50.0 * lines.chain(names).fold(0.55, f64::min)) as i64
     };
     let shares = (0..16).flat_map(|step| [-1.0, 1.0].map(|way| 0.5 + way * f64::from(step) / 40.0));
@@ -153,8 +154,10 @@ fn name(sheet: &mut Sheet, scene: &Scene, figure: &Figure, site: &Site, edges: &
         if let Outline::Line(_) = outline {
             sheet.circle(centre, 0.37 * BADGE, Paint::filled(PAPER).edged(FAINT));
         }
-        if scene.label(site.cell).is_none() {
-            sheet.emblem(centre, &text, 0.36 * site.scale, 0.7 * site.scale, INK);
+        match scene.label(site.cell) {
+            Some(_) => {}
+            None if scene.board().width > 0 => sheet.text(centre, &text, COORDINATE, FAINT, Anchor::Middle),
+            None => sheet.emblem(centre, &text, 0.36 * site.scale, 0.7 * site.scale, INK),
         }
     }
 }

@@ -114,7 +114,8 @@ pub(super) fn grooved(sheet: &mut Sheet, scene: &Scene, grooves: Grooves) -> Vec
             (true, true) if [y.wrapping_sub(1), y + 1].iter().all(|&y| is_wall(&Point { x, y, z: 0 })) => Xy(0.0, 0.3),
             (true, true) => Xy::default(),
         };
-        sheet.line(place(x, y) - way, place(x, y) + way, Paint::pen(WALL, thickness));
+        let (centre, pen) = (place(x, y), Paint::pen(WALL, thickness));
+        sheet.pile(board.name(cell), |sheet| sheet.line(centre - way, centre + way, pen));
     }
     coordinates(sheet, board, &place, reach(0) + 0.45);
     squares

@@ -95,7 +95,7 @@ fn sides_to_join(sheet: &mut Sheet, scene: &Scene, sites: &[Site]) {
 
 /// Stops `short` of its end. A pale edge keeps it in sight on dark pieces.
 fn arrow(sheet: &mut Sheet, from: Xy, to: Xy, short: f64) {
-    if (to - from).length() < short + 0.3 {
+    if (to - from).length() < 0.8 {
         return;
     }
     let way = (to - from).unit();

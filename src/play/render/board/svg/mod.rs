@@ -19,7 +19,8 @@ use super::palette::Hue;
 use super::picture;
 use super::scene::Scene;
 use crate::model::board::Shape;
-use crate::model::drawing::Drawing;
+use crate::model::drawing::{Drawing, Xy};
+use crate::model::position::Piece;
 use sheet::Sheet;
 
 const INK: &str = "#22252a";
@@ -34,14 +35,35 @@ const HIGHLIGHT: &str = "#a9d3f5";
 /// The characters that fit on a line of a picture's leftover cells.
 const COLUMNS: usize = 60;
 
-pub(super) fn draw(scene: &Scene) -> String {
+pub(super) fn document(scene: &Scene) -> String {
+    let mut sheet = board(scene);
+    caption::draw(&mut sheet, scene, typed_picture(scene).is_some());
+    sheet.document(&scene.game.rules.title)
+}
+
+pub(super) fn bare(scene: &Scene) -> String {
+    board(scene).inset()
+}
+
+pub(super) fn piece(scene: &Scene, piece: Piece) -> String {
+    let mut sheet = Sheet::default();
+    sheet.reserve(0.48);
+    pieces::icon(&mut sheet, scene, piece, Xy::default(), 1.0);
+    sheet.inset()
+}
+
+/// The file's `picture`, if there is nothing better than to set it in type.
+fn typed_picture<'a>(scene: &Scene<'a>) -> Option<&'a str> {
+    scene.picture().filter(|_| scene.drawing().is_none())
+}
+
+fn board(scene: &Scene) -> Sheet {
     let (mut page, board) = (Sheet::default(), scene.board());
     let sheet = &mut page;
-    let typed = scene.picture().filter(|_| scene.drawing().is_none());
     let sites = match (scene.drawing(), board.shape) {
         (Some(Drawing::Parts(parts)), _) => figures::draw(sheet, scene, parts),
         (Some(Drawing::Crossings), _) => grids::crossings(sheet, scene),
-        _ if let Some(picture) = typed => {
+        _ if let Some(picture) = typed_picture(scene) => {
             lettering::draw(sheet, board, &picture::draw(scene, picture, COLUMNS));
             Vec::new()
         }
@@ -53,10 +75,11 @@ pub(super) fn draw(scene: &Scene) -> String {
         (None, Shape::Loose) => points::loose(sheet, scene, board.all),
     };
     marks::under_the_pieces(sheet, scene, &sites);
-    sites.iter().for_each(|site| piles::draw(sheet, scene, site));
+    for site in sites.iter().filter(|site| scene.piece(site.cell).is_some()) {
+        sheet.pile(board.name(site.cell), |sheet| piles::draw(sheet, scene, site));
+    }
     marks::over_the_pieces(sheet, scene, &sites);
-    caption::draw(sheet, scene, typed.is_some());
-    page.document(&scene.game.rules.title)
+    page
 }
 
 /// The colour in which a hue can be written on white.

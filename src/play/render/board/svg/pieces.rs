@@ -1,6 +1,6 @@
 //! One piece, in the manner that suits its symbol.
 
-use super::super::canvas::clusters;
+use super::super::canvas::{clusters, width};
 use super::super::palette::Hue;
 use super::super::scene::Scene;
 use super::sheet::{Anchor, Paint, Sheet};
@@ -44,6 +44,14 @@ pub(super) fn draw(sheet: &mut Sheet, scene: &Scene, piece: Piece, centre: Xy, s
     }
 }
 
+/// A piece away from the board, where there is no name to strike out.
+pub(super) fn icon(sheet: &mut Sheet, scene: &Scene, piece: Piece, centre: Xy, scale: f64) {
+    match scene.is_struck(piece) {
+        true => strike(sheet, centre, 0.3 * scale, legible(scene.palette.piece(piece))),
+        false => draw(sheet, scene, piece, centre, scale),
+    }
+}
+
 pub(super) fn writing_on(hue: &Hue) -> &'static str {
     if hue.is_light { INK } else { PAPER }
 }
@@ -52,11 +60,10 @@ pub(super) fn cross(sheet: &mut Sheet, centre: Xy, reach: f64, pen: Paint) {
     [Xy(reach, reach), Xy(reach, -reach)].into_iter().for_each(|arm| sheet.line(centre - arm, centre + arm, pen));
 }
 
-/// Two strokes of a pencil, through writing that must stay legible.
+/// A stroke of a pencil, through writing that must stay legible.
 pub(super) fn strike(sheet: &mut Sheet, centre: Xy, reach: f64, colour: &str) {
-    for arm in [Xy(reach, reach * 0.6), Xy(reach, -reach * 0.6)] {
-        sheet.line(centre - arm, centre + arm, Paint::pen(colour, 0.06));
-    }
+    let arm = Xy(reach, -reach * 0.55);
+    sheet.line(centre - arm, centre + arm, Paint::pen(colour, 0.07));
 }
 
 /// Whether X and O are drawn as on paper, not as counters, which lines could show through.
@@ -96,7 +103,9 @@ fn picture(sheet: &mut Sheet, symbol: &str, hue: &'static Hue, centre: Xy, size:
     /// Each solid figure comes so many code points after its hollow one.
     const TO_SOLID: u32 = 6;
     let Some(letter) = chess_letter(symbol) else {
-        return sheet.text(centre, symbol, size * 0.85, legible(hue), Anchor::Middle);
+        // An emoji has colours of its own, where the font allows.
+        let colour = if width(symbol) > 1 { INK } else { legible(hue) };
+        return sheet.text(centre, symbol, size * 0.85, colour, Anchor::Middle);
     };
     let solid = symbol.chars().find_map(|hollow| char::from_u32(u32::from(hollow) + TO_SOLID));
     // The board would show through a hollow figure.

@@ -35,7 +35,7 @@ pub(super) fn draw(sheet: &mut Sheet, scene: &Scene, site: &Site) {
 fn seeds(sheet: &mut Sheet, site: &Site, count: u64) {
     let shown = count.min(MOST_SEEDS);
     // Many seeds are drawn smaller, to stay in their pit.
-    let spacing = site.scale * f64::min(0.092, 0.34 / (shown as f64).sqrt());
+    let spacing = site.scale * f64::min(0.11, 0.34 / (shown as f64).sqrt());
     for seed in (0..shown).map(|seed| seed as f64) {
         let distance = if shown == 1 { 0.0 } else { spacing * (seed + 0.5).sqrt() };
         sheet.circle(site.centre + Xy::bearing(seed * GOLDEN_ANGLE) * distance, spacing * 0.7, Paint::filled(SEED));

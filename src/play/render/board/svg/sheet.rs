@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use super::super::canvas::{clusters, width};
+use super::PAPER;
 use crate::model::drawing::{Outline, Xy};
 
 /// Pixels in the width of a cell.
@@ -208,21 +209,45 @@ impl Sheet {
         self.text(at + Xy(side.0 * reach.0, side.1 * reach.1), text, size, colour, Anchor::Middle);
     }
 
+    /// Wraps all that stands on a cell, so that a page can move it as one.
+    pub(super) fn pile(&mut self, name: &str, draw: impl FnOnce(&mut Self)) {
+        let _ = writeln!(self.body, r#"<g data-pile="{}">"#, escaped(name));
+        draw(self);
+        self.body += "</g>\n";
+    }
+
+    /// Makes the sheet reach at least so far each way from the origin.
+    pub(super) fn reserve(&mut self, reach: f64) {
+        self.cover(Xy::default(), Xy(reach, reach));
+    }
+
+    /// A picture that stands alone, on white.
     pub(super) fn document(&self, title: &str) -> String {
+        let [x, y, width, height] = self.frame(MARGIN);
+        let paper = format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PAPER}"/>"#);
+        self.whole(MARGIN, &format!("<title>{}</title>\n{paper}\n", escaped(title)))
+    }
+
+    /// A picture for use inside a page, which gives it a background and a title.
+    pub(super) fn inset(&self) -> String {
+        self.whole(HAIRLINE * 2.0, "")
+    }
+
+    fn frame(&self, margin: f64) -> [Pixels; 4] {
         let (least, most) = self.bounds();
-        let (corner, size) = (least - Xy(MARGIN, MARGIN), most - least + Xy(MARGIN, MARGIN) * 2.0);
-        let [x, y, width, height] = [corner.0, corner.1, size.0, size.1].map(Pixels);
+        let (corner, size) = (least - Xy(margin, margin), most - least + Xy(margin, margin) * 2.0);
+        [corner.0, corner.1, size.0, size.1].map(Pixels)
+    }
+
+    fn whole(&self, margin: f64, head: &str) -> String {
+        let [x, y, width, height] = self.frame(margin);
+        let (patterns, body) = (self.patterns.values().map(String::as_str).collect::<String>(), &self.body);
         format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" role="img">
-<title>{}</title>
-{}<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="#ffffff"/>
-<g fill="none" stroke-linecap="round" stroke-linejoin="round" font-family="DejaVu Sans,Helvetica,Arial,sans-serif" pointer-events="none">
-{}</g>
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" role="img">
+{head}{patterns}<g fill="none" stroke-linecap="round" stroke-linejoin="round" font-family="DejaVu Sans,Helvetica,Arial,sans-serif" pointer-events="none">
+{body}</g>
 </svg>
-"##,
-            escaped(title),
-            self.patterns.values().map(String::as_str).collect::<String>(),
-            self.body
+"#
         )
     }
 }
