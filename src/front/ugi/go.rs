@@ -56,13 +56,19 @@ impl Go {
         self.depth.filter(|_| !self.infinite).map(|depth| depth.clamp(1, u32::MAX.into()) as u32)
     }
 
+    pub(super) fn effort(&self) -> Option<u64> {
+        self.nodes.filter(|_| !self.infinite)
+    }
+
     /// How long `player` may think.
     pub(super) fn time(&self, player: PlayerId) -> Option<Duration> {
         /// Kept back for the answer to reach the runner.
         const MARGIN: u64 = 20;
+        /// Kept back for the many answers of a long game, each of which takes a moment even with no thought.
+        const RESERVE: u64 = 60;
         const WITHOUT_LIMITS: u64 = 1000;
         let share = self.clocks[player].map(|clock| {
-            let fair = clock / self.moves_to_go.unwrap_or(20).max(1);
+            let fair = clock.saturating_sub(RESERVE) / self.moves_to_go.unwrap_or(30).max(1);
             let spare = self.increments[player].unwrap_or(0) / 4 * 3;
             fair.saturating_add(spare).min(clock.saturating_sub(MARGIN) / 2)
         });
@@ -74,7 +80,7 @@ impl Go {
     /// A budget that starts now.
     pub(super) fn budget(&self, player: PlayerId) -> Budget {
         let deadline = self.time(player).and_then(|time| Instant::now().checked_add(time));
-        Budget { deadline, nodes: self.nodes.filter(|_| !self.infinite), ..Budget::default() }
+        Budget { deadline, ..Budget::default() }
     }
 }
 
@@ -88,7 +94,7 @@ mod tests {
 
     #[test]
     fn each_player_spends_a_share_of_their_own_clock() {
-        let line = "p1time 20000 p2time 2000 p1inc 400 p2inc 0";
+        let line = "p1time 30060 p2time 3060 p1inc 400 p2inc 0";
         assert_eq!((milliseconds(line, 0), milliseconds(line, 1)), (Some(1300), Some(100)));
     }
 

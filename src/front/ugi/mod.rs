@@ -1,6 +1,7 @@
 //! The Universal Game Interface, by which match runners talk to engines.
 
 mod go;
+mod opening;
 mod options;
 mod position;
 mod thinker;
@@ -13,16 +14,16 @@ use crate::front::terminal;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::abridged;
 use crate::model::position::Outcome;
-use crate::model::rng::Rng;
 use crate::play::render::report::safe;
+use crate::play::session::Session;
 use go::Go;
 pub(crate) use options::Options;
-use position::Position;
+use position::Record;
 use thinker::{Job, Thinker};
 
 struct Engine {
     options: Options,
-    position: Position,
+    record: Record,
     thinker: Thinker,
     /// How many games have been begun, so that one seed does not play the same game for ever.
     games: u64,
@@ -30,7 +31,7 @@ struct Engine {
 
 /// Answers the lines of `input` on standard output, until `quit` or their end.
 pub(crate) fn serve(game: Game, options: Options, input: impl BufRead) -> Result<(), Box<Diagnostic>> {
-    let mut engine = Engine { options, position: Position::start(game)?, thinker: Thinker::new(), games: 0 };
+    let mut engine = Engine { options, record: Record::start(game)?, thinker: Thinker::new(), games: 0 };
     for line in input.split(b'\n').map_while(Result::ok) {
         let line = String::from_utf8_lossy(&line);
         let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
@@ -60,7 +61,7 @@ impl Engine {
         match words {
             [] => {}
             ["ugi", ..] => {
-                let rules = self.position.session().rules();
+                let rules = &self.record.game().rules;
                 say(format!("id name tittat {} ({})", env!("CARGO_PKG_VERSION"), abridged(&rules.title)));
                 say("id author the tittat project");
                 self.options.declarations(rules).into_iter().for_each(say);
@@ -68,17 +69,15 @@ impl Engine {
             }
             ["isready", ..] => say("readyok"),
             ["setoption", rest @ ..] => {
-                if let Some(game) = self.options.set(rest, self.position.session().game())? {
-                    self.position = Position::start(game).map_err(|error| error.message)?;
+                if let Some(game) = self.options.set(rest, self.record.game())? {
+                    self.record = Record::start(game).map_err(|error| error.message)?;
                 }
             }
             ["uginewgame", ..] => {
                 self.games += 1;
-                self.position.set(&[])?;
+                self.record.set(&["startpos"])?;
             }
-            ["position", "startpos"] => self.position.set(&[])?,
-            ["position", "startpos", "moves", moves @ ..] => self.position.set(moves)?,
-            ["position", ..] => return Err("write `position startpos`, or `position startpos moves …`".to_owned()),
+            ["position", rest @ ..] => self.record.set(rest)?,
             ["go", limits @ ..] => self.go(limits),
             ["stop", ..] => self.thinker.stop(),
             ["query", question @ ..] => say(format!("response {}", self.answer(question)?)),
@@ -90,15 +89,15 @@ impl Engine {
     fn go(&mut self, limits: &[&str]) {
         let (go, complaint) = Go::read(limits);
         complaint.into_iter().for_each(inform);
-        let session = self.position.session();
-        let mut budget = go.budget(session.status().to_move());
+        let position = self.record.position();
+        let session = position.map(|position| position.session());
+        let mut budget = go.budget(session.map_or(0, |session| session.status().to_move()));
         (budget.threads, budget.memory_bytes) = (self.options.threads, self.options.megabytes << 20);
         let seed = self.options.seed.wrapping_add(self.games);
-        let can_move = !session.legal().is_empty() && !self.position.has_failed();
         self.thinker.think(Job {
-            game: session.game().clone(),
-            moves: session.moves().to_vec(),
-            any_move: can_move.then(|| session.random_move(&mut Rng::new(seed ^ session.moves().len() as u64))),
+            game: session.map_or(self.record.game(), Session::game).clone(),
+            moves: session.map(|session| session.moves().to_vec()).unwrap_or_default(),
+            any_move: position.and_then(|position| position.any_move(seed)),
             game_number: self.games,
             level: self.options.level,
             seed,
@@ -109,10 +108,12 @@ impl Engine {
 
     fn answer(&self, question: &[&str]) -> Result<&'static str, String> {
         let truth = |holds| if holds { "true" } else { "false" };
-        let outcome = self.position.outcome(self.options.move_limit);
+        let position = self.record.position();
+        let outcome = position.and_then(|position| position.outcome(self.options.move_limit));
         Ok(match question {
-            ["p1turn"] => truth(self.position.session().status().to_move() == 0),
-            ["gameover"] => truth(outcome.is_some()),
+            ["p1turn"] => truth(position.is_none_or(|position| position.session().status().to_move() == 0)),
+            // A game that could not begin has no result, but a runner must not wait for its end.
+            ["gameover"] => truth(outcome.is_some() || position.is_none()),
             ["result"] => match outcome {
                 None => "none",
                 Some(Outcome::Win(0)) => "p1win",

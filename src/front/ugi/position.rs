@@ -1,11 +1,15 @@
 //! The position that the runner has set, and whether its game is over.
 
+use std::mem::replace;
+
 use foldhash::HashMap;
 
+use super::opening;
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::wording::abridged;
 use crate::model::position::{Move, Outcome};
+use crate::model::rng::Rng;
 use crate::model::typed::{Rules, Uses};
 use crate::play::notation::Reader;
 use crate::play::session::Session;
@@ -15,8 +19,6 @@ const MOST_VISITS: usize = 10;
 
 pub(super) struct Position {
     session: Session,
-    /// The words that have been played. Runners send the whole game before every move.
-    words: Vec<String>,
     /// How often each position has stood since chance last had a choice.
     visits: HashMap<Vec<u64>, usize>,
     /// Why the words were not all played.
@@ -35,28 +37,77 @@ pub(super) fn word(rules: &Rules, made: Move) -> String {
     made.written(rules).replace(|character: char| character.is_whitespace() || character.is_control(), "_")
 }
 
-impl Position {
+/// What the runner has set last. Runners send the whole game before every move, so only what is new is played.
+pub(super) struct Record {
+    game: Game,
+    /// The words after `fen`; none for `startpos`.
+    opening: Option<Vec<String>>,
+    moves: Vec<String>,
+    /// `None` if the opening could not be read.
+    position: Option<Position>,
+}
+
+impl Record {
     pub(super) fn start(game: Game) -> Result<Self, Box<Diagnostic>> {
         if game.rules.seats != 2 {
             let message = format!("the protocol is for two players, and this game has {}", game.rules.seats);
             let help = "if an option gives the number of players, `--set` it to 2";
             return Err(Diagnostic::new(Code::Usage, message).help(help).into());
         }
-        let session = Session::new(game)?;
+        let position = Some(Position::new(Session::new(game.clone())?));
+        Ok(Self { game, opening: None, moves: Vec::new(), position })
+    }
+
+    /// The game from its usual start.
+    pub(super) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub(super) fn position(&self) -> Option<&Position> {
+        self.position.as_ref()
+    }
+
+    /// Obeys the words after `position`, and plays the moves as far as they are legal.
+    pub(super) fn set(&mut self, words: &[&str]) -> Result<(), String> {
+        let earlier = self.position.take();
+        let (opening, moves) = match words {
+            ["startpos"] => (None, &[][..]),
+            ["startpos", "moves", moves @ ..] => (None, moves),
+            ["fen", rest @ ..] => (Some(opening::split(rest).0), opening::split(rest).1),
+            _ => return Err("write `position startpos` or `position fen LINE`, and then `moves …`".to_owned()),
+        };
+        let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
+        let (earlier_opening, earlier_moves) =
+            (replace(&mut self.opening, opening.map(owned)), replace(&mut self.moves, owned(moves)));
+        let goes_on = earlier_opening == self.opening && self.moves.starts_with(&earlier_moves);
+        let (position, new_moves) = match earlier.filter(|earlier| goes_on && earlier.halt.is_none()) {
+            Some(earlier) => (earlier, &moves[earlier_moves.len()..]),
+            None => match opening {
+                Some(line) => (opening::read(&self.game, line)?, moves),
+                None => (Position::new(Session::new(self.game.clone()).map_err(|error| error.message)?), moves),
+            },
+        };
+        let position = self.position.insert(position);
+        position.play_all(new_moves)?;
+        position.session.stuck().map_or(Ok(()), |stuck| Err(stuck.message))
+    }
+}
+
+impl Position {
+    pub(super) fn new(session: Session) -> Self {
+        // Making the plan takes milliseconds, which are better spent now than on the clock.
+        drop(session.game().machine());
         let visits = [(session.position().to_vec(), 1)].into_iter().collect();
-        Ok(Self { session, words: Vec::new(), visits, halt: None })
+        Self { session, visits, halt: None }
     }
 
     pub(super) fn session(&self) -> &Session {
         &self.session
     }
 
-    /// Plays these moves from the start, as far as they are legal.
-    pub(super) fn set(&mut self, words: &[&str]) -> Result<(), String> {
-        if self.halt.is_some() || words.get(..self.words.len()).is_none_or(|first| first != self.words) {
-            *self = Self::start(self.session.game().clone()).map_err(|error| error.message)?;
-        }
-        for (index, written) in words.iter().enumerate().skip(self.words.len()) {
+    /// Stops at the first that fails.
+    pub(super) fn play_all(&mut self, words: &[&str]) -> Result<(), String> {
+        for (index, written) in words.iter().enumerate() {
             if let Err(error) = self.play(written) {
                 let (halt, what) = match error.code {
                     Code::IllegalMove => (Halt::IllegalMove(words.len() - index), "illegal move"),
@@ -66,9 +117,8 @@ impl Position {
                 let number = self.session.moves().len() + 1;
                 return Err(format!("{what} {} (move {number}): {}", abridged(written), error.message));
             }
-            self.words.push((*written).to_owned());
         }
-        self.session.stuck().map_or(Ok(()), |stuck| Err(stuck.message))
+        Ok(())
     }
 
     fn play(&mut self, written: &str) -> Result<(), Box<Diagnostic>> {
@@ -93,9 +143,10 @@ impl Position {
         Ok(())
     }
 
-    /// Whether the game got to a move on which the rules fail, so that there is no position to search.
-    pub(super) fn has_failed(&self) -> bool {
-        matches!(self.halt, Some(Halt::RulesFail))
+    /// Chance's pick, or any move. `None` if the game is over, or got to a move on which the rules fail.
+    pub(super) fn any_move(&self, seed: u64) -> Option<Move> {
+        let can_move = !self.session.legal().is_empty() && !matches!(self.halt, Some(Halt::RulesFail));
+        can_move.then(|| self.session.random_move(&mut Rng::new(seed ^ self.session.moves().len() as u64)))
     }
 
     /// The result by the rules, or a draw if the game cannot go on, or has gone round or on for too long.

@@ -91,6 +91,7 @@ fn answer(job: &Job, player: &mut Player) {
     let request = Request {
         level: job.level,
         seed: job.seed,
+        effort: job.go.effort(),
         depth: job.go.depth(),
         progress: Some(&report),
         ..Request::default()
@@ -98,7 +99,7 @@ fn answer(job: &Job, player: &mut Player) {
     let decided = job.any_move.map_or(Ok(None), |_| player.choose(&job.moves, &job.budget, &request));
     match &decided {
         Ok(Some(decision)) => report(decision),
-        Ok(None) => inform("the game is over"),
+        Ok(None) => inform("the game is over, or its position could not be set"),
         Err(faulted) => inform(faulted.diagnostic(&job.game).message),
     }
     while job.go.infinite && !job.budget.stop.load(Ordering::Relaxed) {

@@ -10,7 +10,7 @@ use crate::harness::{Sandbox, run};
 struct Engine {
     child: Child,
     lines: Receiver<String>,
-    _sandbox: Sandbox,
+    sandbox: Sandbox,
 }
 
 impl Engine {
@@ -22,7 +22,7 @@ impl Engine {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { child, lines, _sandbox: sandbox }
+        Self { child, lines, sandbox }
     }
 
     /// Sends some lines, and returns the answers up to the first that starts with `last`.
@@ -37,7 +37,11 @@ impl Engine {
     }
 
     fn query(&mut self, moves: &str) -> String {
-        self.ask(&format!("position startpos moves {moves}\nisready"), "readyok");
+        self.query_at(&format!("startpos moves {moves}"))
+    }
+
+    fn query_at(&mut self, position: &str) -> String {
+        self.ask(&format!("position {position}\nisready"), "readyok");
         let answers = ["p1turn", "gameover", "result"].map(|it| self.ask(&format!("query {it}"), "response").concat());
         answers.join(" ").replace("response ", "")
     }
@@ -119,6 +123,65 @@ fn it_ends_the_loops_that_runners_do_not() {
     assert_eq!([8, 9].map(|laps| engine.query(&after(laps))), ["true false none", "true true draw"]);
     engine.ask("setoption name MoveLimit value 10\nisready", "readyok");
     assert_eq!(engine.query(&after(1)), "true true draw");
+}
+
+#[test]
+fn an_opening_may_be_a_position_a_fen_or_moves() {
+    let mut engine = Engine::start("game \"Named\" extends \"tic-tac-toe\"\nplayers Red, Blue");
+    let openings = [
+        "Red: a1 b1 c3; Blue: a2 b2; turn Blue",
+        "Red: a1 b1 c3; moves 5; Blue: a2 b2; turn Blue; last c3",
+        "turn Blue; 2R/BB1/RR1; moves 5",
+        "2R/BB1/RR1 b - - 0 3",
+        "2x/oo1/xx1 o 0 1",
+        "a1 a2 b1 b2 c3",
+        "startpos moves a1 a2 b1 b2 c3",
+    ];
+    for line in openings {
+        assert_eq!(engine.query_at(&format!("fen {line}")), "false false none", "{line}");
+        assert_eq!(engine.ask("go nodes 50", "bestmove").last().unwrap(), "bestmove c2", "{line}");
+        assert_eq!(engine.query_at(&format!("fen {line} moves a3")), "true false none", "{line}");
+        assert_eq!(engine.query_at(&format!("fen {line} moves a3 c1")), "false true p1win", "{line}");
+        assert_eq!(engine.query_at(&format!("fen {line} moves c2")), "true true p2win", "{line}");
+    }
+    assert_eq!(engine.query("c2"), "false false none");
+}
+
+#[test]
+fn after_an_opening_that_cannot_be_read_nothing_is_searched() {
+    let mut engine = Engine::start("tic-tac-toe");
+    let faults = [
+        ("fen 3/3 x", "2 rows"),
+        ("fen X: z9", "z9"),
+        ("fen a1 a1", "illegal move a1"),
+        ("fen", "write"),
+        ("8", "write"),
+    ];
+    for (words, complaint) in faults {
+        assert_eq!(engine.query("a1"), "false false none");
+        let said = engine.ask(&format!("position {words} moves b2\ngo nodes 9"), "bestmove");
+        assert!(said[0].contains(complaint) && said.last().unwrap() == "bestmove 0000", "{said:?}");
+        assert_eq!(engine.query_at(words), "true true none");
+    }
+}
+
+#[test]
+fn it_plays_moves_of_sets_pairs_and_sowing() {
+    let head = "game \"New\"\nplayers X, O\nboard grid(3, 2)\nlose when stuck\ndraw when moves = 6\n";
+    let games = [
+        ("place on line(2, orthogonal) within empty", '+'),
+        ("start on home(1) - column(3)\nmove [mine] to line(2, orthogonal) within empty | mine", '-'),
+        ("start on home(1)\nchoose mine to theirs then remove to", '-'),
+        ("piles\nstart 2 of piece on home(1)\nsow filled along route(a1-b1-c1-c2-b2-a2-a1)", '1'),
+    ];
+    for (rules, sign) in games {
+        let (mut engine, mut moves) = (Engine::start(&format!("{head}{rules}")), String::new());
+        while engine.query(&moves).ends_with("none") {
+            moves += &format!(" {}", engine.best(&moves, "nodes 20"));
+        }
+        let shown = engine.sandbox.run(&["show", "game.tat", "--json", "--moves", &moves]).json();
+        assert!(shown["over"] == true && moves.contains(sign), "{rules}: {moves}");
+    }
 }
 
 #[test]
