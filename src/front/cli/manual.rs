@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use clap::ValueHint::{AnyPath, FilePath};
+use clap::ValueHint::{AnyPath, FilePath, Unknown};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
@@ -64,7 +64,7 @@ fn bash_script() -> String {
     let takes_game = |arg: &Arg| GAME_ARGUMENTS.contains(&arg.get_id().as_str());
     let takes_file = |arg: &Arg| takes_game(arg) || matches!(arg.get_value_hint(), AnyPath | FilePath);
     let games = || PossibleValuesParser::new(SHIPPED.iter().map(|(name, _)| *name));
-    let offer_games = |arg: Arg| if takes_game(&arg) { arg.value_parser(games()) } else { arg };
+    let offer_games = |arg: Arg| if takes_game(&arg) { arg.value_parser(games()).value_hint(Unknown) } else { arg };
     let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_games));
     let words = script(Shell::Bash, command.clone()).replacen("_tittat()", "_tittat_words()", 1);
 

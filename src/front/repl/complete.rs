@@ -1,9 +1,12 @@
 //! What Tab offers.
 
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use std::path::{MAIN_SEPARATOR, is_separator};
 
-use super::{Table, commands, help};
+use rustyline::completion::{Completer, Pair};
+
+use super::{Table, commands, files, help};
 use crate::language::source::SHIPPED;
+use crate::language::wording::straightened;
 use crate::model::resolve::builtins::BUILTINS;
 use crate::play::notation;
 use crate::search::player::Level;
@@ -35,10 +38,9 @@ impl Completions {
     }
 
     /// The words that can come next after a command, or after moves.
-    fn arguments(&self, command: Option<&str>, is_first: bool) -> Vec<&str> {
+    fn arguments(&self, command: Option<&str>) -> Vec<&str> {
         let words = |words| <[String]>::iter(words).map(String::as_str);
         match command {
-            Some("play" | "rules") if is_first => SHIPPED.iter().map(|(name, _)| *name).collect(),
             Some("new") => words(&self.options).collect(),
             Some("ai" | "human") => words(&self.players).collect(),
             Some("level") => Level::ALL.map(Level::name).to_vec(),
@@ -61,6 +63,23 @@ fn fitting<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Vec<Pai
     words.into_iter().filter(fits).filter(|word| seen.insert(*word)).map(pair).collect()
 }
 
+/// The shipped games, folders and rule files that begin as typed; or the folders and all other files.
+/// A command takes the rest of its line as the path, so nothing is escaped.
+fn fitting_paths(typed: &str, wants_rules: bool) -> Vec<Pair> {
+    let (folder, start) = typed.split_at(typed.rfind(is_separator).map_or(0, |at| at + 1));
+    let entries = std::fs::read_dir(files::typed_path(&format!("{folder}."))).into_iter().flatten().flatten();
+    let offer = |entry: std::fs::DirEntry| match entry.file_name().into_string().ok()? {
+        name if !name.starts_with(start) || name.starts_with('.') && start.is_empty() => None,
+        name if entry.path().is_dir() => Some(format!("{name}{MAIN_SEPARATOR}")),
+        name => (name.to_lowercase().ends_with(".tat") == wants_rules).then_some(name),
+    };
+    let mut names: Vec<String> = entries.filter_map(offer).filter(|name| !name.contains(char::is_control)).collect();
+    names.sort();
+    let games = SHIPPED.iter().map(|(name, _)| *name).filter(|_| wants_rules);
+    let games = games.filter(|name| name.starts_with(&typed.to_lowercase())).map(str::to_owned);
+    games.chain(names).map(|name| Pair { replacement: format!("{folder}{name}"), display: name }).collect()
+}
+
 impl Completer for Completions {
     type Candidate = Pair;
 
@@ -75,23 +94,14 @@ impl Completer for Completions {
             return Ok((at - bare.len(), fitting(bare, moves.chain(names))));
         };
         let (command, argument) = (commands::find(word).map(|command| command.name), commands::split(bare).1);
+        if let Some(command @ ("play" | "rules" | "check" | "save" | "load")) = command {
+            let path = argument.trim_start_matches(|mark| matches!(straightened(mark), '"' | '\''));
+            return Ok((at - path.len(), fitting_paths(path, !matches!(command, "save" | "load"))));
+        }
         let ends_word =
             |c: char| if command == Some("eval") { !c.is_alphanumeric() && c != '_' } else { c.is_whitespace() };
         let last = argument.rsplit(ends_word).next().unwrap_or_default();
-        let mut found = fitting(last, self.arguments(command, last == argument));
-        if matches!(command, Some("play" | "rules" | "save" | "load")) && last == argument {
-            let wanted = |file: &Pair| {
-                let is_rule_file = file.replacement.ends_with(".tat");
-                let is_for_saved_games = matches!(command, Some("save" | "load"));
-                let is_hidden =
-                    file.display.starts_with('.') && !last.contains('.') || file.display.contains(char::is_control);
-                !is_hidden
-                    && (file.replacement.ends_with(std::path::MAIN_SEPARATOR) || is_rule_file != is_for_saved_games)
-            };
-            let files = FilenameCompleter::new().complete_path(last, last.len())?.1.into_iter().filter(wanted);
-            found.extend(files.map(|file| Pair { replacement: file.replacement.replace("\\ ", " "), ..file }));
-        }
-        Ok((at - last.len(), found))
+        Ok((at - last.len(), fitting(last, self.arguments(command))))
     }
 }
 

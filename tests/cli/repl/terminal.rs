@@ -5,7 +5,7 @@
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::harness::Sandbox;
+use crate::harness::{BINARY, Sandbox};
 
 /// Generous, as it is reached only when a test fails.
 const PATIENCE_MS: u64 = 60_000;
@@ -60,6 +60,41 @@ fn tab_completes_commands_games_files_and_legal_moves() {
     terminal.ask("a3\t", "-b4");
     terminal.0.send_line("").unwrap();
     terminal.expect("Black plays a3-b4");
+    terminal.close();
+}
+
+#[test]
+fn tab_completes_any_file_name_to_what_the_prompt_can_open() {
+    let (sandbox, game) = (Sandbox::new(), |title| format!("game \"{title}\" extends \"misere\""));
+    std::fs::create_dir(sandbox.path("R&D (old)")).unwrap();
+    sandbox.write("bob's.tat", game("Bob")).write("my game.tat", game("Mine")).write("R&D (old)/$1.tat", game("Old"));
+    let mut terminal = Terminal::open(&sandbox, "", "1");
+    terminal.ask("play bob\t\r", "Bob");
+    terminal.ask("play my g\t\r", "Mine");
+    terminal.ask("play \"R&\t\t\r", "Old");
+    terminal.ask("check ~/my\t\r", "my game.tat: ok");
+    terminal.close();
+}
+
+#[test]
+fn output_that_is_piped_has_prompts_and_no_escape_codes() {
+    let (sandbox, mut shell) = (Sandbox::new(), std::process::Command::new("sh"));
+    shell.args(["-c", "\"$0\" play misere --human all | cat -v", BINARY]);
+    shell.env_clear().env("TERM", "xterm").env("HOME", sandbox.path(".")).env("PATH", std::env::var("PATH").unwrap());
+    let mut terminal = Terminal(spawn_command(shell, Some(PATIENCE_MS)).unwrap());
+    let mut shown = terminal.expect("X> ");
+    terminal.0.send_line("b2").unwrap();
+    shown += &terminal.expect("O> ");
+    terminal.0.send_line("quit").unwrap();
+    shown += &terminal.0.exp_eof().unwrap();
+    assert!(shown.contains("X plays b2") && !shown.contains("^["), "{shown}");
+}
+
+#[test]
+fn a_paste_of_several_lines_is_read_as_one() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "play tic-tac-toe", "1");
+    terminal.ask("\u{1b}[200~1. a1 b1\r2. a2 b2\r3. a3\u{1b}[201~\r", "X wins");
     terminal.close();
 }
 
