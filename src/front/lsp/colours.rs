@@ -111,3 +111,27 @@ fn encoded(source: &Source, stretches: &[(Span, Colour, u32)]) -> Vec<u32> {
     }
     numbers
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use crate::language::syntax::words;
+    use crate::model::resolve::builtins::BUILTINS;
+
+    #[test]
+    fn the_grammar_for_vs_code_has_the_words_of_the_language() {
+        let grammar: Value = serde_json::from_str(include_str!("../../../editors/vscode/tat.tmLanguage.json")).unwrap();
+        let rules = [
+            ("openers", [words::STATEMENTS, words::STEPS].concat()),
+            ("reserved", words::RESERVED.to_vec()),
+            ("effects", words::EFFECTS.to_vec()),
+            ("others", words::OTHERS.to_vec()),
+            ("built-ins", BUILTINS.iter().map(|builtin| builtin.name).collect()),
+        ];
+        for (rule, words) in rules {
+            let (pattern, ending) = (&grammar["repository"][rule]["match"], format!("({})\\b", words.join("|")));
+            assert!(pattern.as_str().unwrap().ends_with(&ending), "the pattern of `{rule}` has to end in {ending}");
+        }
+    }
+}
