@@ -16,7 +16,6 @@ mod play;
 
 mod analysis;
 
-#[cfg(feature = "system")]
 mod front;
 
 mod api;

@@ -1,8 +1,16 @@
-//! The ways in: the command line, the prompt, editors and the engine protocol.
+//! The ways in: the command line, the prompt, editors, the engine protocol and the page.
 
+#[cfg(feature = "system")]
 pub(crate) mod cli;
+pub(crate) mod editing;
 pub(crate) mod format;
+pub(crate) mod glossary;
+#[cfg(feature = "system")]
 pub(crate) mod lsp;
+#[cfg(feature = "system")]
 pub(crate) mod repl;
+#[cfg(feature = "system")]
 pub(crate) mod terminal;
+#[cfg(feature = "system")]
 pub(crate) mod ugi;
+pub(crate) mod web;

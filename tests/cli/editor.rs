@@ -1,4 +1,5 @@
 //! The formatter and the language server.
 
+mod flat;
 mod fmt;
 mod lsp;

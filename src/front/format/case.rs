@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use crate::language::syntax::tree::{BoardShape, File, StatementKind};
 use crate::language::syntax::{self, Mention, Role, Sort, TokenKind, Tokens, Usage};
 use crate::language::text::Source;
-use crate::model::resolve::{Program, builtins};
+use crate::model::resolve::{DROPPABLE, Program, builtins};
 
 /// The tokens to write differently.
 pub(super) fn respellings(source: &Arc<Source>, tokens: &Tokens, roles: &[Role]) -> HashMap<usize, String> {
@@ -104,7 +104,7 @@ impl<'a> Names<'a> {
             Usage::Label => {
                 let lower = name.to_ascii_lowercase();
                 let is_label = self.labels.contains(name) || self.labels.contains(lower.as_str());
-                return (!is_label && ["hand", "start"].contains(&lower.as_str())).then_some(lower);
+                return (!is_label && DROPPABLE.iter().any(|(word, _)| *word == lower)).then_some(lower);
             }
             Usage::Value => self.cell(name).or_else(builtin),
             Usage::Call => builtin(),

@@ -3,6 +3,7 @@
 //! It works on tokens and not on the tree, so it can only change what lies between them, and their letter case.
 
 mod case;
+mod flat;
 mod gap;
 mod page;
 mod pieces;
@@ -18,6 +19,7 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source;
 use crate::language::syntax::{self, Block, Item, Role, Tokens};
 use crate::language::text::Source;
+pub(crate) use flat::flattened;
 use gap::Gap;
 use page::{INDENT, Page, WIDTH};
 use pieces::Statement;

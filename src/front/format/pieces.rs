@@ -15,10 +15,14 @@ const LONG_LIST_COMMAS: usize = 3;
 
 /// The places at which a statement may run on, best first.
 const BREAKS: &[(Side, &[&str])] = &[
+    (Side::Before, &["called"]),
     (Side::Before, &["then"]),
     (Side::Before, &["when", "weight"]),
+    (Side::Before, &["for"]),
     (Side::Before, &["to"]),
     (Side::After, &[","]),
+    (Side::After, &["over"]),
+    (Side::After, &["along"]),
     (Side::Before, &["otherwise"]),
     (Side::Before, &["or"]),
     (Side::Before, &["and"]),
@@ -171,7 +175,11 @@ impl<'a> Words<'a> {
     }
 
     fn rank(&self, token: usize, side: Side) -> Option<u8> {
-        let may_break = matches!(self.roles[token], Role::Clause | Role::Operator) || self.is(token, &[","]);
+        let may_break = match self.roles[token] {
+            Role::Clause | Role::Operator => true,
+            Role::Keyword => self.tokens.is_any(token, &["for", "along", "over"]),
+            _ => self.is(token, &[","]),
+        };
         let rank =
             may_break.then(|| BREAKS.iter().position(|(at, words)| *at == side && self.tokens.is_any(token, words)))?;
         rank.map(|rank| rank as u8)

@@ -72,3 +72,30 @@ let long_diagonals = [
 fn a_file_with_syntax_errors_is_refused() {
     assert_eq!(format(&Source::new("sample.tat", None, "place empty\nwin when")).unwrap_err().len(), 2);
 }
+
+#[test]
+fn sowing_routes_and_looking_ahead_are_laid_out_like_the_rest() {
+    let clean = "board grid(3, 3)\npiles\nmay swap\nstart 2 of piece on a1\nshade a1 for X\nnumber all from top left\n\
+        sow mine along route(a1-b1-c1, a2-b2) over all - a1 then add 1 to hand(next) called \"Sow\"\n\
+        choose a1 to [c for c in all] for n in -1..1 then shift from along up, put 2 of next on to\n\
+        must leave lowest pile(before(mine))\ndrop swap\ntest \"T\" { position \"X: A1\" }\n";
+    let shouted = clean.split('"').enumerate().map(|(index, part)| {
+        let shout =
+            |word: &str| if ["c", "n", "[c", "piece"].contains(&word) { word.into() } else { word.to_uppercase() };
+        let loud = part.split(' ').map(shout).collect::<Vec<_>>().join("  ").replace("1-", "1 – ");
+        if index % 2 == 0 { loud } else { part.to_owned() }
+    });
+    assert_eq!(formatted(&shouted.collect::<Vec<_>>().join("\"")), clean);
+}
+
+#[test]
+fn long_rules_break_before_for_and_called_and_after_along() {
+    let wrapped = "\
+castle: move mine & king & home(1) & column(5) & unmoved_pieces to step(from, 2 * way) & empty
+  for way in sideways
+  called \"castling\"
+sow home(1) - stores along
+  route(b1-c1-d1-e1-f1-g1-h1-i1-j1-k1-l1-l2-k2-j2-i2-h2-g2-f2-e2-d2-c2-b2-a2-b1) over from
+";
+    assert_eq!(formatted(&wrapped.replace("\n ", " ")), wrapped);
+}

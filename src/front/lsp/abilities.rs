@@ -1,6 +1,6 @@
 //! What the editor says that it can show, and plainer forms of what it cannot.
 
-use gen_lsp_types::{CompletionItemKind as Kind, MarkupContent, MarkupKind};
+use gen_lsp_types::{MarkupContent, MarkupKind};
 use serde_json::{Value, json};
 
 use crate::play::render::report::safe;
@@ -10,7 +10,7 @@ pub(super) struct Abilities {
     pub(super) hover: Markup,
     pub(super) documentation: Markup,
     /// Whether it knows the sorts of completion that came after the protocol's first version.
-    later_kinds: bool,
+    pub(super) later_kinds: bool,
     pub(super) related_places: bool,
     pub(super) fading: bool,
     pub(super) quick_fixes: bool,
@@ -44,10 +44,6 @@ impl Abilities {
             preferred_fixes: has("codeAction", "/isPreferredSupport", &|flag| flag == true),
         }
     }
-
-    pub(super) fn kind(self, kind: Kind) -> Kind {
-        if matches!(kind, Kind::EnumMember | Kind::Constant) && !self.later_kinds { Kind::Value } else { kind }
-    }
 }
 
 impl Markup {
@@ -58,13 +54,6 @@ impl Markup {
             Self::Plain => MarkupContent { kind: MarkupKind::PlainText, value: without_fences(&markdown) },
         }
     }
-}
-
-/// The fence is longer than any run of backticks in the text, so that the text stays text.
-pub(super) fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(3.max(longest + 1));
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 fn without_fences(markdown: &str) -> String {

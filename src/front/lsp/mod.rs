@@ -6,7 +6,6 @@ mod completion;
 mod documents;
 mod findings;
 mod hover;
-mod names;
 mod places;
 mod transport;
 mod uris;
@@ -24,6 +23,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::front::editing::{Colour, Names};
 use crate::language::text::{Source, Span};
 use crate::model::resolve::Program;
 use documents::{Document, Documents};
@@ -159,7 +159,7 @@ fn introduction() -> Value {
             "documentFormattingProvider": true,
             "codeActionProvider": { "codeActionKinds": ["quickfix"] },
             "semanticTokensProvider": {
-                "legend": { "tokenTypes": colours::TYPES, "tokenModifiers": colours::MODIFIERS },
+                "legend": { "tokenTypes": Colour::NAMES, "tokenModifiers": colours::MODIFIERS },
                 "full": true,
             },
         },
@@ -168,7 +168,7 @@ fn introduction() -> Value {
 
 fn definition(uri: &Uri, source: &Arc<Source>, offset: usize) -> Option<Location> {
     let program = Program::load(source);
-    places::location(&names::Names::new(&program).definition(offset)?, uri, source)
+    places::location(&Names::new(&program).definition(offset)?, uri, source)
 }
 
 /// Nothing for a file with syntax errors, which are shown already.

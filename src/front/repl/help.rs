@@ -3,6 +3,7 @@
 use super::commands::{self, Command, GROUPS};
 use super::view::{BOLD, DIM, styled, to_type};
 use super::{Complaint, Repl, Reply};
+use crate::front::glossary::{self, BASICS, Entry, FURTHER};
 use crate::front::terminal::{println, wrapped};
 use crate::language::wording::{abridged, nearest};
 use crate::model::resolve::builtins::{self, BUILTINS, Builtin};
@@ -10,41 +11,15 @@ use crate::model::typed::Type;
 
 const TYPING_MOVES: &str = "\
 Moves are typed in any letter case:
-  b2        put a piece on b2, or choose that cell
+  b2        put a piece on b2, sow from it, or choose it
   X@b2      put a piece of kind X there, in a game with several kinds
   a1-b2     move a piece (or `a1b2`, `a1xb2`); `a3-c5-e7` is two moves
   xb2       take the piece on b2
+  a1+a2     several cells at once, as in `a1+a2-b1+b2`
   pass      or whatever else the rules offer: a number, a kind or a word
 The beginning of a move will do if only one fits, and a line can hold several.
 Enter alone lets chance move. If a move has the name of a command, the move
 wins: `:undo` always means the command.";
-
-/// The main statements, each with what it does. `help` finds one by any of its words.
-const STATEMENTS: &[(&str, &str)] = &[
-    ("game \"Mine\" extends \"misere\"", "the title; a variant also names its base"),
-    ("about \"The rules in words.\"", "shown to the players"),
-    ("option size = 3 in 3..9", "a number or truth value for players to set"),
-    ("players X, O", "two to eight, in turn order"),
-    ("board grid(3, 3)", "or `torus`, `hex`, `tracks`, `cells` …"),
-    ("pieces man, king", "the kinds that each player owns"),
-    ("shared pieces stone", "kinds that belong to nobody"),
-    ("hand 3", "how many pieces each has to place"),
-    ("start on home(1)", "pieces that begin on the board"),
-    ("let corners = {a1, c1, a3, c3}", "names a value, or some effects"),
-    ("var passes = 0 each", "a value that effects `set` or `add` to"),
-    ("place on empty", "a move that puts a piece down"),
-    ("move mine to step(from) & empty", "a move from cell to cell"),
-    ("take theirs where x(it) > 1", "`where` keeps the cells that pass a test"),
-    ("must take theirs when hand = 0", "a compulsory move, with a condition"),
-    ("chance choose 1..6 weight chosen", "a move that chance makes"),
-    ("take theirs then again", "effects: `remove`, `change`, `put`, `say` …"),
-    ("stage bonus { take theirs }", "the moves after the effect `continue bonus`"),
-    ("win when mine has line(3)", "an ending; or `lose`, `draw`, `X wins`"),
-    ("highest score wins when no empty", "or `lowest`"),
-    ("pass when stuck", "what happens to a player with no move"),
-    ("drop full", "removes a base's rule labelled `full:`"),
-    ("test \"fair\" { expect solved draw }", "run by `check`"),
-];
 
 pub(super) fn welcome() -> Reply {
     println(format!(
@@ -59,7 +34,7 @@ pub(super) fn welcome() -> Reply {
 
 pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
     let names = commands::all().map(|command| command.name).chain(["language", "builtins"]);
-    let keywords = STATEMENTS.iter().filter_map(|(statement, _)| statement.split(' ').next());
+    let keywords = glossary::all().flat_map(Entry::words).map(|word| -> &str { word });
     names.chain(BUILTINS.iter().map(|builtin| builtin.name)).chain(keywords)
 }
 
@@ -67,9 +42,7 @@ pub(super) fn help(_: &mut Repl, topic: &str) -> Reply {
     let topic = topic.trim_matches([':', '`', '(', ')']).to_lowercase();
     let pages = match topic.as_str() {
         "" | "commands" => vec![overview()],
-        "language" => {
-            vec![statements(STATEMENTS.iter()), "`help builtins` lists the names that rules can use.".to_owned()]
-        }
+        "language" => vec![basics(), further()],
         "builtins" | "built-ins" => vec![all_builtins()],
         _ => pages_about(&topic),
     };
@@ -89,14 +62,7 @@ fn pages_about(word: &str) -> Vec<String> {
     let mut pages: Vec<String> = commands::find(word).map(command).into_iter().collect();
     pages.extend((word == "moves").then(|| TYPING_MOVES.to_owned()));
     pages.extend(builtins::find(word).map(builtin));
-    let is_plain = pages.is_empty();
-    let mentions = |(statement, what): &&(&str, &str)| {
-        let quoted = what.split('`').skip(1).step_by(2);
-        let mut words = quoted.chain([*statement]).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
-        statement.split(' ').next() == Some(word) || is_plain && words.any(|other| other == word)
-    };
-    let found: Vec<_> = STATEMENTS.iter().filter(mentions).collect();
-    pages.extend((!found.is_empty()).then(|| statements(found.into_iter())));
+    pages.extend(glossary::about(word).map(entry));
     pages
 }
 
@@ -126,12 +92,28 @@ fn builtin(builtin: &Builtin) -> String {
     format!("{}{gives}\n{help}\n  Example: {}", styled(BOLD, builtin.usage), styled(BOLD, builtin.example))
 }
 
-fn statements<'a>(statements: impl Iterator<Item = &'a (&'a str, &'a str)>) -> String {
-    let width = STATEMENTS.iter().map(|(statement, _)| statement.len()).max().unwrap_or(0);
-    let entry = |(statement, what): &(&str, &str)| {
-        format!("{} {}", styled(BOLD, &format!("{statement:width$}")), styled(DIM, what))
+fn entry(entry: &Entry) -> String {
+    let explanation = wrapped(&format!("  {}\n  {}", entry.summary, entry.details));
+    format!("{}\n{}", styled(BOLD, entry.example), explanation.trim_end())
+}
+
+fn basics() -> String {
+    let width = BASICS.iter().map(|entry| entry.example.len()).max().unwrap_or(0);
+    let line = |entry: &Entry| {
+        format!("{} {}", styled(BOLD, &format!("{:width$}", entry.example)), styled(DIM, entry.summary))
     };
-    statements.map(entry).collect::<Vec<_>>().join("\n")
+    BASICS.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn further() -> String {
+    let group = |(heading, entries): &(&str, &[Entry])| {
+        let words: Vec<&str> = entries.iter().filter_map(|entry| entry.words().next()).collect();
+        format!("  {} {}\n", styled(DIM, &format!("{heading}:")), words.join(" "))
+    };
+    let groups: String = FURTHER.iter().map(group).collect();
+    format!(
+        "Each keyword has its own help, and there are more:\n{groups}`help builtins` lists the names that rules can use."
+    )
 }
 
 fn all_builtins() -> String {

@@ -196,6 +196,43 @@ fn completion_fits_the_place() {
 }
 
 #[test]
+fn completion_knows_looking_ahead_sowing_and_appearance() {
+    let mut editor = Editor::open(HEAD);
+    let mut offers = |line: &str| editor.offers(&format!("{HEAD}{line}"));
+    assert_eq!(offers("may "), ["swap"]);
+    assert_eq!(offers("shade a1 for "), ["O", "X"]);
+    assert_eq!(offers("number all from "), ["top", "bottom"]);
+    assert_eq!(offers("number all from top "), ["left", "right"]);
+    assert_eq!(offers("pass for "), [""; 0]);
+    let fitting = [
+        ("", "sow piles shade drawing"),
+        ("must ", "leave sow"),
+        ("must leave ", "highest pile before"),
+        ("sow mine ", "along over route"),
+        ("drop ", "piles swap shade"),
+        ("pass for way in around then sh", "shift way"),
+        ("move mine to step(from, 1) for way in around when some step(w", "way called"),
+        ("test \"t\" {\n  ", "position"),
+    ];
+    for (line, words) in fitting {
+        let offered = offers(line);
+        assert!(words.split(' ').all(|word| offered.iter().any(|offer| offer == word)), "{line}: {offered:?}");
+    }
+}
+
+#[test]
+fn a_name_made_by_for_is_known_in_its_rule() {
+    let mut editor = Editor::open(&format!(
+        "{HEAD}let way = 1\nplace on step(b2, way) for way in around\nlet f = [step(c) for c in row(way)]\nmust leave true\n"
+    ));
+    assert_eq!(editor.at("definition", 4, 19)["range"], range(4, 27, 30));
+    assert_eq!(editor.at("definition", 5, 14)["range"], range(5, 21, 22));
+    assert_eq!(editor.at("definition", 5, 31)["range"], range(3, 4, 7));
+    assert!(!editor.hover(4, 10).contains("```text") && editor.hover(5, 4).contains("3 sets"));
+    assert!(editor.hover(4, 24).contains("a rule for each") && editor.hover(6, 6).contains("end of the turn"));
+}
+
+#[test]
 fn definitions_lead_into_bases() {
     let sandbox = Sandbox::new();
     sandbox.write("base.tat", "game \"B\" extends \"tic-tac-toe\"\nlet größe = 3\n");

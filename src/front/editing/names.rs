@@ -10,14 +10,14 @@ use crate::model::resolve::builtins::{self, Builtin};
 
 /// A name where it is declared: in the document, at level 0, or in one of its bases.
 #[derive(Clone, Copy)]
-pub(super) struct Declaration<'a> {
-    pub(super) level: usize,
-    pub(super) sort: Sort,
-    pub(super) mention: Mention<'a>,
+pub(crate) struct Declaration<'a> {
+    pub(crate) level: usize,
+    pub(crate) sort: Sort,
+    pub(crate) mention: Mention<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Meaning<'a> {
+pub(crate) enum Meaning<'a> {
     Declared(Declaration<'a>),
     Builtin(&'static Builtin),
     /// Also a name that means nothing, which only compiling can tell apart.
@@ -35,16 +35,16 @@ enum Space {
     Locals(Span),
 }
 
-pub(super) struct Names<'a> {
-    pub(super) program: &'a Program,
+pub(crate) struct Names<'a> {
+    pub(crate) program: &'a Program,
     /// Those of the document itself, in order.
-    pub(super) mentions: Vec<Mention<'a>>,
+    pub(crate) mentions: Vec<Mention<'a>>,
     /// Each list runs from the document to its deepest base. Cells are in lower case.
     declarations: HashMap<(Space, String), Vec<Declaration<'a>>>,
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(program: &'a Program) -> Self {
+    pub(crate) fn new(program: &'a Program) -> Self {
         let mut names =
             Self { program, mentions: syntax::mentions(&program.files[0].1), declarations: HashMap::default() };
         for (level, (_, file)) in program.files.iter().enumerate() {
@@ -67,13 +67,13 @@ impl<'a> Names<'a> {
     }
 
     /// The mention that the cursor is in or just behind.
-    pub(super) fn at(&self, offset: usize) -> Option<&Mention<'a>> {
+    pub(crate) fn at(&self, offset: usize) -> Option<&Mention<'a>> {
         let started = self.mentions.partition_point(|mention| mention.span.start <= offset);
         self.mentions[..started].last().filter(|mention| offset <= mention.span.end)
     }
 
     /// The declaration in force for each name.
-    pub(super) fn declarations(&self) -> impl Iterator<Item = &Declaration<'a>> {
+    pub(crate) fn declarations(&self) -> impl Iterator<Item = &Declaration<'a>> {
         self.declarations
             .iter()
             .flat_map(|((space, _), all)| if matches!(space, Space::Locals(_)) { &all[..] } else { &all[..1] })
@@ -87,7 +87,7 @@ impl<'a> Names<'a> {
         self.find(space, name).iter().find(|declaration| declaration.level > 0).copied()
     }
 
-    pub(super) fn meaning(&self, mention: &Mention<'a>) -> Meaning<'a> {
+    pub(crate) fn meaning(&self, mention: &Mention<'a>) -> Meaning<'a> {
         let name = mention.name;
         let first = |space, name: &str| self.find(space, name).first().copied();
         let cell = || first(Space::Cells, &name.to_lowercase());
@@ -117,7 +117,7 @@ impl<'a> Names<'a> {
     }
 
     /// From a use to its declaration, from a declaration to the one that it replaces, and from `extends` to the base.
-    pub(super) fn definition(&self, offset: usize) -> Option<Location> {
+    pub(crate) fn definition(&self, offset: usize) -> Option<Location> {
         let files = &self.program.files;
         let cursor = Span { start: offset, end: offset };
         let names_base = |kind: &StatementKind| matches!(kind, StatementKind::Game { base: Some(base), .. } if base.span.holds(cursor));
