@@ -5,6 +5,7 @@ mod commands;
 mod compare;
 mod conformance;
 mod docs;
+mod drawing;
 mod editor;
 mod errors;
 mod files;

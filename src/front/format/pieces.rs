@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Words;
 use super::gap::Gap;
 use super::page::WIDTH;
-use crate::language::syntax::{self, Line, Role, TokenKind};
+use crate::language::syntax::{self, Line, Role, TokenKind, words};
 
 /// In a statement that is too long, a list this wide and with this many commas gets lines of its own.
 const LONG_LIST: usize = 60;
@@ -21,8 +21,7 @@ const BREAKS: &[(Side, &[&str])] = &[
     (Side::Before, &["for"]),
     (Side::Before, &["to"]),
     (Side::After, &[","]),
-    (Side::After, &["over"]),
-    (Side::After, &["along"]),
+    (Side::After, &["along", "over"]),
     (Side::Before, &["otherwise"]),
     (Side::Before, &["or"]),
     (Side::Before, &["and"]),
@@ -177,7 +176,11 @@ impl<'a> Words<'a> {
     fn rank(&self, token: usize, side: Side) -> Option<u8> {
         let may_break = match self.roles[token] {
             Role::Clause | Role::Operator => true,
-            Role::Keyword => self.tokens.is_any(token, &["for", "along", "over"]),
+            // After a name that is also a keyword, as in `sow set along`, the line would seem complete.
+            Role::Keyword if self.tokens.is_any(token, &["along", "over"]) => {
+                ![words::MOVES, words::EFFECTS].iter().any(|words| self.tokens.is_any(token - 1, words))
+            }
+            Role::Keyword => self.tokens.is(token, "for"),
             _ => self.is(token, &[","]),
         };
         let rank =

@@ -15,7 +15,11 @@ use crate::testing::mutation::{for_each_mutant, pick};
 fn shape(source: &Arc<Source>) -> String {
     let tree = format!("{:?}", syntax::parse(source).0);
     let without_spans = tree.split("Span {").map(|part| part.split_once('}').map_or(part, |(_, rest)| rest));
-    let kept = without_spans.flat_map(str::chars).filter(|&character| character != ' ');
+    let without_ends = without_spans.map(|part| match part.split_once("rule_end: ") {
+        Some((before, after)) => [before, after.trim_start_matches(char::is_numeric)],
+        None => [part, ""],
+    });
+    let kept = without_ends.flatten().flat_map(str::chars).filter(|&character| character != ' ');
     kept.flat_map(|character| if is_dash(character) { '-' } else { character }.to_lowercase()).collect()
 }
 

@@ -75,7 +75,7 @@ fn a_file_with_syntax_errors_is_refused() {
 
 #[test]
 fn sowing_routes_and_looking_ahead_are_laid_out_like_the_rest() {
-    let clean = "board grid(3, 3)\npiles\nmay swap\nstart 2 of piece on a1\nshade a1 for X\nnumber all from top left\n\
+    let clean = "players X, O\nboard grid(3, 3)\npiles\nmay swap\nstart 2 of piece on a1\nshade a1 for X\nnumber all from top left\n\
         sow mine along route(a1-b1-c1, a2-b2) over all - a1 then add 1 to hand(next) called \"Sow\"\n\
         choose a1 to [c for c in all] for n in -1..1 then shift from along up, put 2 of next on to\n\
         must leave lowest pile(before(mine))\ndrop swap\ntest \"T\" { position \"X: A1\" }\n";
@@ -98,4 +98,6 @@ sow home(1) - stores along
   route(b1-c1-d1-e1-f1-g1-h1-i1-j1-k1-l1-l2-k2-j2-i2-h2-g2-f2-e2-d2-c2-b2-a2-b1) over from
 ";
     assert_eq!(formatted(&wrapped.replace("\n ", " ")), wrapped);
+    let unbreakable = format!("sow set along route({}b1)\n", "a1-".repeat(40));
+    assert_eq!(formatted(&unbreakable), unbreakable);
 }

@@ -13,7 +13,7 @@ mod write;
 #[allow(unused_imports)]
 pub(crate) use disk::{read_text, real_path};
 pub(crate) use library::{base_names, open, open_base, open_file, shipped, yields_to_files};
-pub(crate) use shipped::SHIPPED;
+pub(crate) use shipped::{FAMILIES, GameFamily, SHIPPED};
 pub(crate) use size::check_size;
 #[cfg(feature = "system")]
 pub(crate) use {
