@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::harness::{Sandbox, run};
+use crate::harness::{Sandbox, project_text, run};
 
 struct Engine {
     child: Child,
@@ -248,4 +248,19 @@ fn the_end_of_the_input_lets_searches_finish() {
 fn a_game_for_three_is_refused() {
     let output = run(&["engine", "three-player"]);
     assert!(output.code == 2 && output.stderr.contains("two players"), "{output:?}");
+}
+
+#[test]
+fn the_manuals_settings_for_cutegames_start_both_engines() {
+    let manual = project_text("docs/engine-protocol.md");
+    let block = manual.split("```").find_map(|block| block.strip_prefix("json\n")).unwrap();
+    let settings: serde_json::Value = serde_json::from_str(block).unwrap();
+    assert!(settings["protocol"]["askturn"] == true && settings["openings"]["path"].is_string());
+    for engine in [&settings["engines"][0], &settings["engines"][1]] {
+        let options = engine["options"].as_object().into_iter().flatten();
+        let set = options.map(|(name, value)| format!("setoption name {name} value {}\n", value.as_str().unwrap()));
+        let parameters: Vec<&str> = engine["parameters"].as_str().unwrap().split(' ').collect();
+        let output = Sandbox::new().run_with_input(&parameters, &(set.collect::<String>() + "isready\n"));
+        assert_eq!(output.stdout, "readyok\n");
+    }
 }
