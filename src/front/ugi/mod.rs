@@ -19,7 +19,7 @@ use crate::play::session::Session;
 use go::Go;
 pub(crate) use options::Options;
 use position::Record;
-use thinker::{Job, Thinker};
+use thinker::{Search, Thinker};
 
 struct Engine {
     options: Options,
@@ -94,7 +94,7 @@ impl Engine {
         let mut budget = go.budget(session.map_or(0, |session| session.status().to_move()));
         (budget.threads, budget.memory_bytes) = (self.options.threads, self.options.megabytes << 20);
         let seed = self.options.seed.wrapping_add(self.games);
-        self.thinker.think(Job {
+        self.thinker.think(Search {
             game: session.map_or(self.record.game(), Session::game).clone(),
             moves: session.map(|session| session.moves().to_vec()).unwrap_or_default(),
             any_move: position.and_then(|position| position.any_move(seed)),

@@ -1,6 +1,6 @@
 //! What follows `position fen`: a line of a runner's book of openings, which it passes on unread.
 
-use super::position::Position;
+use super::position::Reached;
 use crate::engine::game::Game;
 use crate::model::drawing::Symbols;
 use crate::model::typed::{PlayerId, Rules};
@@ -24,15 +24,15 @@ pub(super) fn split<'a>(words: &'a [&'a str]) -> (&'a [&'a str], &'a [&'a str]) 
 }
 
 /// Reads the line as a position, as a FEN, or as moves from the start.
-pub(super) fn read(game: &Game, line: &[&str]) -> Result<Position, String> {
+pub(super) fn read(game: &Game, line: &[&str]) -> Result<Reached, String> {
     let moves = match line {
         [] => return Err("write a position after `position fen`".to_owned()),
         ["startpos"] => &[],
         ["startpos", "moves", moves @ ..] | ["moves", moves @ ..] | moves => moves,
     };
-    let as_position = Session::at(game, &line.join(" ")).map(Position::new).map_err(|error| error.message);
+    let as_position = Session::at(game, &line.join(" ")).map(Reached::new).map_err(|error| error.message);
     let as_moves = || {
-        let mut position = Position::new(Session::new(game.clone()).map_err(|error| error.message)?);
+        let mut position = Reached::new(Session::new(game.clone()).map_err(|error| error.message)?);
         position.play_all(moves).map(|()| position)
     };
     as_position.or_else(|of_position| {
@@ -48,7 +48,7 @@ pub(super) fn read(game: &Game, line: &[&str]) -> Result<Position, String> {
 }
 
 /// The board and the side to move. What the later fields mean differs from game to game.
-fn as_fen(game: &Game, fields: &[&str]) -> Result<Position, String> {
+fn as_fen(game: &Game, fields: &[&str]) -> Result<Reached, String> {
     let (rules, symbols) = (&game.rules, Symbols::new(&game.rules));
     let turn = match fields.get(1) {
         Some(word) => side(rules, &symbols, word).ok_or_else(|| "the FEN's second field is no player".to_owned())?,
@@ -61,7 +61,7 @@ fn as_fen(game: &Game, fields: &[&str]) -> Result<Position, String> {
     };
     let session =
         at(fields[0]).or_else(|error| at(&fields[0].chars().map(in_own_symbols).collect::<String>()).or(Err(error)));
-    session.map(Position::new).map_err(|error| error.message)
+    session.map(Reached::new).map_err(|error| error.message)
 }
 
 /// By name, symbol or initial, or else as other games' FENs name the first and the second player.

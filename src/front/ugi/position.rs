@@ -17,7 +17,8 @@ use crate::play::session::Session;
 /// Runners never end a loop, so where the rules do not either, this many visits make a draw.
 const MOST_VISITS: usize = 10;
 
-pub(super) struct Position {
+/// The position that an opening and some moves lead to.
+pub(super) struct Reached {
     session: Session,
     /// How often each position has stood since chance last had a choice.
     visits: HashMap<Vec<u64>, usize>,
@@ -44,7 +45,7 @@ pub(super) struct Record {
     opening: Option<Vec<String>>,
     moves: Vec<String>,
     /// `None` if the opening could not be read.
-    position: Option<Position>,
+    position: Option<Reached>,
 }
 
 impl Record {
@@ -54,7 +55,7 @@ impl Record {
             let help = "if an option gives the number of players, `--set` it to 2";
             return Err(Diagnostic::new(Code::Usage, message).help(help).into());
         }
-        let position = Some(Position::new(Session::new(game.clone())?));
+        let position = Some(Reached::new(Session::new(game.clone())?));
         Ok(Self { game, opening: None, moves: Vec::new(), position })
     }
 
@@ -63,7 +64,7 @@ impl Record {
         &self.game
     }
 
-    pub(super) fn position(&self) -> Option<&Position> {
+    pub(super) fn position(&self) -> Option<&Reached> {
         self.position.as_ref()
     }
 
@@ -84,7 +85,7 @@ impl Record {
             Some(earlier) => (earlier, &moves[earlier_moves.len()..]),
             None => match opening {
                 Some(line) => (opening::read(&self.game, line)?, moves),
-                None => (Position::new(Session::new(self.game.clone()).map_err(|error| error.message)?), moves),
+                None => (Reached::new(Session::new(self.game.clone()).map_err(|error| error.message)?), moves),
             },
         };
         let position = self.position.insert(position);
@@ -93,7 +94,7 @@ impl Record {
     }
 }
 
-impl Position {
+impl Reached {
     pub(super) fn new(session: Session) -> Self {
         // Making the plan takes milliseconds, which are better spent now than on the clock.
         drop(session.game().machine());

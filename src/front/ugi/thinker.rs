@@ -17,7 +17,7 @@ use crate::search::player::{Decision, Level, Player, Prospect, Request};
 /// What `bestmove` names when the game is over.
 const NO_MOVE: &str = "0000";
 
-pub(super) struct Job {
+pub(super) struct Search {
     pub(super) game: Game,
     pub(super) moves: Vec<Move>,
     /// What to play if the search meets a fault in the rules. `None` if there is nothing to search.
@@ -30,40 +30,43 @@ pub(super) struct Job {
     pub(super) budget: Budget,
 }
 
-/// Takes jobs in turn, and answers each with one `bestmove`.
+/// Takes searches in turn, and answers each with one `bestmove`.
 pub(super) struct Thinker {
-    jobs: mpsc::Sender<(Job, Instant)>,
+    searches: mpsc::Sender<(Search, Instant)>,
     thread: JoinHandle<()>,
-    /// The stop flags of the jobs that may not be done, and whether each waits for its flag.
+    /// The stop flags of the searches that may not be done, and whether each waits for its flag.
     flags: Vec<(Arc<AtomicBool>, bool)>,
 }
 
 impl Thinker {
     pub(super) fn new() -> Self {
-        let (jobs, waiting) = mpsc::channel::<(Job, Instant)>();
+        let (searches, waiting) = mpsc::channel::<(Search, Instant)>();
         let thread = thread::spawn(move || {
             let mut latest: Option<(Game, u64, Player)> = None;
-            for (mut job, given) in waiting {
-                // A job that had to wait for another still gets all its time.
-                job.budget.deadline = job.budget.deadline.and_then(|deadline| deadline.checked_add(given.elapsed()));
+            for (mut search, given) in waiting {
+                // A search that had to wait for another still gets all its time.
+                search.budget.deadline =
+                    search.budget.deadline.and_then(|deadline| deadline.checked_add(given.elapsed()));
                 latest.take_if(|(game, number, _)| {
-                    !Arc::ptr_eq(&game.rules, &job.game.rules) || *number != job.game_number
+                    !Arc::ptr_eq(&game.rules, &search.game.rules) || *number != search.game_number
                 });
                 answer(
-                    &job,
-                    &mut latest.get_or_insert_with(|| (job.game.clone(), job.game_number, Player::new(&job.game))).2,
+                    &search,
+                    &mut latest
+                        .get_or_insert_with(|| (search.game.clone(), search.game_number, Player::new(&search.game)))
+                        .2,
                 );
             }
         });
-        Self { jobs, thread, flags: Vec::new() }
+        Self { searches, thread, flags: Vec::new() }
     }
 
-    pub(super) fn think(&mut self, job: Job) {
+    pub(super) fn think(&mut self, search: Search) {
         self.stop_if(|is_infinite| is_infinite);
         self.flags.retain(|(flag, _)| Arc::strong_count(flag) > 1);
-        self.flags.push((Arc::clone(&job.budget.stop), job.go.infinite));
+        self.flags.push((Arc::clone(&search.budget.stop), search.go.infinite));
         // The thread only ends early by a panic, which `finish` passes on.
-        let _ = self.jobs.send((job, Instant::now()));
+        let _ = self.searches.send((search, Instant::now()));
     }
 
     pub(super) fn stop(&self) {
@@ -80,32 +83,33 @@ impl Thinker {
     /// Waits for the searches that have a limit, and stops the others.
     pub(super) fn finish(self) {
         self.stop_if(|is_infinite| is_infinite);
-        drop(self.jobs);
+        drop(self.searches);
         self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
 }
 
-fn answer(job: &Job, player: &mut Player) {
-    let (rules, started) = (&job.game.rules, Instant::now());
+fn answer(search: &Search, player: &mut Player) {
+    let (rules, started) = (&search.game.rules, Instant::now());
     let report = |decision: &Decision| say(info(rules, decision, started));
     let request = Request {
-        level: job.level,
-        seed: job.seed,
-        effort: job.go.effort(),
-        depth: job.go.depth(),
+        level: search.level,
+        seed: search.seed,
+        effort: search.go.effort(),
+        depth: search.go.depth(),
         progress: Some(&report),
         ..Request::default()
     };
-    let decided = job.any_move.map_or(Ok(None), |_| player.choose(&job.moves, &job.budget, &request));
+    let decided = search.any_move.map_or(Ok(None), |_| player.choose(&search.moves, &search.budget, &request));
     match &decided {
         Ok(Some(decision)) => report(decision),
         Ok(None) => inform("the game is over, or its position could not be set"),
-        Err(faulted) => inform(faulted.diagnostic(&job.game).message),
+        Err(faulted) => inform(faulted.diagnostic(&search.game).message),
     }
-    while job.go.infinite && !job.budget.stop.load(Ordering::Relaxed) {
+    while search.go.infinite && !search.budget.stop.load(Ordering::Relaxed) {
         thread::park();
     }
-    let chosen = decided.ok().flatten().map(|decision| decision.chosen).or(job.any_move).map(|made| word(rules, made));
+    let chosen =
+        decided.ok().flatten().map(|decision| decision.chosen).or(search.any_move).map(|made| word(rules, made));
     say(format!("bestmove {}", chosen.as_deref().unwrap_or(NO_MOVE)));
 }
 
