@@ -86,7 +86,7 @@ const RULES: &[Entry] = entries! {
     "swap may pie" "may swap" "the pie rule, for two players"
         "At their first turn, the second player may change sides with the first. That is no move, and changes no \
         position. `--swap` and `--no-swap` override the file.";
-    "value" "value 5 on row(1)" "gives cells a number, which `total` adds up" "";
+    "value" "value 5 on row(1)" "gives cells a number, which `value(S)` adds up" "";
 };
 
 const EFFECTS: &[Entry] = entries! {
@@ -119,7 +119,7 @@ const APPEARANCE: &[Entry] = entries! {
     "number top bottom" "number all from top left" "numbers as second names, for reading records of games"
         "It counts along the rows from a corner. `number` with a family numbers its members, such as the columns.";
     "picture" "picture \"{a1} {b1} {c1}\"" "how the terminal draws the board" "";
-    "drawing" "drawing \"\"\"crossings\"\"\"" "how an SVG file draws the board"
+    "drawing" "drawing \"crossings\"" "how an SVG file draws the board"
         "Its text has a line for each shape or label: see the manual's page on drawing.";
 };
 
