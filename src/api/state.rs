@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Error, Limits, Solution};
-use crate::play::notation;
-use crate::play::render::board::{self, Screen};
+use crate::play::render::board::{self, Marks, Screen};
 use crate::play::session::Session;
+use crate::play::{notation, record};
 use crate::search::Faulted;
 use crate::search::player::{self, Request};
 use crate::search::solver::{Goal, Solver};
@@ -56,15 +56,18 @@ impl State {
         notation::in_order(self.0.rules(), self.0.legal())
     }
 
-    /// Makes a move, or several, written in any way that the command line takes.
+    /// Makes a move, or several, written in any way that `--moves` takes.
     ///
     /// If one is illegal, or the rules fail on it or leave a player stuck, none is made.
     pub fn play(&mut self, moves: &str) -> Result<(), Error> {
-        let before = self.0.moves().len();
-        let played = self.0.play_text(moves).map_err(|mistake| mistake.diagnostic);
+        // A whole record may replace the position at which the game began.
+        let (made, backup) =
+            (self.0.moves().len(), record::is_whole_game(moves, self.0.rules()).then(|| self.0.clone()));
+        let played = record::play(&mut self.0, moves).map_err(|mistake| mistake.diagnostic);
         let Some(error) = played.err().or_else(|| self.0.stuck().map(Box::new)) else { return Ok(()) };
-        while self.0.moves().len() > before {
-            self.0.undo();
+        match backup {
+            Some(backup) => self.0 = backup,
+            None => self.0.go_back_to(made),
         }
         Err(Error::one(error))
     }
@@ -143,7 +146,7 @@ impl State {
 
 impl fmt::Display for State {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let marks = self.0.marks();
+        let marks = Marks::of(&self.0);
         let parts =
             [board::text, board::panel].map(|draw| draw(self.0.game(), self.0.position(), &marks, Screen::PLAIN));
         out.write_str(parts.concat().trim_end())

@@ -13,8 +13,9 @@ use crate::language::source;
 use crate::model::resolve::Setting;
 use crate::model::typed::{MOST_PLAYERS, Rules};
 use crate::play::notation::Draft;
+use crate::play::record;
 pub(super) use crate::play::session::read_seconds as seconds;
-use crate::play::session::{self, Seating, Session};
+use crate::play::session::{self, Seating, Session, saved};
 use crate::search::Budget;
 use crate::search::player::Level;
 
@@ -118,10 +119,20 @@ impl Start {
     }
 
     fn play(&self, session: &mut Session) -> Result<(), Box<Diagnostic>> {
+        let mut notes = Vec::new();
         if let Some(path) = &self.record {
-            session.play_text(&source::read_text(path)?).map_err(|mistake| mistake.diagnostic)?;
+            let file = source::open_file(path)?;
+            if saved::is_saved_game(&file) {
+                let message = format!("`{}` is a saved game, not a record", file.name);
+                return Err(Diagnostic::new(Code::Usage, message).help("give it in place of the game's name").into());
+            }
+            notes.extend(record::play_file(session, &file)?);
         }
-        session.play_text(&self.moves.join("\n")).map_err(|mistake| mistake.diagnostic)
+        for moves in &self.moves {
+            notes.extend(record::play(session, moves).map_err(|mistake| mistake.diagnostic)?);
+        }
+        notes.iter().for_each(|note| terminal::eprintln(format!("note: {note}")));
+        Ok(())
     }
 }
 
@@ -137,13 +148,12 @@ pub(super) struct PositionArgs {
 impl PositionArgs {
     /// The game with the moves made.
     pub(super) fn open(&self) -> Result<Session, Failure> {
-        Ok(self.open_with(&self.game.set.settings)?.0)
+        self.start.apply(self.open_game(&self.game.set.settings)?.0)
     }
 
-    /// Also gives who plays, which a saved game remembers.
-    pub(super) fn open_with(&self, settings: &[Setting]) -> Result<(Session, Seating), Failure> {
-        let (session, seating) = session::open(&source::open(&self.game.game)?, settings)?;
-        Ok((self.start.apply(session)?, seating))
+    /// The game before [`Self::start`] is applied, and who plays, which a saved game remembers.
+    pub(super) fn open_game(&self, settings: &[Setting]) -> Result<(Session, Seating), Failure> {
+        Ok(session::open(&source::open(&self.game.game)?, settings)?)
     }
 }
 
@@ -200,13 +210,18 @@ pub(super) fn level_for(text: &str) -> Result<ForPlayer<Level>, String> {
     })
 }
 
+/// The last value that names no player.
+pub(super) fn for_all<T: Copy>(values: &[ForPlayer<T>]) -> Option<T> {
+    values.iter().rfind(|given| given.player.is_none()).map(|given| given.value)
+}
+
 /// Each seat's value. One that names the player beats one that does not; otherwise the later wins.
 pub(super) fn by_seat<T: Copy>(
     values: &[ForPlayer<T>],
     seating: &Seating,
     rules: &Rules,
 ) -> Result<[Option<T>; MOST_PLAYERS], Failure> {
-    let mut seats = [values.iter().rfind(|given| given.player.is_none()).map(|given| given.value); MOST_PLAYERS];
+    let mut seats = [for_all(values); MOST_PLAYERS];
     for given in values {
         for player in seating.find(given.player.as_deref().unwrap_or_default(), rules)? {
             seats[player] = Some(given.value);

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use super::args::{Common, PositionArgs, count, seconds};
-use super::{Exit, Failure, best};
+use super::args::{self, Common, ForPlayer, PositionArgs, Swap, seconds};
+use super::{Exit, Failure, output};
 use crate::engine::game::Game;
 use crate::front::repl::{self, Computer, Table};
 use crate::model::resolve::Setting;
 use crate::model::typed::{Literal, Rules};
+use crate::play::render::report::safe;
 use crate::play::session::{Seating, overridden};
 use crate::search::player::Level;
 
@@ -19,7 +20,8 @@ GAME may also be a saved game. At the prompt, `help` lists the commands.
 Examples:
   tittat play tic-tac-toe --ai X --level easy
   tittat play hex --set size=7
-  tittat play tit-tat-toe --names Ann,Bo,Cy --human all")]
+  tittat play tit-tat-toe --people Ann,Bo,Cy
+  tittat play connect-four --ai all --level X=easy")]
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,
@@ -29,18 +31,26 @@ pub(super) struct Args {
     /// Let a person play this player (repeatable, or `all`)
     #[arg(long, value_name = "PLAYER")]
     human: Vec<String>,
-    /// What to call the players, in turn order
+    /// Name the players, in turn order, and seat a person for each
+    #[arg(long, value_name = "Ann,Bo,Cy", conflicts_with = "names")]
+    people: Option<String>,
+    /// Only name the players: the computer still plays all but the first
     #[arg(long, value_name = "Ann,Bo")]
     names: Option<String>,
-    /// How well the computer plays
-    #[arg(long, default_value = "hard", ignore_case = true, value_parser = best::level())]
-    level: Level,
+    /// How well the computer plays, for all or for one player: easy, medium or hard [default: hard]
+    #[arg(long, value_name = "[PLAYER=]LEVEL", value_parser = args::level_for)]
+    level: Vec<ForPlayer<Level>>,
     /// The computer's seconds for a move [default: 1]
     #[arg(long, value_name = "S", value_parser = seconds)]
     time: Option<Duration>,
     /// Limit the computer's work instead of its time, so that a game repeats under --seed
-    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "time")]
-    nodes: Option<usize>,
+    #[arg(long, value_name = "[PLAYER=]N", value_parser = args::nodes_for)]
+    nodes: Vec<ForPlayer<u64>>,
+    #[command(flatten)]
+    swap: Swap,
+    /// Draw the bare cells, without the rule file's own picture of them
+    #[arg(long)]
+    no_picture: bool,
 }
 
 pub(super) fn prompt(common: &Common) -> Result<Exit, Failure> {
@@ -51,20 +61,41 @@ pub(super) fn prompt(common: &Common) -> Result<Exit, Failure> {
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let mut settings = args.position.game.set.settings.clone();
-    let named = args.names.as_ref().map_or(0, |names| Seating::split_names(names).len());
+    let names = args.people.as_ref().or(args.names.as_ref());
+    let named = names.map_or(0, |names| Seating::split_names(names).len());
     if named > 0
         && let Ok(game) = args.position.game.open()
     {
         settings.extend(more_seats(&game, named, &settings));
     }
-    let (session, mut seating) = args.position.open_with(&settings)?;
-    if let Some(names) = &args.names {
-        seating.set_names(names, session.rules())?;
+    let (mut session, mut seating) = args.position.open_game(&settings)?;
+    session.ask_for_pie_rule(args.swap.asked(session.rules())?.or(session.pie_rule_asked()));
+    let session = args.position.start.apply(session)?;
+    let rules = session.rules();
+    if let Some(names) = names {
+        seating.set_names(names, rules)?;
     }
-    seat(&mut seating, &args, session.rules())?;
-    let (time, nodes) = (args.time.unwrap_or(Computer::USUAL_TIME), args.nodes.map(|nodes| nodes as u64));
-    let computer = Computer { level: args.level, time, nodes, threads: common.threads() };
-    talk(Some(Table::new(session, seating, &settings)), computer, common)
+    if args.people.is_some() {
+        seating.is_computer[..named].fill(false);
+    }
+    seat(&mut seating, &args, rules)?;
+    let levels = args::by_seat(&args.level, &seating, rules)?;
+    seating.levels = std::array::from_fn(|player| levels[player].or(seating.levels[player]));
+    seating.nodes = args::by_seat(&args.nodes, &seating, rules)?;
+    let (level, nodes) = (args::for_all(&args.level).unwrap_or_default(), args::for_all(&args.nodes));
+    if nodes.is_some() && args.time.is_some() {
+        return Err(Failure::usage("`--nodes` cannot be used with `--time`", "leave one of them out"));
+    }
+    let is_left_alone = args.ai.is_empty() && args.human.is_empty() && !common.json;
+    if args.names.is_some() && is_left_alone && (1..named).any(|player| seating.is_computer[player]) {
+        let flag = format!("--people {}", seating.names.join(","));
+        output::println(safe(&format!("`--names` only names the players. To seat a person for each, use `{flag}`.\n")));
+    }
+    let computer =
+        Computer { level, time: args.time.unwrap_or(Computer::USUAL_TIME), nodes, threads: common.threads() };
+    let mut table = Table::new(session, seating, &settings);
+    table.hides_picture = args.no_picture;
+    talk(Some(table), computer, common)
 }
 
 fn talk(table: Option<Table>, computer: Computer, common: &Common) -> Result<Exit, Failure> {

@@ -17,6 +17,7 @@ use crate::play::session::Session;
 #[command(after_help = "\
 Examples:
   tittat show tic-tac-toe --moves \"b2 a1 c3\"
+  tittat show tic-tac-toe --position \"X.O/.X./3; turn O\"
   tittat show hex --set size=7 --moves d4 --svg hex.svg")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -24,15 +25,20 @@ pub(super) struct Args {
     /// Also write a picture of the position to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Draw the bare cells, without the rule file's own picture of them
+    #[arg(long)]
+    no_picture: bool,
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
-    let (session, seating) = args.position.open_with(&args.position.game.set.settings)?;
+    let (session, mut seating) = args.position.open_game(&args.position.game.set.settings)?;
+    let session = args.position.start.apply(session)?;
+    seating.follow(&session);
+    let view = View::new(&session, &seating).hiding_picture(args.no_picture);
     if let Some(path) = &args.svg {
-        write_picture(&session, path)?;
+        write_picture(&session, &view, path)?;
     }
     if !common.json {
-        let view = View::new(&session, &seating);
         let news = view.latest_move().map(|news| news + "\n").unwrap_or_default();
         output::println(format!("{}\n{news}\n{}", view.title(), view.position()));
         if !session.legal().is_empty() {
@@ -48,12 +54,12 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn write_picture(session: &Session, path: &Path) -> Result<(), Failure> {
+fn write_picture(session: &Session, view: &View, path: &Path) -> Result<(), Failure> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tat")) {
         let message = format!("`{}` is the name of a rule file, not of a picture", path.display());
         return Err(Failure::usage(message, "give `--svg` a name that ends in `.svg`"));
     }
-    let picture = board::svg(session.game(), session.position(), &session.marks());
+    let picture = board::svg(session.game(), session.position(), &view.marks());
     Ok(source::write_text(path, &picture)?)
 }
 

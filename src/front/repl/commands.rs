@@ -1,6 +1,6 @@
 //! The commands, and how a line is told from a move.
 
-use super::{Complaint, Repl, Reply, files, help, inspect, turns};
+use super::{Complaint, Repl, Reply, files, help, inspect, paste, seats, setup, turns};
 use crate::language::source::SHIPPED;
 use crate::language::wording::{abridged, nearest};
 use crate::play::notation::Reader;
@@ -30,31 +30,45 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
         "play" "GAME [option=value …]" files::play, "start a shipped game or a .tat file"
             "You are the first player and the computer the others. For example: `play hex size=7`.";
         "new" "[option=value …]" files::new, "start this game again" "The players stay as they are.";
+        "about" "" inspect::about, "tell the whole game in words" "";
         "rules" "[GAME]" inspect::rules, "show the rule file" "";
         "save" "FILE" files::save, "save the game so far" "It replaces an older saved game, but no other file.";
-        "load" "FILE" files::load, "take up a saved game" "";
+        "load" "FILE" files::load, "take up a saved game, or a record of this game"
+            "A record is a list of moves, PGN, PDN or SGF. You can also paste one.";
     }
     "Playing" {
         "moves" "" inspect::moves, "list the legal moves" "";
         "undo" "" turns::undo, "take back a move" "It goes back to the last position in which a person was to move.";
         "redo" "" turns::redo, "play again what was taken back" "";
         "board" "" inspect::board, "draw the position again" "";
+        "picture" "" inspect::picture, "hide the game's own picture, or show it again" "Only the bare cells are drawn without it.";
         "history" "" inspect::history, "list the moves so far" "";
+        "names" "[Ann, Bo]" seats::names, "name the players, in turn order" "`human all` then seats a person for each.";
+        "swap" "" seats::swap, "change sides, by the pie rule"
+            "In a game with `may swap`, or one started with `--swap`, the second player may do this in place of their first move.";
+        "resign" "[PLAYER]" seats::resign, "give up" "If two or more players are left, they play on.";
+    }
+    "Positions" {
+        "position" "[TEXT]" setup::position, "print the position, or start from one"
+            "For example: `position X: a1 b2; O: c3; turn O`, or by rows from the top: `position X.O/.X./3`.";
+        "setup" "[CHANGE]" setup::setup, "change the position a piece at a time"
+            "For example: `setup X b2`, `setup clear b2`, `setup clear` or `setup turn O`. `undo` takes a change back.";
     }
     "The computer" {
         "hint" "" inspect::hint, "ask what it would play" "";
         "go" "" turns::go, "let it make this move" "Ctrl-C makes it play the best move that it has found so far.";
-        "ai" "PLAYER" turns::ai, "let it play for a player, or `all`" "";
-        "human" "PLAYER" turns::human, "take over a player, or `all`" "`human all` is a game among friends.";
-        "level" "[LEVEL] [SECONDS]" turns::level, "easy, medium or hard, and its time for a move"
-            "For example: `level easy`, or `level hard 5`.";
-        "analyse" "" inspect::analyse, "judge every legal move" "A result that is only an estimate is shown as one.";
+        "ai" "PLAYER" seats::ai, "let it play for a player, or `all`" "";
+        "human" "PLAYER" seats::human, "take over a player, or `all`" "`human all` is a game among friends.";
+        "level" "[LEVEL] [SECONDS]" seats::level, "easy, medium or hard, and its time for a move"
+            "For example: `level easy`, `level hard 5`, or `level O=medium` for one player.";
+        "analyse" "" inspect::analyse, "judge the legal moves" "A result that is only an estimate is shown as one.";
         "review" "" inspect::review, "find the move that threw the game away" "";
     }
     "Writing rules" {
         "reload" "" files::reload, "read the rule file again and replay the game"
             "The moves are replayed as far as they are still legal. If the file has mistakes, the game is kept.";
         "check" "[GAME]" files::check, "find the rule file's mistakes and run its tests" "It reads the file as it is now.";
+        "why" "" inspect::why, "show the rule behind a refusal or a result" "";
         "eval" "EXPRESSION" inspect::eval, "show a value in this position"
             "`me` is the player to move, and cells are marked on the board. For example: `eval step(mine) & empty`.";
     }
@@ -107,7 +121,9 @@ fn quit(repl: &mut Repl, _: &str) -> Reply {
 
 /// A whole legal move wins over a command, and a command over the beginning of a move.
 pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
-    if line.is_empty() {
+    if let Some(reply) = paste::gather(repl, line) {
+        return reply;
+    } else if line.is_empty() {
         return turns::enter(repl);
     }
     let forced = line.strip_prefix(':').map(str::trim_start);
@@ -123,10 +139,14 @@ pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
         };
     };
     let starts_with_move = matches!(Reader::of_whole_moves(line).next(&table.session.situation()), Some(Ok(_)));
-    match (table.session.try_text(line), command) {
-        (Ok(moves), _) if starts_with_move || command.is_none() && !moves.is_empty() => turns::play(repl, &moves),
+    match command {
+        Some(command) if !starts_with_move => return command.call(repl, argument),
+        None if !starts_with_move && line.starts_with('#') => return Ok(()),
+        _ => {}
+    }
+    match (paste::try_line(&mut table.session, line), command) {
+        (Ok(tried), _) if !tried.moves.is_empty() => paste::play(repl, tried),
         (_, Some(command)) => command.call(repl, argument),
-        _ if line.starts_with('#') => Ok(()),
         (Err(mistake), None) if mistake.is_well_formed || mistake.span.start > 0 => Err(mistake.diagnostic.into()),
         (Err(mistake), None) => Err(near_miss(word).unwrap_or_else(|| mistake.diagnostic.into())),
         (Ok(_), None) => Err(unknown(word)),

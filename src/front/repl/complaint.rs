@@ -2,7 +2,9 @@
 
 use crate::front::terminal::{self, println};
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::play::render::report::{self, safe};
+use crate::language::text::Location;
+use crate::play::render::report;
+use crate::play::telling::sentence;
 
 pub(super) struct Complaint(Vec<Diagnostic>);
 
@@ -23,28 +25,24 @@ impl Complaint {
         Self::new("no game is being played", "start one with `play tic-tac-toe`; `games` lists the others")
     }
 
+    /// The rules that stand in the way of a refused move.
+    pub(super) fn obstacles(&self) -> Vec<Location> {
+        let refusals = self.0.iter().filter(|error| error.code == Code::IllegalMove);
+        refusals.flat_map(|error| &error.related).map(|(location, _)| location.clone()).collect()
+    }
+
     /// A slip at the prompt gets a sentence or two; a fault in a file gets the full report.
     pub(super) fn print(&self) {
         const WARNING: anstyle::Style = anstyle::AnsiColor::Yellow.on_default();
         match &self.0[..] {
             [] => {}
             [slip] if slip.location.is_none() => {
-                println(format!("{WARNING}{}{WARNING:#}", sentence(&slip.message)));
-                slip.help.iter().for_each(|help| println(sentence(help)));
+                println(format!("{WARNING}{}{WARNING:#}", terminal::wrapped(&sentence(&slip.message))));
+                slip.help.iter().for_each(|help| println(terminal::wrapped(&sentence(help))));
             }
             errors => println(report::draw_all(errors, terminal::has_colour())),
         }
     }
-}
-
-/// A diagnostic's words with a capital and a full stop.
-fn sentence(words: &str) -> String {
-    let parts = words.split_inclusive("? ").map(|part| {
-        let mut characters = part.chars();
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect::<String>()
-    });
-    let stop = if words.ends_with(['?', '.']) { "" } else { "." };
-    terminal::wrapped(&safe(&(parts.collect::<String>() + stop)))
 }
 
 impl From<Vec<Diagnostic>> for Complaint {

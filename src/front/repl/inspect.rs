@@ -1,31 +1,42 @@
 //! The commands that show something and change nothing.
 
-use super::view::{DIM, View, styled};
-use super::{Complaint, Repl, Reply, files, shelf};
+use super::view::{BOLD, DIM, View, styled};
+use super::{Complaint, Computer, Repl, Reply, files, shelf};
 use crate::front::terminal::{self, println};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::syntax;
-use crate::language::text::{Location, Source};
-use crate::language::wording::counted;
+use crate::language::text::Location;
 use crate::model::bits::CellSet;
-use crate::model::plain::Evaluator;
-use crate::model::typed::{Rules, Value};
+use crate::model::typed::Value;
 use crate::play::notation;
 use crate::play::render::board::Marks;
 use crate::play::render::report::safe;
-use crate::play::session::Session;
+use crate::play::telling::Narrator;
+use crate::play::telling::about::{self, Section};
+use crate::play::telling::review::Review;
+use crate::play::telling::values::described;
 use crate::search::Budget;
-use crate::search::player::{Level, Prospect};
+use crate::search::player::{Level, Request};
 
 /// How many moves' worth of thought `analyse` and `review` get.
 const ANALYSIS_MOVES: u32 = 3;
 const REVIEW_MOVES: u32 = 10;
-/// How many members of a family `eval` lists.
-const MOST_MEMBERS_SHOWN: usize = 20;
 
 pub(super) fn games(_: &mut Repl, _: &str) -> Reply {
     println(shelf::table(&shelf::shipped_games()?));
     println(styled(DIM, "Type `play GAME`, or with options: `play hex size=7`."));
+    Ok(())
+}
+
+pub(super) fn about(repl: &mut Repl, _: &str) -> Reply {
+    let table = repl.table()?;
+    println(table.view().title());
+    for Section { heading, paragraphs } in about::sections(table.session.game(), table.session.has_pie_rule()) {
+        let indent = if heading.is_empty() { "" } else { "  " };
+        if !heading.is_empty() {
+            println(format!("\n{}", styled(BOLD, &heading)));
+        }
+        paragraphs.iter().for_each(|paragraph| println(terminal::wrapped(&format!("{indent}{paragraph}"))));
+    }
     Ok(())
 }
 
@@ -51,9 +62,8 @@ pub(super) fn moves(repl: &mut Repl, _: &str) -> Reply {
     let (session, rules) = (&table.session, table.session.rules());
     let total: f64 = session.weights().iter().map(|weight| *weight as f64).sum();
     let list = if session.is_chance() {
-        let mut weighted: Vec<_> = session.legal().iter().map(|legal| legal.choice()).zip(session.weights()).collect();
-        weighted.sort_unstable();
-        let odds = weighted.iter().map(|(choice, weight)| (choice.written(rules), 100.0 * **weight as f64 / total));
+        let weighted = session.legal().iter().zip(session.weights());
+        let odds = weighted.map(|(legal, weight)| (legal.written(rules), 100.0 * *weight as f64 / total));
         odds.map(|(written, percent)| format!("{written}:{percent:.1}%")).collect::<Vec<_>>().join(" ")
     } else {
         notation::joined(&notation::in_order(rules, session.legal()))
@@ -64,44 +74,75 @@ pub(super) fn moves(repl: &mut Repl, _: &str) -> Reply {
 
 pub(super) fn history(repl: &mut Repl, _: &str) -> Reply {
     let table = repl.table()?;
-    let lines = table.session.numbered_moves();
+    if let Some(opening) = table.session.opening() {
+        println(safe(&format!("From the position: {}", opening.written(table.session.rules()))));
+    }
+    let lines = table.session.numbered_moves(table.session.rules());
     println(if lines.is_empty() { "No moves yet.".to_owned() } else { terminal::wrapped(&safe(&lines.join("\n"))) });
-    if table.session.outcome().is_some() {
+    if table.session.swapped_after().is_some() {
+        println("The players swapped sides after the first turn.");
+    }
+    if table.to_move().is_none() {
         println(table.view().standing());
     }
     Ok(())
 }
 
-pub(super) fn hint(repl: &mut Repl, _: &str) -> Reply {
-    if repl.table()?.session.is_chance() {
-        return Err(Complaint::new("chance is to move, so there is nothing to choose", "`moves` shows the odds"));
+pub(super) fn picture(repl: &mut Repl, _: &str) -> Reply {
+    let table = repl.table_mut()?;
+    if table.session.rules().picture.is_none() {
+        return Err(Complaint::new("this game has no picture of its own to hide", "`board` draws the position"));
     }
-    let (decision, _) = repl.think(Level::Hard, repl.aside_seed())?;
-    let within = |moves: Option<u32>| moves.map(|moves| format!(" within {moves} moves")).unwrap_or_default();
-    let outlook = match decision.prospect {
-        Prospect::Win(Some(1)) => ": it wins at once".to_owned(),
-        Prospect::Win(moves) => format!(": it wins{}", within(moves)),
-        Prospect::Draw => ": it keeps the draw".to_owned(),
-        Prospect::Loss(Some(1)) => ", though it loses at once".to_owned(),
-        Prospect::Loss(moves) => format!(", though against best play it loses{}", within(moves)),
-        Prospect::Odds { win, .. } => format!(": it wins {:.1}% of the time", 100.0 * win),
-        Prospect::Estimate(_) => format!(": it should score {}, which is only an estimate", decision.prospect),
-    };
-    println(format!("Try {}{outlook}.", repl.table()?.view().written(decision.chosen)));
+    table.hides_picture = !table.hides_picture;
+    table.show()
+}
+
+/// The source of the rule that refused the latest move, ended the game, put a player out or binds the player to move.
+pub(super) fn why(repl: &mut Repl, _: &str) -> Reply {
+    let table = repl.table()?;
+    let (session, rules) = (&table.session, table.session.rules());
+    let endings = session.drop_outs().into_iter().map(|(_, ending)| ending).chain(session.deciding_ending());
+    let binding = table.view().binding_rule().map(|rule| &rules.moves[rule].origin);
+    let in_force = endings.map(|ending| &rules.endings[ending].origin).chain(binding).map(|origin| &origin.location);
+    let locations: Vec<&Location> =
+        if repl.obstacles.is_empty() { in_force.collect() } else { repl.obstacles.iter().collect() };
+    if locations.is_empty() {
+        return Err(Complaint::new(
+            "no one rule is behind that",
+            "`about` tells the game in words, and `rules` shows its file",
+        ));
+    }
+    for Location { source, span } in locations {
+        let (first, last) = (source.line_of(span.start), source.line_of(span.end));
+        let lines = &source.text[source.line(first).start..source.line(last).end];
+        println(format!("{}\n{}", styled(DIM, &format!("# {}, line {}", source.name, first + 1)), safe(lines)));
+    }
     Ok(())
 }
 
-type Study = fn(&Session, &View, &Budget, u64) -> Result<String, Box<Diagnostic>>;
+pub(super) fn hint(repl: &mut Repl, _: &str) -> Reply {
+    let table = repl.table()?;
+    table.require_unfinished()?;
+    if table.session.is_chance() && !table.session.may_swap() {
+        return Err(Complaint::new("chance is to move, so there is nothing to choose", "`moves` shows the odds"));
+    }
+    let advice = repl.think(Computer { level: Level::Hard, ..repl.computer }, repl.aside_seed())?;
+    println(terminal::wrapped(&Narrator { has_styles: false, ..*repl.table()?.view() }.hint(&advice)));
+    Ok(())
+}
+
+type Study = fn(&View, &Budget, Request) -> Result<String, Box<Diagnostic>>;
 
 impl Repl {
     /// A seed for a question, which leaves the course of the game as it would have been.
-    fn aside_seed(&self) -> u64 {
+    pub(super) fn aside_seed(&self) -> u64 {
         self.rng.clone().next()
     }
 
     fn study(&self, moves: u32, study: Study) -> Reply {
         let (table, budget) = (self.table()?, self.computer.budget(moves));
-        let work = || study(&table.session, &table.view(), &budget, self.aside_seed());
+        let request = Request { level: Level::Hard, ..self.computer.request(moves, self.aside_seed()) };
+        let work = || study(&table.view(), &budget, request);
         println(terminal::while_showing("Thinking… (Ctrl-C stops)", work)?);
         Ok(())
     }
@@ -113,18 +154,23 @@ pub(super) fn analyse(repl: &mut Repl, _: &str) -> Reply {
 }
 
 pub(super) fn review(repl: &mut Repl, _: &str) -> Reply {
-    repl.study(REVIEW_MOVES, super::review::verdicts)
+    if repl.table()?.session.moves().is_empty() {
+        return Err(Complaint::plain("no move has been made yet"));
+    }
+    repl.study(REVIEW_MOVES, |view, budget, request| {
+        let review = Review::of(view.session, budget, request)?;
+        let mut lines = review.mistakes(view);
+        if lines.iter().any(|line| line.contains(" turn)") || line.contains(" turns)")) {
+            lines.push(styled(DIM, "The turns counted are that player's own."));
+        }
+        lines.push(review.verdict(view));
+        Ok(lines.join("\n"))
+    })
 }
 
 pub(super) fn eval(repl: &mut Repl, expression: &str) -> Reply {
     let table = repl.table()?;
-    let (session, game) = (&table.session, table.session.game());
-    let source = Source::new("eval", None, expression);
-    let tree = syntax::parse_expression(&source)?;
-    let question = game.question(&tree, &source, None)?;
-    let mut evaluator =
-        Evaluator::new(&game.rules, &question.terms, &game.layout, session.position(), session.context());
-    let value = evaluator.value(question.term).map_err(|cause| cause.diagnostic(&Location::new(&source, tree.span)))?;
+    let value = table.session.evaluate(expression)?;
     let highlighted = match &value {
         Value::Cells(cells) => *cells,
         Value::Family(family) => family.cover(),
@@ -133,22 +179,6 @@ pub(super) fn eval(repl: &mut Repl, expression: &str) -> Reply {
     if !highlighted.is_empty() {
         println(format!("\n{}\n\n", table.view().board(Marks { highlighted, ..Marks::default() })));
     }
-    println(terminal::wrapped(&safe(&described(&value, &game.rules))));
+    println(terminal::wrapped(&safe(&described(&value, table.session.rules()))));
     Ok(())
-}
-
-fn described(value: &Value, rules: &Rules) -> String {
-    match value {
-        Value::Cells(cells) => format!("{}: {}", counted(cells.len(), "cell"), value.written(rules)),
-        Value::Family(family) => {
-            let members = family.members();
-            let shown = members.iter().take(MOST_MEMBERS_SHOWN).map(|cells| Value::Cells(*cells).written(rules));
-            let more = if members.len() > MOST_MEMBERS_SHOWN { ", …" } else { "" };
-            format!("{}: [{}{more}]", counted(members.len(), "set"), shown.collect::<Vec<_>>().join(", "))
-        }
-        Value::Directions(directions) => {
-            format!("{}: {}", counted(directions.len(), "direction"), value.written(rules))
-        }
-        _ => value.written(rules),
-    }
 }

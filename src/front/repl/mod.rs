@@ -8,26 +8,33 @@ mod files;
 mod help;
 mod input;
 mod inspect;
-mod review;
+mod paste;
+mod seats;
+mod setup;
 pub(crate) mod shelf;
+mod table;
 mod turns;
 pub(crate) mod view;
 
 use std::time::{Duration, Instant};
 
 use crate::front::terminal::{self, println};
+use crate::language::text::Location;
 use crate::language::wording::abridged;
-use crate::model::resolve::Setting;
 use crate::model::rng::Rng;
+use crate::model::typed::PlayerId;
 use crate::play::render::report::safe;
-use crate::play::session::{self, Seating, Session};
+use crate::play::session::Seating;
+use crate::play::telling::in_paragraphs;
 use crate::search::Budget;
-use crate::search::player::{Level, Player};
+use crate::search::player::{Level, Request};
 use complaint::Complaint;
 use input::Input;
-use view::{View, to_type};
+pub(crate) use table::Table;
+use view::to_type;
 
 /// How the computer plays.
+#[derive(Clone, Copy)]
 pub(crate) struct Computer {
     pub(crate) level: Level,
     pub(crate) time: Duration,
@@ -39,38 +46,29 @@ pub(crate) struct Computer {
 impl Computer {
     pub(crate) const USUAL_TIME: Duration = Duration::from_secs(1);
 
-    /// The budget for so many moves' worth of thought, from now.
+    /// With the strength that a seat has of its own.
+    fn at(self, seating: &Seating, player: PlayerId) -> Self {
+        Self {
+            level: seating.levels[player].unwrap_or(self.level),
+            nodes: seating.nodes[player].or(self.nodes),
+            ..self
+        }
+    }
+
+    /// The time for so many moves' worth of thought, from now.
     fn budget(&self, moves: u32) -> Budget {
-        let deadline = Instant::now().checked_add(self.time.saturating_mul(moves)).filter(|_| self.nodes.is_none());
-        let nodes = self.nodes.map(|nodes| nodes.saturating_mul(moves.into()));
-        Budget { deadline, nodes, threads: self.threads, stop: terminal::stop_flag(), ..Budget::default() }
-    }
-}
-
-/// The game that is being played, and by whom.
-pub(crate) struct Table {
-    session: Session,
-    seating: Seating,
-    /// The options that were set by hand, which outlast a change to the file.
-    settings: Vec<Setting>,
-    /// It remembers what it has solved from one move to the next.
-    player: Player,
-}
-
-impl Table {
-    pub(crate) fn new(session: Session, seating: Seating, settings: &[Setting]) -> Self {
-        // A saved game brings settings of its own.
-        let settings = session::overridden(&session::changed_settings(session.rules()), settings);
-        Self { player: Player::new(session.game()), session, seating, settings }
+        self.budget_of(Some(self.time.saturating_mul(moves)).filter(|_| self.nodes.is_none()))
     }
 
-    /// Puts another game in place of this one, for the same players.
-    fn replace_game(&mut self, session: Session, settings: Vec<Setting>) {
-        (self.player, self.session, self.settings) = (Player::new(session.game()), session, settings);
+    fn budget_of(&self, time: Option<Duration>) -> Budget {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        Budget { deadline, threads: self.threads, stop: terminal::stop_flag(), ..Budget::default() }
     }
 
-    fn view(&self) -> View<'_> {
-        View::new(&self.session, &self.seating)
+    /// The work for so many moves' worth of thought.
+    fn request(&self, moves: u32, seed: u64) -> Request<'static> {
+        let effort = self.nodes.map(|nodes| nodes.saturating_mul(moves.into()));
+        Request { level: self.level, seed, effort, ..Request::default() }
     }
 }
 
@@ -80,6 +78,9 @@ struct Repl {
     rng: Rng,
     /// What followed the last `play`, for `reload` to try again if its file had mistakes.
     last_tried: Option<String>,
+    gathered: Option<paste::Gathered>,
+    /// The rules that stood in the way of the latest line, for `why`.
+    obstacles: Vec<Location>,
     is_leaving: bool,
 }
 
@@ -88,20 +89,22 @@ type Reply = Result<(), Complaint>;
 /// Talks until the input ends.
 pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
     let mut input = Input::new();
-    let mut repl = Repl { table: None, computer, rng: Rng::new(seed), last_tried: None, is_leaving: false };
+    let (rng, (last_tried, gathered, obstacles)) = (Rng::new(seed), Default::default());
+    let mut repl = Repl { table: None, computer, rng, last_tried, gathered, obstacles, is_leaving: false };
     let mut reply = match table {
         Some(table) => repl.sit_down(table),
         None => help::welcome(),
     };
     loop {
-        if let Err(complaint) = reply {
-            complaint.print();
-        }
+        repl.obstacles = reply.as_ref().err().map(Complaint::obstacles).unwrap_or_default();
+        reply.unwrap_or_else(|complaint| complaint.print());
         if repl.is_leaving || terminal::is_closed() {
             return;
         }
         terminal::clear_stop_flag();
-        let Some(line) = input.line(&repl.prompt(), repl.table.as_ref()) else { return };
+        let Some(line) = input.line(&repl.prompt(), repl.table.as_ref()) else {
+            return paste::finish(&mut repl).unwrap_or_else(|complaint| complaint.print());
+        };
         // Where there is no line editor, a Ctrl-C at the prompt sets the flag too.
         terminal::clear_stop_flag();
         reply = commands::obey(&mut repl, line.trim());
@@ -110,10 +113,10 @@ pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
 
 impl Repl {
     fn prompt(&self) -> String {
-        let mover = self
-            .table
-            .as_ref()
-            .and_then(|table| Some(table.seating.name(table.session.to_move()?, table.session.rules())));
+        if self.gathered.is_some() {
+            return "… ".to_owned();
+        }
+        let mover = self.table.as_ref().and_then(|it| Some(it.seating.name(it.to_move()?, it.session.rules())));
         format!("{}> ", safe(&abridged(mover.unwrap_or("tittat"))))
     }
 
@@ -130,15 +133,18 @@ impl Repl {
         let (view, rules) = (table.view(), table.session.rules());
         println(view.title());
         if let Some(about) = &rules.about {
-            println(terminal::wrapped(&safe(&view::in_paragraphs(about))));
+            println(terminal::wrapped(&safe(&in_paragraphs(about))));
         }
         println(format!("\n{}", view.who_plays()));
-        if self.table.is_none() && table.seating.has_person(rules) {
-            let example =
-                table.session.legal().get(table.session.legal().len() / 2).filter(|_| !table.session.is_chance());
+        if self.table.is_none() && table.seating.has_person(rules) && table.session.is_chance() {
+            println(format!("Type {} for the rules, or {}.", to_type("about"), to_type("help")));
+        } else if self.table.is_none() && table.seating.has_person(rules) {
+            // The computer may be about to make the first move, and then the example would be its own.
+            let legal = table.session.legal();
+            let example = legal.get(legal.len() / 2).filter(|_| !table.is_computers_turn());
             let example =
                 example.map(|example| format!(" such as {}", to_type(&example.written(rules)))).unwrap_or_default();
-            println(format!("Type a move{example}, or {} for the commands.", to_type("help")));
+            println(format!("Type a move{example}, {} for the rules, or {}.", to_type("about"), to_type("help")));
         }
         if let Some(news) = view.latest_move() {
             println(format!("\n{news}"));

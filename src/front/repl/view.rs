@@ -1,15 +1,14 @@
-//! A game in progress, in words.
+//! A game in progress, on a terminal.
 
 use anstyle::Style;
 
 use crate::front::terminal;
-use crate::language::wording::in_a_list;
-use crate::model::position::{Move, Outcome};
-use crate::model::typed::{Ending, PlayerId};
-use crate::play::notation::{self, quoted_rule};
+use crate::model::position::Move;
+use crate::play::notation;
 use crate::play::render::board::{self, Marks};
 use crate::play::render::report::safe;
 use crate::play::session::{self, Seating, Session};
+use crate::play::telling::Narrator;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -24,40 +23,32 @@ pub(super) fn to_type(text: &str) -> String {
     if terminal::has_colour() { styled(BOLD, text) } else { format!("`{}`", safe(text)) }
 }
 
-/// Joins the lines that were broken only to fit a file, so that they can be broken again to fit the screen.
-pub(super) fn in_paragraphs(text: &str) -> String {
-    const SHORTEST_FULL_LINE: usize = 70;
-    let (mut joined, mut is_full) = (String::new(), false);
-    for line in text.lines() {
-        joined.push(if is_full && line.starts_with(char::is_alphabetic) { ' ' } else { '\n' });
-        joined += line;
-        is_full = line.chars().count() >= SHORTEST_FULL_LINE && !line.starts_with(' ');
-    }
-    joined.trim_start_matches('\n').to_owned()
-}
-
 /// Every text that it gives is safe to print, and has no line break at its end.
 pub(crate) struct View<'a> {
-    session: &'a Session,
-    seating: &'a Seating,
+    narrator: Narrator<'a>,
+    hides_picture: bool,
+}
+
+impl<'a> std::ops::Deref for View<'a> {
+    type Target = Narrator<'a>;
+
+    fn deref(&self) -> &Narrator<'a> {
+        &self.narrator
+    }
 }
 
 impl<'a> View<'a> {
     pub(crate) fn new(session: &'a Session, seating: &'a Seating) -> Self {
-        Self { session, seating }
+        Self { narrator: Narrator { session, seating, has_styles: true }, hides_picture: false }
     }
 
-    fn player_then(&self, player: PlayerId, words: &str) -> String {
-        let name = self.seating.name(player, self.session.rules());
-        styled(board::player_style(self.session.game(), player).bold(), &format!("{name}{words}"))
+    pub(crate) fn hiding_picture(self, hides_picture: bool) -> Self {
+        Self { hides_picture, ..self }
     }
 
-    pub(super) fn player(&self, player: PlayerId) -> String {
-        self.player_then(player, "")
-    }
-
-    pub(super) fn written(&self, made: Move) -> String {
-        styled(BOLD, &made.written(self.session.rules()))
+    /// What a drawing points out.
+    pub(crate) fn marks(&self) -> Marks {
+        Marks { hides_picture: self.hides_picture, ..Marks::of(self.session) }
     }
 
     pub(crate) fn title(&self) -> String {
@@ -68,23 +59,13 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(super) fn who_plays(&self) -> String {
-        let side = |is_computer: bool| -> Vec<String> {
-            let seats =
-                (0..self.session.rules().seats).filter(|player| self.seating.is_computer[*player] == is_computer);
-            seats.map(|player| self.player(player)).collect()
-        };
-        match (in_a_list(&side(false)), in_a_list(&side(true))) {
-            (people, computer) if people.is_empty() => format!("The computer plays {computer}."),
-            (people, computer) if computer.is_empty() => format!("You play {people}."),
-            (people, computer) => format!("You play {people}; the computer plays {computer}."),
-        }
-    }
-
     /// The board with the players' hands and scores.
     pub(super) fn board(&self, marks: Marks) -> String {
         let (game, position, screen) = (self.session.game(), self.session.position(), terminal::screen());
-        let marks = Marks { names: self.seating.names.clone(), ..marks };
+        let names = (0..self.seating.names.len().min(game.rules.seats))
+            .map(|player| self.seating.name(player, &game.rules).to_owned())
+            .collect();
+        let marks = Marks { names, hides_picture: self.hides_picture, ..marks };
         let parts = [board::text(game, position, &marks, screen), board::panel(game, position, &marks, screen)];
         let parts = parts.iter().map(|part| part.trim_end_matches('\n')).filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join("\n\n")
@@ -92,54 +73,22 @@ impl<'a> View<'a> {
 
     /// The board, and whose turn it is or how the game ended.
     pub(crate) fn position(&self) -> String {
-        format!("{}\n\n{}", self.board(self.session.marks()), self.standing()).trim_start_matches('\n').to_owned()
-    }
-
-    pub(super) fn standing(&self) -> String {
-        let (session, status) = (self.session, self.session.status());
-        let by_rule = session.deciding_rule().map(by_rule).unwrap_or_default();
-        let stage = match session.rules().stages[status.stage()].name.as_str() {
-            "" => String::new(),
-            name => format!(" ({})", safe(name)),
-        };
-        match session.outcome() {
-            Some(Outcome::Win(winner)) => format!("{}{by_rule}.", self.player_then(winner, " wins")),
-            Some(Outcome::Draw) => format!("{}{by_rule}.", styled(BOLD, "Draw")),
-            Some(Outcome::Stuck) => format!("{}.", self.player_then(status.to_move(), " is stuck")),
-            None if session.is_chance() => {
-                format!("{}{stage}, by chance.", self.player_then(status.to_move(), " to move"))
-            }
-            None => format!("{}{stage}.", self.player_then(status.to_move(), " to move")),
-        }
-    }
-
-    /// The move just made, what it said, and who went out after it.
-    pub(crate) fn latest_move(&self) -> Option<String> {
-        let mut lines = Vec::new();
-        if let Some((made, turn)) = self.session.moves().last().zip(self.session.turns().last()) {
-            let (player, made) = (self.player(turn.player), self.written(*made));
-            lines.push(if turn.by_chance {
-                format!("Chance plays {made} for {player}.")
-            } else {
-                format!("{player} plays {made}.")
-            });
-            lines.extend(
-                self.session.sayings().iter().flat_map(|saying| saying.lines()).map(|line| format!("  {}", safe(line))),
-            );
-        }
-        let drop_outs = self.session.drop_outs().into_iter();
-        lines.extend(
-            drop_outs.map(|(player, rule)| format!("{}{}.", self.player_then(player, " is out"), by_rule(rule))),
-        );
-        (!lines.is_empty()).then(|| lines.join("\n"))
+        format!("{}\n\n{}", self.board(self.marks()), self.standing()).trim_start_matches('\n').to_owned()
     }
 
     pub(crate) fn legal_moves_in_brief(&self) -> String {
         let list = notation::listed(self.session.rules(), self.session.legal());
         terminal::wrapped(&format!("Legal moves: {}", safe(&list)))
     }
-}
 
-fn by_rule(ending: &Ending) -> String {
-    format!(", by the rule `{}`", safe(&quoted_rule(&ending.origin.location)))
+    /// The legal moves that the board cannot show.
+    pub(super) fn moves_without_cells(&self) -> Option<String> {
+        let (rules, legal) = (self.session.rules(), self.session.legal());
+        let wordy: Vec<Move> = legal.iter().copied().filter(|legal| legal.choice().cells(rules).1.is_empty()).collect();
+        match wordy.len() {
+            0 => None,
+            all if all == legal.len() => Some(self.legal_moves_in_brief()),
+            _ => Some(terminal::wrapped(&format!("You may also type: {}", safe(&notation::listed(rules, &wordy))))),
+        }
+    }
 }

@@ -32,10 +32,29 @@ lose when count(mine) > 4
 draw when moves > 30
 "#;
 
-/// The shipped games and the awkward one.
+/// A game with every sort of move that names several cells.
+const GAME_OF_SETS: &str = r#"
+game "Sets"
+players A, B
+board grid(3, 3)
+piles
+pieces man, king
+let pairs = line(2, orthogonal)
+place any on pairs within empty
+move pairs within mine to pairs within empty | mine
+take pairs within theirs
+choose (pairs within theirs) to empty
+sow mine along right
+must leave count(mine) < 6
+draw when stuck
+draw when moves > 20
+"#;
+
+/// The shipped games and the awkward ones.
 pub(crate) fn games() -> Vec<Game> {
     let shipped = SHIPPED.iter().map(|(name, _)| Game::compile(&source::shipped(name).unwrap(), &[]).unwrap());
-    shipped.chain(std::iter::repeat_n(Game::of_text(AWKWARD_GAME), 8)).collect()
+    let awkward = [AWKWARD_GAME, GAME_OF_SETS].map(Game::of_text);
+    shipped.chain(awkward.into_iter().flat_map(|game| std::iter::repeat_n(game, 8))).collect()
 }
 
 pub(crate) fn random_game(game: &Game, rng: &mut Rng) -> Session {
@@ -50,44 +69,9 @@ pub(crate) fn random_game(game: &Game, rng: &mut Rng) -> Session {
 
 /// Cuts, repeats and adds pieces of a text.
 pub(crate) fn mangled(text: &str, rng: &mut Rng) -> String {
-    const SCRAPS: [&str; 36] = [
-        "-",
-        "x",
-        "@",
-        " ",
-        " - ",
-        " x ",
-        "->",
-        ".",
-        "...",
-        "1.",
-        ")",
-        ",",
-        "\"",
-        "“",
-        "\n",
-        "\r",
-        "\0",
-        "\u{1b}[2J",
-        "–",
-        "\u{a0}",
-        "\u{200b}",
-        "İ",
-        "ß",
-        "Σ",
-        "…",
-        "ａ",
-        "🙂",
-        "0",
-        "a1",
-        "pass",
-        "#",
-        ":",
-        "=",
-        "!",
-        "٣",
-        "99999999999999999999",
-    ];
+    const SCRAPS: &str = "-|x|@| | - | x |->|.|...|1.|)|,|\"|“|\n|\r|\0|\u{1b}[2J|–|\u{a0}|\u{200b}|İ|ß|Σ|…|ａ|🙂|0|a1|pass|#|:|=|!|٣|\
+        99999999999999999999|+|*|/|;|(|{|}|[|]|--|\\|$1|1-0|×";
+    let scraps: Vec<&str> = SCRAPS.split('|').collect();
     let mut characters: Vec<char> = text.chars().collect();
     for _ in 0..=rng.below(4) {
         let start = rng.below(characters.len() + 1);
@@ -95,8 +79,8 @@ pub(crate) fn mangled(text: &str, rng: &mut Rng) -> String {
         let (replaced, with): (_, Vec<char>) = match rng.below(4) {
             0 => (start..end, Vec::new()),
             1 => (start..start, characters[start..end].repeat(1 + rng.below(3))),
-            2 => (start..end, SCRAPS[rng.below(SCRAPS.len())].chars().collect()),
-            _ => (start..start, SCRAPS[rng.below(SCRAPS.len())].chars().collect()),
+            2 => (start..end, scraps[rng.below(scraps.len())].chars().collect()),
+            _ => (start..start, scraps[rng.below(scraps.len())].chars().collect()),
         };
         characters.splice(replaced, with);
     }
@@ -111,7 +95,9 @@ fn the_reader_survives_any_text_and_reads_back_what_is_written() {
         let game = &games[rng.below(games.len())];
         let mut session = random_game(game, &mut rng);
         let mut again = Session::new(game.clone()).unwrap();
-        again.play_text(&session.numbered_moves().join(" ")).unwrap_or_else(|mistake| panic!("{seed}: {mistake:?}"));
+        again
+            .play_text(&session.numbered_moves(&game.rules).join(" "))
+            .unwrap_or_else(|mistake| panic!("{seed}: {mistake:?}"));
         assert_eq!(again.moves(), session.moves(), "seed {seed}");
 
         let written: Vec<String> = session.moves().iter().map(|made| unmistakable(&game.rules, *made)).collect();

@@ -1,24 +1,25 @@
 //! Reads moves as people type them, and says why one is not legal.
 
+pub(super) mod form;
 #[cfg(test)]
 pub(crate) mod fuzz;
-mod meaning;
+pub(crate) mod in_words;
+pub(super) mod meaning;
 mod obstacle;
 mod position;
 mod reader;
-mod spelling;
+pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(super) mod words;
 
-pub(crate) use obstacle::quoted_rule;
 pub(crate) use position::Draft;
 pub(crate) use reader::Reader;
 
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
-use crate::language::text::Span;
-use crate::language::wording::abridged;
+use crate::language::text::{Location, Span};
+use crate::language::wording::{QUOTES, abridged};
 use crate::model::plain::Context;
 use crate::model::position::{Choice, Move, Position, Verb};
 use crate::model::typed::Rules;
@@ -47,11 +48,28 @@ pub(crate) struct Mistake {
     pub(crate) is_well_formed: bool,
 }
 
+impl Mistake {
+    /// The error, for a text that stands at this place in a file.
+    pub(crate) fn placed_in(self, text: &Location) -> Diagnostic {
+        let start = text.span.start;
+        let location = Location::new(&text.source, Span { start: start + self.span.start, end: start + self.span.end });
+        match self.diagnostic.location {
+            Some(_) => self.diagnostic.also(location, "on this move"),
+            None => self.diagnostic.at(location),
+        }
+    }
+}
+
 /// Moves as they are written, in the order of the board.
 pub(crate) fn in_order(rules: &Rules, moves: &[Move]) -> Vec<String> {
     let mut moves = moves.to_vec();
     moves.sort_by_cached_key(|made| board_order(rules, *made));
     moves.into_iter().map(|made| made.written(rules)).collect()
+}
+
+/// Whether a move is typed as `a1-b2`.
+pub(crate) fn is_step(rules: &Rules, made: Move) -> bool {
+    form::Form::of(rules, made.choice()).is_step()
 }
 
 /// The key by which moves are listed: their sort, then their cells. It is the same in every run.
@@ -97,4 +115,23 @@ pub(crate) fn unmistakable(rules: &Rules, made: Move) -> String {
     }
     let blank_out = |character: char| character.is_control() || words::fold(&character.to_string()) == "\"";
     format!("\"{}\"", written.replace(blank_out, " "))
+}
+
+/// A rule as a message quotes it: on one line, without its comments and effects.
+pub(crate) fn quoted_rule(location: &Location) -> String {
+    const LONGEST: usize = 100;
+    let (mut quote, mut in_text) = (String::new(), false);
+    'lines: for line in location.text().lines() {
+        for word in line.split_whitespace() {
+            if !in_text && word.starts_with('#') {
+                continue 'lines;
+            } else if !in_text && word.eq_ignore_ascii_case("then") {
+                break 'lines;
+            }
+            in_text ^= word.matches(QUOTES).count() % 2 == 1;
+            quote = quote + word + " ";
+        }
+    }
+    let quote = quote.trim_end();
+    quote.char_indices().nth(LONGEST).map_or_else(|| quote.to_owned(), |(end, _)| format!("{}…", &quote[..end]))
 }

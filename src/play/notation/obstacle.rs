@@ -1,12 +1,13 @@
 //! Follows a move through the rules that might have offered it, to the point where it fails.
 
-use super::Situation;
+use super::form::Form;
+use super::{Situation, in_words};
 use crate::language::text::Location;
 use crate::language::wording::abridged;
 use crate::model::bits::{Cell, CellSet};
-use crate::model::plain::{Context, Evaluator};
-use crate::model::position::{Cause, Choice, Piece, Status};
-use crate::model::typed::{Action, MAIN_STAGE, MoveRule, Priority, Rules, TermId};
+use crate::model::plain::{self, Evaluator};
+use crate::model::position::{Cause, Choice, History, Move, Piece, Status};
+use crate::model::typed::{Action, MAIN_STAGE, Priority, Rules, TermId, Value};
 
 /// Why a move is not legal.
 pub(super) struct Obstacle {
@@ -31,74 +32,59 @@ impl Obstacle {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Objection {
     OtherKind,
-    NoneInHand,
     NotFromThere,
+    /// It takes one cell and was given several, or the other way round.
+    OtherSize,
+    NoneInHand,
     NotOffered,
+    NoLanding,
     ConditionFails,
     NoWeight,
     /// The rule does offer it.
-    None,
+    None(Choice),
 }
 
-/// A rule as a message quotes it: on one line, without its comments and effects.
-pub(crate) fn quoted_rule(location: &Location) -> String {
-    const LONGEST: usize = 100;
-    let (mut quote, mut in_text) = (String::new(), false);
-    'lines: for line in location.text().lines() {
-        for word in line.split_whitespace() {
-            if !in_text && word.starts_with('#') {
-                continue 'lines;
-            } else if !in_text && word.eq_ignore_ascii_case("then") {
-                break 'lines;
-            }
-            in_text ^= word.matches(['"', '“', '”']).count() % 2 == 1;
-            quote = quote + word + " ";
-        }
-    }
-    let quote = quote.trim_end();
-    quote.char_indices().nth(LONGEST).map_or_else(|| quote.to_owned(), |(end, _)| format!("{}…", &quote[..end]))
-}
-
-pub(super) fn is_of_sort(action: &Action, choice: Choice) -> bool {
-    match (action, choice) {
-        (Action::ChooseWord(words), Choice::Word(word)) => words.contains(&word),
-        (Action::Place { .. }, Choice::Place { .. })
-        | (Action::Move { .. }, Choice::Move { .. })
-        | (Action::Take(_), Choice::Take(_))
-        | (Action::Pass, Choice::Pass)
-        | (Action::ChooseCell(_), Choice::Cell(_))
-        | (Action::ChooseNumber(_), Choice::Number(_))
-        | (Action::ChooseKind(_), Choice::Kind(_)) => true,
-        _ => false,
-    }
-}
-
-/// Why none of these choices, of which there is at least one, is legal as it was typed.
-pub(super) fn find(situation: &Situation, meanings: &[Choice]) -> Obstacle {
+/// Why none of these forms, of which there is at least one, is a legal move.
+pub(super) fn find(situation: &Situation, meanings: &[Form]) -> Obstacle {
     let inquiry = Inquiry { situation, rules: &situation.game.rules };
     let (rules, meant) = (inquiry.rules, meanings[0]);
-    if let Some(hole) = meant.from().into_iter().chain(meant.to()).find(|cell| rules.board.holes.contains(*cell)) {
-        return format!("no such cell as {}, which is a hole in the board", inquiry.name(hole)).into();
+    if let Some(hole) = ((meant.first_cells() | meant.last_cells()) & rules.board.holes).iter().next() {
+        return format!("no such cell as {}, which is a hole in the board", inquiry.name(CellSet::of(hole))).into();
     }
-    if situation.legal.iter().any(|legal| meanings.contains(&legal.choice())) {
+    let is_placed_otherwise = |(legal, form): (Move, Form)| match (meant, form) {
+        (Form::Cells(cells), Form::Place(_, placed)) => cells == placed,
+        (Form::Place(kind, cells), Form::Cells(placed)) => cells == placed && legal.choice().chosen() == kind as i64,
+        _ => false,
+    };
+    if inquiry.legal().any(is_placed_otherwise) {
         let how = if rules.writes_kinds { "with its kind of piece" } else { "as the cell alone" };
         return format!("in this game a placement is written {how}").into();
     }
-    if let Some(cell) = inquiry.blocked_piece(meanings) {
-        let blocked = || format!("the piece on {} has no move", inquiry.name(cell)).into();
+    if let Form::Cells(cells) = meant
+        && inquiry.legal().all(|(_, form)| form.is_step())
+        && inquiry.empty_one(cells).is_none()
+    {
+        let blocked = || format!("the piece on {} has no move", inquiry.name(cells)).into();
         let held_back = || inquiry.stage_in_force().or_else(|| inquiry.outranked());
-        return inquiry.not_mine(cell).map(Obstacle::from).or_else(held_back).unwrap_or_else(blocked);
+        return inquiry.not_mine(cells).map(Obstacle::from).or_else(held_back).unwrap_or_else(blocked);
     }
     let stage = &rules.stages[Status::of(situation.position).stage()];
-    let tried = stage.rules.iter().map(|index| &rules.moves[*index]).flat_map(|rule| {
-        let fitting = meanings.iter().filter(|choice| is_of_sort(&rule.action, **choice));
-        fitting.map(move |choice| (rule, *choice))
+    let tried = stage.rules.iter().flat_map(|rule| {
+        meanings.iter().filter(|form| form.suits(&rules.moves[*rule].action)).map(move |form| (*rule, *form))
     });
     // A rule can fail here without being at fault, as play never asked it: it was outranked.
-    let judged = tried.filter_map(|(rule, choice)| Some((inquiry.objection(rule, choice).ok()?, rule, choice)));
-    match judged.min_by_key(|(objection, ..)| std::cmp::Reverse(*objection)) {
-        Some((objection, rule, choice)) => inquiry.word(objection, rule, choice),
-        None => inquiry.stage_in_force().unwrap_or_else(|| inquiry.no_rule(meant)),
+    let judged = tried.filter_map(|(rule, form)| Some((inquiry.objection(rule, form).ok()?, rule, form)));
+    let nearness = |(objection, rule, _): &(Objection, usize, Form)| {
+        let is_offered = matches!(objection, Objection::None(_));
+        (
+            !is_offered,
+            is_offered.then(|| rules.moves[*rule].priority),
+            (!is_offered).then_some(std::cmp::Reverse(*objection)),
+        )
+    };
+    match judged.min_by_key(nearness) {
+        Some((objection, rule, form)) => inquiry.word(objection, rule, form),
+        None => inquiry.stage_in_force().or_else(|| inquiry.outranked()).unwrap_or_else(|| inquiry.no_rule(meant)),
     }
 }
 
@@ -108,163 +94,228 @@ struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    fn name(&self, cell: Cell) -> String {
-        abridged(self.rules.board.name(cell))
+    fn name(&self, cells: CellSet) -> String {
+        abridged(&cells.iter().map(|cell| self.rules.board.name(cell)).collect::<Vec<_>>().join("+"))
     }
 
     fn me(&self) -> String {
         abridged(&self.rules.players[self.situation.context.me].name)
     }
 
+    fn legal(&self) -> impl Iterator<Item = (Move, Form)> {
+        self.situation.legal.iter().map(|legal| (*legal, Form::of(self.rules, legal.choice())))
+    }
+
     fn piece(&self, cell: Cell) -> Option<Piece> {
         self.situation.game.layout.piece(self.situation.position, cell)
     }
 
-    /// A piece that was named alone while pieces are being moved, and that begins no move.
-    fn blocked_piece(&self, meanings: &[Choice]) -> Option<Cell> {
-        let Some(&Choice::Cell(cell)) = meanings.iter().find(|choice| matches!(choice, Choice::Cell(_))) else {
-            return None;
-        };
-        let only_steps = self.situation.legal.iter().all(|legal| legal.choice().from().is_some());
-        (only_steps && self.piece(cell).is_some()).then_some(cell)
+    fn empty_one(&self, cells: CellSet) -> Option<CellSet> {
+        cells.iter().find(|cell| self.piece(*cell).is_none()).map(CellSet::of)
     }
 
-    fn not_mine(&self, cell: Cell) -> Option<String> {
-        let Some(piece) = self.piece(cell) else {
+    fn not_mine(&self, cells: CellSet) -> Option<String> {
+        if let Some(cell) = self.empty_one(cells) {
             return Some(format!("there is no piece on {}", self.name(cell)));
-        };
-        let owner = piece.owner.filter(|owner| *owner != self.situation.context.me)?;
+        }
+        let other = |cell| Some((cell, self.piece(cell)?.owner.filter(|owner| *owner != self.situation.context.me)?));
+        let (cell, owner) = cells.iter().find_map(other)?;
         let owner = abridged(&self.rules.players[owner].name);
-        Some(format!("the piece on {} is {owner}'s, and {} is to move", self.name(cell), self.me()))
+        Some(format!("the piece on {} is {owner}'s, and {} is to move", self.name(CellSet::of(cell)), self.me()))
     }
 
-    fn objection(&self, rule: &MoveRule, choice: Choice) -> Result<Objection, Cause> {
-        let Situation { game, position, context, .. } = self.situation;
-        let mut ask = game.evaluator(position, Context::clone(context));
-        let holds = |ask: &mut Evaluator, cells: TermId, cell: Cell| Ok(ask.cells(cells)?.contains(cell));
-        let names = |ask: &mut Evaluator, kinds: &[TermId], kind: usize| {
-            kinds.iter().try_fold(false, |found, term| Ok(found || ask.kind(*term)? == kind))
-        };
-        let is_offered = match (&rule.action, choice) {
-            (Action::Place { kinds, cells }, Choice::Place { kind, to }) => {
-                if !names(&mut ask, kinds, kind)? {
-                    return Ok(Objection::OtherKind);
-                }
-                if game.layout.hand_at(context.me, kind).is_some_and(|at| position[at] == 0) {
-                    return Ok(Objection::NoneInHand);
-                }
-                holds(&mut ask, *cells, to)?
-            }
-            (Action::Move { from: origins, to: targets }, Choice::Move { from, to }) => {
-                if self.piece(from).is_none() || !holds(&mut ask, *origins, from)? {
-                    return Ok(Objection::NotFromThere);
-                }
-                ask.context.from = CellSet::of(from);
-                from != to && holds(&mut ask, *targets, to)?
-            }
-            (Action::Take(cells), Choice::Take(cell)) => self.piece(cell).is_some() && holds(&mut ask, *cells, cell)?,
-            (Action::ChooseCell(cells), Choice::Cell(cell)) => holds(&mut ask, *cells, cell)?,
-            (Action::ChooseKind(kinds), Choice::Kind(kind)) => names(&mut ask, kinds, kind)?,
-            (Action::ChooseNumber(ranges), Choice::Number(number)) => {
-                ranges.iter().try_fold(false, |found, range| {
-                    Ok(found || (ask.number(range.0)?..=ask.number(range.1)?).contains(&number))
-                })?
-            }
-            _ => true,
+    fn objection(&self, rule: usize, form: Form) -> Result<Objection, Cause> {
+        let (Situation { game, position, context, .. }, rule) = (self.situation, &self.rules.moves[rule]);
+        let mut ask = game.evaluator(position, context.clone());
+        let offered = plain::candidates(&mut ask, &rule.action)?;
+        let Some(&choice) = offered.iter().find(|choice| Form::of(self.rules, **choice) == form) else {
+            return self.why_not_offered(&mut ask, &rule.action, form, &offered);
         };
         ask.context.consider(self.rules, choice);
-        Ok(if !is_offered {
-            Objection::NotOffered
-        } else if !rule.when.as_ref().map_or(Ok(true), |(when, _)| ask.truth(*when))? {
+        Ok(if !rule.when.as_ref().map_or(Ok(true), |(when, _)| ask.truth(*when))? {
             Objection::ConditionFails
         } else if rule.weight.map_or(Ok(1), |weight| ask.number(weight))? <= 0 {
             Objection::NoWeight
         } else {
-            Objection::None
+            Objection::None(choice)
         })
     }
 
-    fn word(&self, objection: Objection, rule: &MoveRule, choice: Choice) -> Obstacle {
-        let (location, quote) = (&rule.origin.location, quoted_rule(&rule.origin.location));
-        let by_rule = |what: String| Obstacle::at(format!("the rule `{quote}` {what}"), location, "the rule");
-        let kind = |kind: usize| abridged(&self.rules.kinds[kind].name);
-        match (objection, choice) {
-            (Objection::OtherKind, Choice::Place { kind: placed, .. }) => {
-                by_rule(format!("does not place `{}`", kind(placed)))
+    fn why_not_offered(
+        &self,
+        ask: &mut Evaluator,
+        action: &Action,
+        form: Form,
+        offered: &[Choice],
+    ) -> Result<Objection, Cause> {
+        let Situation { game, position, context, .. } = self.situation;
+        let holds = |ask: &mut Evaluator, term: TermId| -> Result<bool, Cause> {
+            Ok(match ask.value(term)? {
+                Value::Family(family) => family.members().contains(&form.first_cells()),
+                Value::Cells(cells) => form.first_cells().single().is_some_and(|cell| cells.contains(cell)),
+                _ => false,
+            })
+        };
+        let is_filled = self.empty_one(form.first_cells()).is_none();
+        match action {
+            Action::Place { kinds, .. } | Action::PlaceSet { kinds, .. } => {
+                let mut kinds = kinds.iter().map(|kind| ask.kind(*kind)).collect::<Result<Vec<_>, _>>()?;
+                kinds.retain(|kind| !matches!(form, Form::Place(named, _) if named != *kind));
+                if kinds.is_empty() {
+                    return Ok(Objection::OtherKind);
+                } else if kinds
+                    .iter()
+                    .all(|kind| game.layout.hand_at(context.me, *kind).is_some_and(|at| position[at] == 0))
+                {
+                    return Ok(Objection::NoneInHand);
+                }
             }
-            (Objection::NoneInHand, Choice::Place { kind: placed, .. }) if self.rules.writes_kinds => {
+            Action::Move { from, .. } | Action::MoveSet { from, .. } if !is_filled || !holds(ask, *from)? => {
+                return Ok(Objection::NotFromThere);
+            }
+            Action::ChoosePair { from, .. } if !holds(ask, *from)? => return Ok(Objection::NotFromThere),
+            Action::Sow { cells, .. } if is_filled && holds(ask, *cells)? => return Ok(Objection::NoLanding),
+            _ => {}
+        }
+        let has_its_size =
+            |choice: &Choice| Form::of(self.rules, *choice).last_cells().len() == form.last_cells().len();
+        let fits = offered.iter().any(has_its_size) || offered.is_empty() && form.last_cells().len() < 2;
+        Ok(if fits { Objection::NotOffered } else { Objection::OtherSize })
+    }
+
+    fn word(&self, objection: Objection, index: usize, form: Form) -> Obstacle {
+        let (game, rule) = (self.situation.game, &self.rules.moves[index]);
+        let location = &rule.origin.location;
+        let by_rule = |what: String| match in_words::brief(in_words::action(game, index)) {
+            Some(words) => Obstacle::at(format!("{what} (the rule is to {words})"), location, "the rule"),
+            None => Obstacle::at(what, location, "the rule"),
+        };
+        let kind = |kind: usize| abridged(&self.rules.kinds[kind].name);
+        let (first, last) = (form.first_cells(), form.last_cells());
+        let moves_nothing = matches!(rule.action, Action::ChoosePair { .. });
+        let needs_pieces = matches!(rule.action, Action::Take(_) | Action::TakeSet(_) | Action::Sow { .. });
+        match (objection, form) {
+            (Objection::OtherKind, Form::Place(placed, _)) => {
+                by_rule(format!("`{}` cannot be placed now", kind(placed)))
+            }
+            (Objection::NoneInHand, Form::Place(placed, _)) => {
                 format!("{} has no `{}` in hand", self.me(), kind(placed)).into()
             }
+            (Objection::NoneInHand, _) if self.legal().all(|(_, form)| form.is_step()) => {
+                format!("{} has no pieces left in hand, and must move one that is on the board", self.me()).into()
+            }
             (Objection::NoneInHand, _) => format!("{} has no pieces left in hand", self.me()).into(),
-            (Objection::NotFromThere, Choice::Move { from, .. }) => (self.not_mine(from).map(Obstacle::from))
+            (Objection::NotFromThere, _) => (self.not_mine(first).filter(|_| !moves_nothing).map(Obstacle::from))
                 .or_else(|| self.stage_in_force())
-                .unwrap_or_else(|| by_rule(format!("does not move the piece on {}", self.name(from)))),
+                .unwrap_or_else(|| by_rule(format!("no move starts from {} now", self.name(first)))),
+            (Objection::NoLanding, _) => {
+                by_rule(format!("the pieces on {} would have nowhere to fall", self.name(first)))
+            }
             (Objection::ConditionFails, _) => {
                 let condition = rule.when.as_ref().map_or(location, |(_, condition)| condition);
-                let reason = format!("the condition `{}` of the rule `{quote}` does not hold", quoted_rule(condition));
+                let what = rule.origin.called.as_deref().map_or("that".to_owned(), in_words::one_line);
+                let reason = match in_words::brief(in_words::condition(game, index)) {
+                    Some(words) => format!("{what} is allowed only when {words}"),
+                    None => format!("{what} is not allowed now"),
+                };
                 Obstacle::at(reason, condition, "this does not hold")
             }
-            (Objection::NoWeight, _) => by_rule("gives it no chance".to_owned()),
-            (Objection::None, _) => self.outranked().unwrap_or_else(|| self.no_rule(choice)),
-            (_, Choice::Move { from, to }) if from == to => "a piece must move to another cell".to_owned().into(),
-            (_, Choice::Place { to, .. } | Choice::Move { to, .. }) if self.is_taken(to) => {
-                format!("{} is taken", self.name(to)).into()
+            (Objection::NoWeight, _) => Obstacle::at("it has no chance of happening".to_owned(), location, "the rule"),
+            (Objection::None(choice), _) => {
+                let outranked = self.outranked().filter(|_| self.priority_in_force() < Some(rule.priority));
+                outranked.or_else(|| self.ruled_out(Move::new(index, choice))).unwrap_or_else(|| self.no_rule(form))
             }
-            (_, Choice::Move { from, to }) => {
-                by_rule(format!("does not lead from {} to {}", self.name(from), self.name(to)))
+            (_, Form::Step(..)) if first == last => "a move must go to another cell".to_owned().into(),
+            (_, Form::Step(..)) if first.len() != last.len() && !moves_nothing => {
+                "it must put down as many pieces as it lifts".to_owned().into()
             }
-            (_, Choice::Take(cell)) if self.piece(cell).is_none() => {
-                format!("there is no piece on {}", self.name(cell)).into()
-            }
-            _ => by_rule(format!("does not offer {}", abridged(&choice.written(self.rules)))),
+            _ if needs_pieces && self.empty_one(last).is_some() => self.not_mine(last).unwrap_or_default().into(),
+            (Objection::OtherSize, _) if last.len() > 1 => by_rule(format!("no move takes in {} cells", last.len())),
+            (Objection::OtherSize, _) => by_rule("it needs several cells, with `+` between them".to_owned()),
+            _ => match (self.taken(&rule.action, form), form) {
+                (Some(cell), _) => format!("{} is taken", self.name(CellSet::of(cell))).into(),
+                (_, Form::Step(..)) => {
+                    by_rule(format!("there is no move from {} to {}", self.name(first), self.name(last)))
+                }
+                (_, Form::Other(_)) => by_rule("that cannot be chosen".to_owned()),
+                _ => by_rule(format!("{} cannot be played", self.name(last))),
+            },
         }
     }
 
-    /// Whether the piece on a cell is what keeps others off it. One that can be captured is not.
-    fn is_taken(&self, cell: Cell) -> bool {
-        let owner = |cell: Cell| self.piece(cell).map(|piece| piece.owner);
-        let lands_on_its_like = |choice: Choice| match choice {
-            Choice::Place { to, .. } | Choice::Move { to, .. } => owner(to) == owner(cell),
-            _ => false,
+    /// A cell whose piece is what keeps others off it. One that can be captured or covered does not.
+    fn taken(&self, action: &Action, form: Form) -> Option<Cell> {
+        let puts_down = |action: &Action| {
+            matches!(
+                action,
+                Action::Place { .. } | Action::PlaceSet { .. } | Action::Move { .. } | Action::MoveSet { .. }
+            )
         };
-        owner(cell).is_some() && !self.situation.legal.iter().any(|legal| lands_on_its_like(legal.choice()))
+        let landing = |form: Form| if let Form::Step(from, to) = form { to - from } else { form.last_cells() };
+        let owner = |cell: Cell| self.piece(cell).map(|piece| piece.owner);
+        let placing = self
+            .legal()
+            .filter(|(legal, _)| legal.rule().is_some_and(|rule| puts_down(&self.rules.moves[rule].action)));
+        let landed_on = placing.fold(CellSet::EMPTY, |cells, (_, form)| cells | landing(form));
+        let keeps_off =
+            |cell: &Cell| owner(*cell).is_some() && landed_on.iter().all(|other| owner(other) != owner(*cell));
+        landing(form).iter().find(keeps_off).filter(|_| puts_down(action))
+    }
+
+    /// The `must leave` rule that a move breaks.
+    fn ruled_out(&self, offered: Move) -> Option<Obstacle> {
+        let Situation { game, position, positions, .. } = self.situation;
+        let mut history = History::new(self.rules, &game.layout);
+        history.begin();
+        positions.iter().for_each(|earlier| history.push(earlier));
+        let broken = plain::breach(self.rules, &game.layout, position, &history, offered)?;
+        Some(Obstacle::at(
+            in_words::leave(game, broken),
+            &self.rules.leaves[broken].origin.location,
+            "it breaks this rule",
+        ))
     }
 
     /// The rule of the first legal move; `None` if a pass is forced.
-    fn rule_in_force(&self) -> Option<&MoveRule> {
-        Some(&self.rules.moves[self.situation.legal.first()?.rule()?])
+    fn rule_in_force(&self) -> Option<usize> {
+        self.situation.legal.first()?.rule()
+    }
+
+    fn priority_in_force(&self) -> Option<Priority> {
+        Some(self.rules.moves[self.rule_in_force()?].priority)
     }
 
     fn outranked(&self) -> Option<Obstacle> {
         let rule = self.rule_in_force()?;
-        let why = match rule.priority {
-            Priority::Chance => "chance is to move",
-            Priority::Must => "another move is compulsory",
+        let reason = match self.priority_in_force()? {
+            Priority::Chance => "chance is to move".to_owned(),
+            Priority::Must => in_words::compulsion(self.situation.game, rule),
             Priority::Ordinary => return None,
         };
-        let reason = format!("{why}, by the rule `{}`", quoted_rule(&rule.origin.location));
-        Some(Obstacle::at(reason, &rule.origin.location, "this rule comes first"))
+        Some(Obstacle::at(reason, &self.rules.moves[rule].origin.location, "this rule comes first"))
     }
 
     fn stage_in_force(&self) -> Option<Obstacle> {
-        let stage = Some(Status::of(self.situation.position).stage()).filter(|stage| *stage != MAIN_STAGE)?;
-        let (name, location) = (abridged(&self.rules.stages[stage].name), &self.rule_in_force()?.origin.location);
-        let reason = format!("{} must go on in the stage `{name}`, by the rule `{}`", self.me(), quoted_rule(location));
-        Some(Obstacle::at(reason, location, "this rule is in force"))
+        let rule = self.rule_in_force().filter(|_| Status::of(self.situation.position).stage() != MAIN_STAGE)?;
+        let words = in_words::brief(in_words::move_rule(self.situation.game, rule));
+        let reason = format!(
+            "{} must first finish the turn{}",
+            self.me(),
+            words.map(|words| format!(": {words}")).unwrap_or_default()
+        );
+        Some(Obstacle::at(reason, &self.rules.moves[rule].origin.location, "this rule is in force"))
     }
 
-    fn no_rule(&self, choice: Choice) -> Obstacle {
-        let what = match choice {
-            Choice::Place { .. } | Choice::Cell(_) => "place a piece",
-            Choice::Move { .. } => "move a piece",
-            Choice::Take(_) => "take a piece",
-            Choice::Pass => "pass",
-            Choice::Number(_)
-            | Choice::Kind(_)
-            | Choice::Word(_)
-            | Choice::Pair { .. }
-            | Choice::Sow { .. }
-            | Choice::Sets { .. } => "choose that",
+    fn no_rule(&self, form: Form) -> Obstacle {
+        let what = match form {
+            Form::Cells(_) if self.legal().all(|(_, form)| form.is_step()) => {
+                return "a move names the cell that it starts from, and then where it goes".to_owned().into();
+            }
+            Form::Cells(_) | Form::Place(..) => "place a piece",
+            Form::Step(..) => "move a piece",
+            Form::Take(_) => "take a piece",
+            Form::Other(Choice::Pass) => "pass",
+            Form::Other(_) => "choose that",
         };
         format!("no rule lets {} {what} now", self.me()).into()
     }

@@ -110,12 +110,17 @@ fn numbered_cells_are_not_move_numbers() {
 #[test]
 fn chosen_words_may_have_spaces_and_marks() {
     let game = Game::of_text(AWKWARD_GAME);
-    let count = |text: &str| Session::new(game.clone()).unwrap().try_text(text).unwrap().len();
+    let count = |text: &str| {
+        Session::new(game.clone()).unwrap().trying(|it| it.play_text(text).map(|()| it.moves().len())).unwrap()
+    };
     assert_eq!(["take it", "take  it it", "take, it", "\"take\" it", "Yes, please! don’t"].map(count), [1, 2, 2, 2, 2]);
     assert_read(&game, &["Take It"], "Take It");
     assert_read(&game, &["take it"], "take it");
     let game = small("board cells(a)\nchoose \"take all\"\nchoose \"take one\" when moves > 0");
-    assert_refused(&game, &[("take one", "`take one` is not legal: the condition `moves > 0`")]);
+    assert_refused(
+        &game,
+        &[("take one", "`take one` is not legal: that is allowed only when the number of moves so far is more than 0")],
+    );
 }
 
 #[test]
@@ -123,12 +128,13 @@ fn an_illegal_placement_is_told_why() {
     let cases = [
         ("b2 b2", "b2 is taken"),
         ("d4", "no such cell (the board runs from a1 to c3)"),
+        ("2b", "the column comes before the row, as in `b2`"),
         ("hello", "no such move"),
         ("pass", "no rule lets X pass"),
         ("a1 b1 a2 b2 a3 c3", "the game is over, and X has won"),
     ];
     assert_refused(&shipped("tic-tac-toe"), &cases);
-    assert_refused(&shipped("reversi"), &[("a1", "flanked(it)` does not offer a1")]);
+    assert_refused(&shipped("reversi"), &[("a1", "a1 cannot be played")]);
     assert_refused(
         &shipped("wild"),
         &[("b2", "written with its kind"), ("y@b2", "no such kind"), ("x@b9", "no such cell")],
@@ -140,17 +146,17 @@ fn an_illegal_placement_is_told_why() {
 #[test]
 fn an_illegal_step_is_told_why() {
     let cases = [
-        ("a1 c3 a1-a2", "the condition `hand = 0`"),
+        ("a1 c3 a1-a2", "allowed only when your hand is empty"),
         ("a1 b1 c1 a2 c2 b3 b2", "X has no pieces left in hand"),
         ("a1 b1 c1 a2 c2 b3 b1-b2", "the piece on b1 is O's"),
         ("a1 b1 c1 a2 c2 b3 b2-c3", "there is no piece on b2"),
         ("a1 b1 c1 a2 c2 b3 a1-b1", "b1 is taken"),
-        ("a1 b1 c1 a2 c2 b3 a1-c3", "does not lead from a1 to c3"),
+        ("a1 b1 c1 a2 c2 b3 a1-c3", "no move from a1 to c3"),
         ("a1 b1 c1 a2 c2 b3 a1d4", "no such cell as d4"),
     ];
     assert_refused(&shipped("two-part"), &cases);
-    assert_refused(&shipped("draughts"), &[("c3-d4 f6-e5 a3-b4", "another move is compulsory"), ("a1", "has no move")]);
-    assert_refused(&shipped("nine-mens-morris"), &[("a1 b2 d1 d2 g1 g7", "must go on in the stage")]);
+    assert_refused(&shipped("draughts"), &[("c3-d4 f6-e5 a3-b4", "compulsory"), ("a1", "has no move")]);
+    assert_refused(&shipped("nine-mens-morris"), &[("a1 b2 d1 d2 g1 g7", "must first finish the turn")]);
     assert_refused(
         &small("board cells(a)\nchance choose 1..6 weight chosen - 1\npass"),
         &[("1", "no chance"), ("pass", "chance is to move")],
@@ -160,7 +166,57 @@ fn an_illegal_step_is_told_why() {
 #[test]
 fn a_rule_is_quoted_without_its_comments_and_effects() {
     let game = small("board cells(a)\npass\nchoose \"now # then\" # a note\n  when moves > 0 then again");
-    assert_refused(&game, &[("now # then", "the rule `choose \"now # then\" when moves > 0` does")]);
+    assert_eq!(super::quoted_rule(&game.rules.moves[1].origin.location), "choose \"now # then\" when moves > 0");
+}
+
+#[test]
+fn the_members_of_a_set_are_typed_in_any_order_and_listed_in_the_boards() {
+    let game = small(
+        "board grid(3, 2)\nlet pairs = line(2, orthogonal)\nplace on pairs within empty\n\
+        move [mine] to pairs within empty | mine\ntake pairs within filled",
+    );
+    let texts = ["b1+a1 c2+c1 b1+a1-b2+a2 xc2+c1", "A1 + B1, c1 +c2 a1+b1a2+b2 xc1+ c2"];
+    assert_read(&game, &texts, "a1+b1 c1+c2 a1+b1-a2+b2 xc1+c2");
+    let start = Session::new(game.clone()).unwrap();
+    let listed = super::in_order(start.rules(), start.legal());
+    assert_eq!(listed, ["a1+b1", "a1+a2", "b1+c1", "b1+b2", "c1+c2", "a2+b2", "b2+c2"]);
+    let cases = [
+        ("a1+b2", "a1+b2 cannot be played"),
+        ("c2", "it needs several cells"),
+        ("a1+b1+c1", "no move takes in 3 cells"),
+        ("a1+a1", "names a cell twice"),
+        ("a1+d1", "no such cell as d1"),
+        ("a1+b1 b1+c1", "b1 is taken"),
+        ("a1+b1 c1+c2 a1+b1-a2", "as many pieces as it lifts"),
+        ("a1+b1 xb1+c1", "no piece on c1"),
+    ];
+    assert_refused(&game, &cases);
+}
+
+#[test]
+fn pairs_and_sowing_are_typed_and_refused() {
+    let pairs = small("board grid(3, 1)\nchoose {a1, b1} to step(from, right)");
+    assert_read(&pairs, &["a1-b1 b1c1", "a1-b1-c1"], "a1-b1 b1-c1");
+    assert_refused(&pairs, &[("c1-b1", "no move starts from c1"), ("a1-c1", "no move from a1 to c1")]);
+    let pits = small("board grid(4, 1)\nshared pieces seed\npiles\nstart 2 of seed on all\nsow all - b1 along right");
+    assert_read(&pits, &["A1"], "a1");
+    assert_refused(&pits, &[("a1-c1", "no rule"), ("d1", "nowhere to fall"), ("b1", "b1 cannot be played")]);
+}
+
+#[test]
+fn a_move_is_told_which_must_leave_it_breaks() {
+    let game = small(
+        "board grid(4, 1)\nplace on empty\nmust take theirs & d1\ntake mine\nmust leave no mine & a1 called \"the corner is barred\"\n\
+        must leave some filled\nmust leave highest count(mine & {c1, d1})",
+    );
+    let cases = [
+        ("a1", "`a1` is not legal: the corner is barred"),
+        ("b1", "make the number of your pieces that are one of c1 and d1 as high as it can"),
+        ("d1 xd1", "your turn must end so that there is a piece"),
+    ];
+    assert_refused(&game, &cases);
+    let again = small("board grid(2, 1)\nplace on empty\ntake theirs\nmust leave not repeated(2) called \"ko\"");
+    assert_refused(&again, &[("a1 xa1", "is not legal: ko")]);
 }
 
 #[test]

@@ -28,14 +28,14 @@ impl Session {
     }
 
     /// Who dropped out on the way to this position, and by which rule.
-    pub(crate) fn drop_outs(&self) -> Vec<(PlayerId, &Ending)> {
+    pub(crate) fn drop_outs(&self) -> Vec<(PlayerId, usize)> {
         let rules = self.rules();
         let before =
             self.previous_position().map(Status::of).or(self.opening.as_ref().map(|draft| draft.status(rules)));
-        let losses = self.endings_applied().iter().map(|ending| &rules.endings[*ending]);
-        let mut losses = losses.filter(|ending| ending.verdict == Verdict::Lose).peekable();
+        let is_loss = |ending: &usize| rules.endings[*ending].verdict == Verdict::Lose;
+        let mut losses = self.endings_applied().iter().copied().filter(is_loss).peekable();
         // The mover can go first, by an end rule; those who are stuck follow in turn order.
-        let mover_lost = losses.peek().is_some_and(|ending| ending.trigger == Trigger::AfterMove);
+        let mover_lost = losses.peek().is_some_and(|ending| rules.endings[*ending].trigger == Trigger::AfterMove);
         let first = before.map_or(0, |_| self.latest_mover() + usize::from(!mover_lost));
         let in_turn = (0..rules.seats).map(|step| (first + step) % rules.seats);
         let is_newly_out =

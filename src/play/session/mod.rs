@@ -1,10 +1,13 @@
 //! A game in progress: its moves, how it ended, undo, and saved games.
 
+mod changes;
 mod decision;
 mod evidence;
+mod numbering;
 mod opening;
 mod pie;
-#[cfg(feature = "system")]
+mod questions;
+mod reloading;
 pub(crate) mod saved;
 mod seating;
 mod settings;
@@ -14,6 +17,9 @@ mod tests;
 
 use std::sync::{Mutex, PoisonError};
 
+pub(crate) use changes::Change;
+pub(crate) use questions::Advice;
+pub(crate) use reloading::Reloaded;
 #[cfg(feature = "system")]
 pub(crate) use saved::open;
 pub(crate) use seating::Seating;
@@ -23,7 +29,7 @@ pub(crate) use stuck::stuck_error;
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
 use crate::model::plain::{self, Context};
-use crate::model::position::{Machine, Move, Outcome, Position, Status};
+use crate::model::position::{Choice, Machine, Move, Outcome, Position, Status};
 use crate::model::rng::Rng;
 use crate::model::typed::{PlayerId, Rules};
 use crate::play::notation::{self, Draft, Mistake, Reader, Situation};
@@ -57,8 +63,7 @@ pub(crate) struct Session {
     endings: Vec<Vec<usize>>,
     /// Moves taken back, the next to redo last.
     undone: Vec<Move>,
-    /// After how many moves the players changed sides, by the pie rule.
-    swapped_after: Option<usize>,
+    pie: pie::Pie,
 }
 
 impl Session {
@@ -67,22 +72,10 @@ impl Session {
         machine.history().begin();
         machine.start().map_err(|fault| Faulted { fault, moves: Vec::new() }.diagnostic(&game))?;
         let (true_game, opening, legal, weights, moves, turns) = Default::default();
-        let (positions, endings, undone, swapped_after) = Default::default();
+        let (positions, endings, undone, pie) = Default::default();
         let machine = Mutex::new(machine);
-        let mut session = Self {
-            game,
-            true_game,
-            machine,
-            opening,
-            legal,
-            weights,
-            moves,
-            turns,
-            positions,
-            endings,
-            undone,
-            swapped_after,
-        };
+        let mut session =
+            Self { game, true_game, machine, opening, legal, weights, moves, turns, positions, endings, undone, pie };
         session.record_position();
         Ok(session)
     }
@@ -130,6 +123,14 @@ impl Session {
         !self.weights().is_empty()
     }
 
+    /// The pass of a player who has no other move.
+    pub(crate) fn only_pass(&self) -> Option<Move> {
+        match self.legal[..] {
+            [only] if only.choice() == Choice::Pass && !self.is_chance() => Some(only),
+            _ => None,
+        }
+    }
+
     /// Chance's pick, or any legal move. The game must not be over.
     pub(crate) fn random_move(&self, rng: &mut Rng) -> Move {
         self.legal[if self.is_chance() { rng.weighted(&self.weights) } else { rng.below(self.legal.len()) }]
@@ -146,21 +147,6 @@ impl Session {
 
     pub(crate) fn written_moves(&self) -> Vec<String> {
         self.moves.iter().map(|made| made.written(self.rules())).collect()
-    }
-
-    /// A line for each round of play: `1. b2 a1`.
-    pub(crate) fn numbered_moves(&self) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        let mut previous = usize::MAX;
-        for (made, turn) in self.moves.iter().zip(&self.turns) {
-            let written = notation::unmistakable(self.rules(), *made);
-            match lines.last_mut().filter(|_| turn.player >= previous) {
-                Some(line) => *line += &format!(" {written}"),
-                None => lines.push(format!("{}. {written}", lines.len() + 1)),
-            }
-            previous = turn.player;
-        }
-        lines
     }
 
     pub(crate) fn root(&self) -> Root<'_> {
@@ -198,7 +184,7 @@ impl Session {
         Ok(())
     }
 
-    /// Makes the moves of a text, up to the first that fails. Its error has the moves before it.
+    /// Makes the moves of a plain list, up to the first that fails. Its error has the moves before it.
     pub(crate) fn play_text(&mut self, text: &str) -> Result<(), Mistake> {
         let mut reader = Reader::new(text);
         while let Some(read) = reader.next(&self.situation()) {
@@ -215,26 +201,35 @@ impl Session {
         Ok(())
     }
 
-    /// The moves of a text, if all of them can be made. The game stays as it is.
-    pub(crate) fn try_text(&mut self, text: &str) -> Result<Vec<Move>, Mistake> {
-        let (made, undone) = (self.moves.len(), self.undone.clone());
-        let tried = self.play_text(text).map(|()| self.moves[made..].to_vec());
-        while self.moves.len() > made {
-            self.undo();
+    /// Does something that makes moves, and then takes them back.
+    pub(crate) fn trying<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
+        let (made, undone, pie) = (self.moves.len(), self.undone.clone(), self.pie);
+        let result = attempt(self);
+        self.go_back_to(made);
+        (self.undone, self.pie) = (undone, pie);
+        result
+    }
+
+    /// Takes back all but the first so many moves.
+    pub(crate) fn go_back_to(&mut self, kept: usize) {
+        if kept < self.moves.len() {
+            self.undone.extend(self.moves.drain(kept..).rev());
+            self.turns.truncate(kept);
+            self.positions.truncate(kept + 1);
+            self.endings.truncate(kept + 1);
+            self.pie.swapped_after = self.pie.swapped_after.filter(|after| *after <= kept);
+            self.restore();
         }
-        self.undone = undone;
-        tried
+    }
+
+    pub(crate) fn forget_undone(&mut self) {
+        self.undone.clear();
     }
 
     /// Takes back the last move, if there is one.
     pub(crate) fn undo(&mut self) -> Option<Move> {
-        let undone = self.moves.pop()?;
-        self.undone.push(undone);
-        self.turns.pop();
-        self.positions.pop();
-        self.endings.pop();
-        self.swapped_after = self.swapped_after.filter(|after| *after <= self.moves.len());
-        self.restore();
+        let undone = *self.moves.last()?;
+        self.go_back_to(self.moves.len() - 1);
         Some(undone)
     }
 
@@ -285,6 +280,6 @@ impl Clone for Session {
         let mut copy = Self::new(self.game.clone()).expect("this game has started once");
         self.moves.iter().try_for_each(|made| copy.play(*made)).expect("these moves have been made once");
         let (true_game, opening, endings) = (self.true_game.clone(), self.opening.clone(), self.endings.clone());
-        Self { true_game, opening, endings, undone: self.undone.clone(), swapped_after: self.swapped_after, ..copy }
+        Self { true_game, opening, endings, undone: self.undone.clone(), pie: self.pie, ..copy }
     }
 }

@@ -22,7 +22,9 @@ impl Session {
     pub(crate) fn afresh(&self, draft: Draft) -> Result<Self, Box<Diagnostic>> {
         let session = Self::drafted(&self.game, draft)?;
         let true_game = self.true_game.as_ref().map(|game| game.starting_at(session.position()));
-        Ok(Self { true_game, ..session })
+        let mut session = Self { true_game, ..session };
+        session.ask_for_pie_rule(self.pie_rule_asked());
+        Ok(session)
     }
 
     /// The present position: as it was given, if no move has been made since.

@@ -1,20 +1,30 @@
 //! Who sits at the table.
 
+use super::Session;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::wording::abridged;
+use crate::language::wording::{QUOTES, abridged};
 use crate::model::typed::{MOST_PLAYERS, PlayerId, Rules};
+use crate::search::player::Level;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Seating {
-    /// What to call the first few players, in place of the names that the rules give them.
+    /// What to call the first few players. Those who are left out, or empty, have the names that the rules give them.
     pub(crate) names: Vec<String>,
     pub(crate) is_computer: [bool; MOST_PLAYERS],
+    /// The computer's level and its work for a move, where a seat has its own.
+    pub(crate) levels: [Option<Level>; MOST_PLAYERS],
+    pub(crate) nodes: [Option<u64>; MOST_PLAYERS],
+    /// Who gave up, of the last two players.
+    pub(crate) resigned: Option<PlayerId>,
+    /// Whether the first two have changed sides since the game began.
+    is_swapped: bool,
 }
 
 impl Default for Seating {
     /// A person first, and then the computer.
     fn default() -> Self {
-        Self { names: Vec::new(), is_computer: std::array::from_fn(|player| player > 0) }
+        let (names, levels, nodes, resigned, is_swapped) = Default::default();
+        Self { names, is_computer: std::array::from_fn(|player| player > 0), levels, nodes, resigned, is_swapped }
     }
 }
 
@@ -35,12 +45,40 @@ impl Seating {
     }
 
     pub(crate) fn split_names(list: &str) -> Vec<String> {
-        let tidy = |name: &str| abridged(name.replace(char::is_control, " ").trim().trim_matches(['"', '“', '”']));
+        let tidy = |name: &str| abridged(name.replace(char::is_control, " ").trim().trim_matches(QUOTES));
         list.split([',', ';']).map(tidy).filter(|name| !name.is_empty()).collect()
     }
 
     pub(crate) fn name<'a>(&'a self, player: PlayerId, rules: &'a Rules) -> &'a str {
-        self.names.get(player).unwrap_or(&rules.players[player].name)
+        self.names.get(player).filter(|name| !name.is_empty()).unwrap_or(&rules.players[player].name)
+    }
+
+    /// Moves people to the sides that the pie rule has given them in this game.
+    pub(crate) fn follow(&mut self, session: &Session) {
+        self.set_swapped(session.swapped_after().is_some());
+    }
+
+    pub(super) fn set_swapped(&mut self, is_swapped: bool) {
+        if std::mem::replace(&mut self.is_swapped, is_swapped) != is_swapped {
+            self.names.resize(2, String::new());
+            self.names.swap(0, 1);
+            self.names.truncate(self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
+            self.is_computer.swap(0, 1);
+            self.levels.swap(0, 1);
+            self.nodes.swap(0, 1);
+        }
+    }
+
+    /// Takes levels such as `easy` or `X=easy, O=hard`. One that names no player is for all.
+    pub(crate) fn set_levels(&mut self, list: &str, rules: &Rules) -> Result<(), Box<Diagnostic>> {
+        for word in super::setting_words(list) {
+            let (players, name) = word.split_once('=').unwrap_or(("all", &word));
+            let unknown = || Diagnostic::new(Code::Usage, format!("there is no level `{}`", abridged(name)));
+            let level =
+                Level::named(name).ok_or_else(|| unknown().help("the levels are `easy`, `medium` and `hard`"))?;
+            self.find(players, rules)?.into_iter().for_each(|player| self.levels[player] = Some(level));
+        }
+        Ok(())
     }
 
     pub(crate) fn has_person(&self, rules: &Rules) -> bool {

@@ -31,7 +31,7 @@ fn undo_forgets_repetitions() {
 fn moves_can_be_redone_until_another_is_played() {
     let mut session = after(Game::shipped("tic-tac-toe", &[]), "b2 a1");
     let (second, first) = (session.undo(), session.undo());
-    assert!(session.try_text("c3 c3").is_err() && session.try_text("c3").is_ok() && session.moves().is_empty());
+    assert!(session.trying(|it| it.play_text("c3 c3")).is_err() && session.moves().is_empty());
     assert_eq!(session.next_to_redo(), first);
     session.play_text("b2").unwrap();
     assert_eq!(session.next_to_redo(), second);
@@ -65,13 +65,16 @@ fn a_stuck_player_is_an_error() {
 fn drop_outs_come_with_their_rules() {
     let game = small("A, B, C, D", "place on empty when me != B\nmiddle: lose when to = b2\nidle: lose when stuck");
     let session = after(game, "b2");
-    let outs: Vec<_> =
-        session.drop_outs().iter().map(|(player, rule)| (*player, rule.origin.label.clone().unwrap())).collect();
+    let outs: Vec<_> = session
+        .drop_outs()
+        .iter()
+        .map(|(player, rule)| (*player, session.rules().endings[*rule].origin.label.clone().unwrap()))
+        .collect();
     assert_eq!(outs, [(0, "middle".to_owned()), (1, "idle".to_owned())]);
 }
 
 #[test]
 fn a_round_holds_every_move_of_each_turn() {
     let session = after(small("X, O", "place on empty then again if to in row(1)"), "a1 a2 b1 b2 c2");
-    assert_eq!(session.numbered_moves(), ["1. a1 a2 b1 b2", "2. c2"]);
+    assert_eq!(session.numbered_moves(session.rules()), ["1. a1 a2 b1 b2", "2. c2"]);
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::text::{Location, Source, Span};
-use crate::language::wording::{abridged, nearest};
+use crate::language::wording::{QUOTES, abridged, nearest};
 
 pub(super) const HEADING: &str = "tittat saved game";
-pub(super) const FORMAT: u32 = 1;
-const KEYS: [&str; 6] = ["game", "path", "options", "names", "computer", "moves"];
+/// The latest format. A game is saved in the earliest that can hold it.
+const FORMAT: u32 = 2;
+const KEYS: [&str; 11] =
+    ["game", "path", "options", "names", "computer", "level", "position", "pie", "swapped", "resigned", "moves"];
 
 /// Where the value of each field stands.
 pub(super) struct Fields {
@@ -17,6 +19,11 @@ pub(super) struct Fields {
     pub(super) options: Option<Location>,
     pub(super) names: Option<Location>,
     pub(super) computer: Option<Location>,
+    pub(super) level: Option<Location>,
+    pub(super) position: Option<Location>,
+    pub(super) pie: Option<Location>,
+    pub(super) swapped: Option<Location>,
+    pub(super) resigned: Option<Location>,
     /// All the rest of the file.
     pub(super) moves: Location,
 }
@@ -67,11 +74,11 @@ impl Fields {
         let missing = |what: &str, help: &str| {
             Diagnostic::new(Code::Missing, format!("the saved game has no `{what}:`")).at(heading.clone()).help(help)
         };
-        let [game, path, options, names, computer, moves] = values;
+        let [game, path, options, names, computer, level, position, pie, swapped, resigned, moves] = values;
         let game = game.filter(|game| !game.text().is_empty());
         let game = game.ok_or_else(|| missing("game", "name it before the moves: `game: tic-tac-toe`"))?;
         let moves = moves.ok_or_else(|| missing("moves", "the file may have been cut short"))?;
-        Ok(Self { game, path, options, names, computer, moves })
+        Ok(Self { game, path, options, names, computer, level, position, pie, swapped, resigned, moves })
     }
 
     /// The moves, with spaces in place of comments so that offsets stay true.
@@ -80,7 +87,7 @@ impl Fields {
         for character in self.moves.text().chars() {
             match character {
                 '\n' => (in_quotes, in_comment) = (false, false),
-                '"' | '“' | '”' => in_quotes = !in_quotes,
+                _ if QUOTES.contains(&character) => in_quotes = !in_quotes,
                 '#' if !in_quotes => in_comment = true,
                 _ => {}
             }
@@ -95,12 +102,12 @@ impl Fields {
 }
 
 fn check_heading(heading: &Location) -> Result<(), Box<Diagnostic>> {
-    let first_line = format!("a saved game starts with the line `{HEADING}, format {FORMAT}`");
+    let first_line = format!("a saved game starts with the line `{HEADING}, format 1`");
     let (message, help) =
         match after_heading(heading.text()).map(|words| words.iter().find_map(|word| word.parse::<u32>().ok())) {
-            Some(Some(FORMAT)) => return Ok(()),
+            Some(Some(1..=FORMAT)) => return Ok(()),
             Some(Some(later)) if later > FORMAT => (
-                format!("this game was saved in format {later}, and this tittat reads only format {FORMAT}"),
+                format!("this game was saved in format {later}, and this tittat reads only up to format {FORMAT}"),
                 "load it with a newer tittat".to_owned(),
             ),
             Some(_) => ("the saved game does not give its format".to_owned(), first_line),

@@ -1,18 +1,50 @@
-//! How a saved game names its rule file, so that it is found again after either has been moved.
+//! Saved games on disk, and how one names its rule file so that it is found again after either has been moved.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::{is_saved_game, load_with, text};
+use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source;
 use crate::language::text::Source;
-use crate::language::wording::abridged;
+use crate::language::wording::{QUOTES, abridged};
+use crate::model::resolve::Setting;
+use crate::play::session::{Seating, Session};
+
+/// The `path` of a shipped game whose name could also be that of a user's file.
+const BUILT_IN: &str = "(built in)";
+
+/// Starts the game of a rule file, or takes up a saved game.
+pub(crate) fn open(source: &Arc<Source>, settings: &[Setting]) -> Result<(Session, Seating), Vec<Diagnostic>> {
+    if is_saved_game(source) {
+        return load(source, settings);
+    }
+    let session = Session::new(Game::compile(source, settings)?).map_err(|error| vec![*error])?;
+    Ok((session, Seating::default()))
+}
+
+/// Writes the whole file or nothing, and over no file but an older saved game.
+pub(crate) fn save(session: &Session, seating: &Seating, path: &Path) -> Result<(), Box<Diagnostic>> {
+    let holds_text = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if holds_text && !source::open_file(path).is_ok_and(|old| is_saved_game(&old)) {
+        let message = format!("`{}` is not a saved game, so it was left as it is", path.display());
+        return Err(Diagnostic::new(Code::File, message).help("save under another name").into());
+    }
+    source::write_text(path, &text(session, seating, references(session.game().source(), path)))
+}
+
+/// Plays through a saved game. `settings` override its own.
+pub(crate) fn load(saved: &Arc<Source>, settings: &[Setting]) -> Result<(Session, Seating), Vec<Diagnostic>> {
+    load_with(saved, settings, |game, full_path| find(saved, game, full_path))
+}
 
 /// The `game` and `path` fields: the way from the saved game to the rule file, and the file's full path.
 /// A shipped game has only its name.
 pub(super) fn references(rule_file: &Source, saved: &Path) -> (String, String) {
     let Some(path) = &rule_file.path else {
-        return (rule_file.name.trim_end_matches(".tat").to_owned(), String::new());
+        let name = rule_file.name.trim_end_matches(".tat");
+        return (name.to_owned(), if source::yields_to_files(name) { BUILT_IN } else { "" }.to_owned());
     };
     // The file itself may be a link, beside which its bases are looked for.
     let full = real_folder(path).join(path.file_name().unwrap_or_default());
@@ -23,13 +55,14 @@ pub(super) fn references(rule_file: &Source, saved: &Path) -> (String, String) {
     (if is_path(&way) { way } else { format!("./{way}") }, written(&full))
 }
 
-pub(super) fn find(saved: &Source, game: &str, full_path: Option<&str>) -> Result<Arc<Source>, Box<Diagnostic>> {
+fn find(saved: &Source, game: &str, full_path: Option<&str>) -> Result<Arc<Source>, Box<Diagnostic>> {
     let game = unquoted(game);
     let folder = saved.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     if !is_path(game) {
         let beside = folder.join(format!("{game}.tat"));
         let otherwise = || if beside.is_file() { source::open_file(&beside) } else { source::open(game) };
-        return source::shipped(game).map_or_else(otherwise, Ok);
+        let is_shipped = !source::yields_to_files(game) || full_path == Some(BUILT_IN);
+        return source::shipped(game).filter(|_| is_shipped).map_or_else(otherwise, Ok);
     }
     let portable = game.replace('\\', "/");
     let name = Path::new(&portable).file_name().unwrap_or_default();
@@ -46,7 +79,7 @@ pub(super) fn find(saved: &Source, game: &str, full_path: Option<&str>) -> Resul
 }
 
 fn unquoted(value: &str) -> &str {
-    value.trim_matches(['"', '“', '”'])
+    value.trim_matches(QUOTES)
 }
 
 fn is_path(game: &str) -> bool {
