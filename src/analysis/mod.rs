@@ -3,3 +3,6 @@
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod matches;
+mod repeats;
+#[cfg(test)]
+mod samples;

@@ -1,5 +1,6 @@
 //! Tests of `tittat check`, of `tittat engine` and of the library.
 
+mod claims;
 mod engine;
 mod library;
 mod manual;
@@ -23,9 +24,10 @@ fn path_of(file: &Value) -> PathBuf {
     file["path"].as_str().unwrap().into()
 }
 
-/// Whether a diagnostic is the one meant by `CODE [line=N] [says=WORD] [moves=LENGTH]`.
+/// Whether a diagnostic is the one meant by `CODE[|CODE] [line=N] [says=WORD] [moves=LENGTH]`.
 fn fits(diagnostic: &Value, expected: &str) -> bool {
     let (code, details) = expected.split_once(' ').unwrap_or((expected, ""));
+    let Some(code) = code.split('|').find(|code| diagnostic["code"] == *code) else { return false };
     let severity = if WARNINGS.contains(&code) { "warning" } else { "error" };
     let holds = |detail: &str| match detail.split_once('=').unwrap() {
         ("line", line) => diagnostic["line"].as_u64() == line.parse().ok(),
@@ -33,7 +35,7 @@ fn fits(diagnostic: &Value, expected: &str) -> bool {
         ("moves", length) => diagnostic["moves"].as_array().map(Vec::len) == length.parse().ok(),
         unknown => panic!("{unknown:?}"),
     };
-    diagnostic["code"] == code && diagnostic["severity"] == severity && details.split_whitespace().all(holds)
+    diagnostic["severity"] == severity && details.split_whitespace().all(holds)
 }
 
 /// The moves of a finding must be playable, and lead to the same error in play.

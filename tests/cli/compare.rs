@@ -57,3 +57,18 @@ fn large_games_are_the_same_only_by_proof() {
     let unsure = sandbox.run(&["compare", "connect-four", "reworded.tat", "--json", "--time", "0.3"]);
     assert_eq!((unsure.code, &unsure.json()["same"]), (3, &Value::Null));
 }
+
+#[test]
+fn a_game_is_never_said_to_lack_a_move_that_it_has() {
+    let sandbox = Sandbox::new();
+    for (name, board) in [("wide.tat", "4, 3"), ("tall.tat", "3, 5")] {
+        sandbox.write(name, format!("game \"Other\" extends \"tic-tac-toe\"\nboard grid({board})"));
+    }
+    let reason = |first, second| sandbox.run(&["compare", first, second, "--json"]).json()["reason"].clone();
+    assert_eq!(reason("wide.tat", "tic-tac-toe"), "wide.tat allows d1, and tic-tac-toe has no such move.");
+    assert_eq!(reason("tic-tac-toe", "wide.tat"), "wide.tat allows d1, and tic-tac-toe has no such move.");
+    let reason = reason("tall.tat", "wide.tat");
+    let named = reason.as_str().unwrap().split([' ', ',']).nth(2).unwrap();
+    let is_on_both = sandbox.run(&["show", "wide.tat", "--moves", named]).code == 0;
+    assert_eq!(reason.as_str().unwrap().contains("no such move"), !is_on_both, "{reason}");
+}

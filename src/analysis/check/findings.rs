@@ -5,20 +5,21 @@ use std::sync::Arc;
 use super::explore::{Event, Exploration, Lap, Overlap, last_lap, overlap_after};
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::text::Location;
 use crate::language::wording::abridged;
-use crate::model::position::{Choice, Layout, Move, Outcome, Position, Status};
-use crate::model::typed::{Action, MAIN_STAGE, Priority, Rules, Trigger, Uses, Verdict};
+use crate::model::position::{Cause, Choice, Move, Outcome};
+use crate::model::typed::{Priority, Rules, Uses, Verdict};
 use crate::play::render::board::{self, Marks, Screen};
+use crate::play::session::stuck_error;
 use crate::search::{Faulted, Root};
 
 /// The errors and warnings that an exploration has a game for.
 pub(super) fn of(game: &Game, exploration: &Exploration) -> Vec<Diagnostic> {
     let worded = |(event, moves): &(Event, Vec<Move>)| {
         let diagnostic = match *event {
+            Event::Fault(fault) if fault.cause == Cause::TooManyTargets => return None,
             Event::Fault(fault) => return Some(faulted(game, &Faulted { fault, moves: moves.clone() })),
-            Event::Ends(Outcome::Stuck) => stuck(game, Root { game, moves }.machine().ok()?.position()),
-            Event::Ends(_) => return None,
+            Event::Ends(Outcome::Stuck) => stuck_error(game, Root { game, moves }.machine().ok()?.position()),
+            Event::Ends(_) | Event::DecidedBy(_) => return None,
             Event::Conflict(rule) => conflict(&game.rules, overlap_after(game, moves, rule)?)?,
             Event::Endless => endless(game, last_lap(game, moves)?),
         };
@@ -45,59 +46,35 @@ fn drawn(game: &Game, moves: &[Move]) -> Option<String> {
     Some([board::text, board::panel].map(|draw| draw(game, machine.position(), &marks, Screen::PLAIN)).concat())
 }
 
-/// The `game` statement, which stands for the file as a whole.
-fn heading(game: &Game) -> Location {
-    let (source, file) = &game.program.files[0];
-    Location::new(source, file.statements.first().map(|statement| statement.span).unwrap_or_default())
-}
-
 /// A fault in an inherited rule also points at the file that inherits it.
 fn pointing_home(diagnostic: Diagnostic, game: &Game) -> Diagnostic {
     match &diagnostic.location {
         Some(location) if !Arc::ptr_eq(&location.source, game.source()) => {
-            diagnostic.also(heading(game), "this variant inherits the rule")
+            diagnostic.also(game.heading(), "this variant inherits the rule")
         }
         _ => diagnostic,
     }
 }
 
-fn stuck(game: &Game, position: &Position) -> Diagnostic {
-    let (rules, layout) = (&*game.rules, &*game.layout);
-    let me = Status::of(position).to_move();
-    let hands: Vec<usize> = (0..rules.kinds.len()).filter_map(|kind| layout.hand_at(me, kind)).collect();
-    let only_places = rules.moves.iter().all(|rule| matches!(rule.action, Action::Place { .. }));
-    let cures = "say what happens with `lose when stuck`, `draw when stuck` or `pass when stuck`";
-    let help = if rules.moves.is_empty() {
-        "there is no move rule: add one, such as `place on empty`".to_owned()
-    } else if only_places && layout.set(position, Layout::EMPTY_AT).is_empty() {
-        format!("the board is full: add `draw when no empty`, or {cures}")
-    } else if only_places && !hands.is_empty() && hands.iter().all(|at| position[*at] == 0) {
-        format!("their hand is empty: give them more pieces or a `move` rule, or {cures}")
-    } else {
-        cures.to_owned()
-    };
-    let message = format!("{} has no move, and no rule says what happens", abridged(&rules.players[me].name));
-    let silent = rules.endings.iter().filter(|ending| ending.trigger != Trigger::AfterMove).take(3);
-    let mut origins = rules.stages[MAIN_STAGE].rules.iter().map(|rule| &rules.moves[*rule].origin);
-    let location =
-        origins.find(|origin| !origin.inherited).map_or_else(|| heading(game), |origin| origin.location.clone());
-    let diagnostic = Diagnostic::new(Code::Stuck, message).at(location).help(help);
-    silent
-        .fold(diagnostic, |diagnostic, rule| diagnostic.also(rule.origin.location.clone(), "this does not apply there"))
-}
-
 fn conflict(rules: &Rules, Overlap { first, hidden }: Overlap) -> Option<Diagnostic> {
     let (winner, loser) = (&rules.moves[first.rule()?].origin, &rules.moves[hidden.rule()?].origin);
+    let written = abridged(&first.written(rules));
+    if rules.moves[first.rule()?].first_copy == rules.moves[hidden.rule()?].first_copy {
+        let message = format!("two copies of this rule offer the move `{written}`, with different effects");
+        let help = "only the first copy counts: keep them apart with `when`, or let the move show which is meant, \
+                    as `choose A to B` does";
+        return Some(Diagnostic::new(Code::Conflict, message).at(loser.location.clone()).help(help));
+    }
     let cure = match (&winner.label, first.choice()) {
         (Some(label), _) if winner.inherited && !loser.inherited => {
             format!("to replace that rule, label this one `{}:`; or keep their moves apart", abridged(label))
         }
-        (_, Choice::Place { .. } | Choice::Move { .. }) if first.choice() == hidden.choice() => {
+        (_, Choice::Place { .. } | Choice::Move { .. } | Choice::Sets { .. }) if first.choice() == hidden.choice() => {
             "keep their moves apart, or make them one rule with an `if` on the effect".to_owned()
         }
         _ => "keep their moves apart, or give them different names".to_owned(),
     };
-    let message = format!("two rules offer the move `{}`, with different effects", abridged(&first.written(rules)));
+    let message = format!("two rules offer the move `{written}`, with different effects");
     let warning = Diagnostic::new(Code::Conflict, message).at(loser.location.clone());
     Some(
         warning.help(format!("only the first rule counts: {cure}")).also(winner.location.clone(), "this rule makes it"),
@@ -109,10 +86,11 @@ fn endless(game: &Game, Lap { moves: lap, drifts }: Lap) -> Diagnostic {
     let passing = rules.endings.iter().find(|ending| ending.verdict == Verdict::Pass).map(|ending| &ending.origin);
     let origins = lap.iter().filter_map(|made| made.rule().map(|rule| &rules.moves[rule].origin).or(passing));
     let location =
-        origins.min_by_key(|origin| origin.inherited).map_or_else(|| heading(game), |it| it.location.clone());
+        origins.min_by_key(|origin| origin.inherited).map_or_else(|| game.heading(), |it| it.location.clone());
     let moves = if lap.len() == 1 { "move".to_owned() } else { format!("{} moves", lap.len()) };
     let cure = if drifts {
-        "a var changes on the way, so `repeated` cannot stop it: add a limit such as `draw when moves >= 200`"
+        "a var changes on the way, so no position repeats: leave it aside, as in `draw when repeated(3, score)`, \
+         or add a limit such as `draw when moves >= 200`"
     } else if lap.iter().all(|made| *made == Move::FORCED_PASS) {
         "nobody has a move: add `draw when everyone stuck`"
     } else if lap.iter().all(|made| made.rule().is_some_and(|rule| rules.moves[rule].priority == Priority::Chance)) {
@@ -124,4 +102,24 @@ fn endless(game: &Game, Lap { moves: lap, drifts }: Lap) -> Diagnostic {
     };
     let help = format!("the last {moves} can be played again and again; {cure}");
     Diagnostic::new(Code::Endless, "play can go round for ever").at(location).help(help)
+}
+
+/// Notes on the faults that positions have, but no game was found to reach.
+pub(super) fn doubts(rules: &Rules, exploration: &Exploration) -> Vec<String> {
+    let worded = |event: Event| match event {
+        Event::Ends(Outcome::Stuck) => Some("a player is stuck".to_owned()),
+        Event::Fault(fault) => Some(fault.diagnostic(rules).message),
+        Event::Conflict(rule) => {
+            Some(format!("{} is in conflict with another rule", rules.moves[rule].origin.quoted()))
+        }
+        Event::Endless => Some("play goes round for ever".to_owned()),
+        Event::Ends(_) | Event::DecidedBy(_) => None,
+    };
+    let note = |fault: String| {
+        format!("not ruled out: a game in which {fault}; `repeated` cut short each way there that was tried")
+    };
+    let mut notes: Vec<String> = exploration.doubts().filter_map(worded).map(note).collect();
+    notes.sort_unstable();
+    notes.dedup();
+    notes
 }

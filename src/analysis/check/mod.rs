@@ -19,11 +19,12 @@ pub(crate) use report::Report;
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::text::Source;
-use crate::model::position::Move;
 use crate::model::resolve::Setting;
+use crate::model::typed::Origin;
+use crate::play::notation::quoted_rule;
 use crate::play::session::Session;
 use crate::search::Root;
-use explore::{Allowance, Exploration};
+use explore::{Allowance, Coverage, Exploration};
 use report::Explored;
 
 /// What is spent on exploring one game at an effort of 1.
@@ -37,8 +38,6 @@ const MOST_BYTES: f64 = 2e9;
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub(crate) settings: Vec<Setting>,
-    /// Moves to make before exploring, as typed.
-    pub(crate) moves: String,
     /// How many times the usual amount of work to spend.
     pub(crate) effort: f64,
     pub(crate) seed: u64,
@@ -48,7 +47,7 @@ pub(crate) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { settings: Vec::new(), moves: String::new(), effort: 1.0, seed: 0, stop: Arc::default() }
+        Self { settings: Vec::new(), effort: 1.0, seed: 0, stop: Arc::default() }
     }
 }
 
@@ -59,50 +58,55 @@ impl Options {
             bytes: (BYTES * self.effort).min(MOST_BYTES) as usize,
             listing_work: (LISTING_WORK * self.effort) as u64,
             sampling_work: (SAMPLING_WORK * self.effort) as u64,
+            watches_leaves: false,
             seed: self.seed,
             stop: Arc::clone(&self.stop),
         }
     }
 }
 
+/// Takes a new game to the point from which it is to be explored.
+pub(crate) type Prelude<'a> = &'a dyn Fn(Session) -> Result<Session, Vec<Diagnostic>>;
+
 pub(crate) fn check(source: &Arc<Source>, options: &Options) -> Report {
-    match Game::compile(source, &options.settings) {
-        Ok(game) => check_game(&game, options),
-        Err(diagnostics) => Report { diagnostics, ..Report::default() },
-    }
+    check_after(source, options, &Ok)
+}
+
+pub(crate) fn check_after(source: &Arc<Source>, options: &Options, prelude: Prelude) -> Report {
+    let checked = Game::compile(source, &options.settings).and_then(|game| match Session::new(game.clone()) {
+        Ok(session) => Ok(check_from(&game, prelude(session)?.root(), options)),
+        Err(_) => Ok(check_game(&game, options)),
+    });
+    checked.unwrap_or_else(|diagnostics| Report { diagnostics, ..Report::default() })
 }
 
 /// Checks a game that compiles. Its own settings count, not those of `options`.
 pub(crate) fn check_game(game: &Game, options: &Options) -> Report {
-    let opening = match opening(game, &options.moves) {
-        Ok(moves) => moves,
-        Err(error) => return Report { diagnostics: vec![*error], ..Report::default() },
-    };
+    check_from(game, Root { game, moves: &[] }, options)
+}
+
+/// Only the exploring begins at `root`.
+fn check_from(game: &Game, root: Root, options: &Options) -> Report {
     let allowance = options.allowance();
-    let exploration = Exploration::of(Root { game, moves: &opening }, &allowance);
+    let is_from_the_start = root.moves.is_empty() && root.game.rules.opening.is_none();
+    let watchful = Allowance { watches_leaves: is_from_the_start, ..allowance.clone() };
+    let exploration = Exploration::of(root, &watchful);
     let mut report = Report { explored: Some(Explored::new(&game.rules, &exploration)), ..Report::default() };
-    report.diagnostics = [game.unused(), findings::of(game, &exploration)].concat();
-    let from_the_start = opening.is_empty().then_some(exploration);
-    if let Some(exploration) = &from_the_start {
-        let (warnings, note) = never_applies::find(game, exploration, &allowance);
+    report.diagnostics = [game.unused(), findings::of(root.game, &exploration)].concat();
+    if exploration.coverage != Coverage::Part {
+        report.notes = findings::doubts(&game.rules, &exploration);
+    }
+    if is_from_the_start {
+        let (warnings, notes) = never_applies::find(root.game, &exploration, &watchful);
         report.diagnostics.extend(warnings);
-        report.notes.extend(note);
+        report.notes.extend(notes);
     }
     report.notes.extend(oddities::notes(game));
     try_extremes(game, &allowance, &mut report);
-    expectations::run(game, from_the_start, options, &mut report);
+    expectations::run(game, (root, exploration), options, &mut report);
     report.stopped = allowance.is_stopped();
     tidy(&mut report.diagnostics, game.source());
     report
-}
-
-fn opening(game: &Game, text: &str) -> Result<Vec<Move>, Box<Diagnostic>> {
-    if text.trim().is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut session = Session::new(game.clone())?;
-    session.play_text(text).map_err(|mistake| mistake.diagnostic)?;
-    Ok(session.moves().to_vec())
 }
 
 /// Compiles the game with each option at its limits, and looks briefly for errors in play there.
@@ -137,13 +141,20 @@ fn try_extremes(game: &Game, allowance: &Allowance, report: &mut Report) {
     }
 }
 
+impl Origin {
+    /// The rule as a message names it.
+    fn quoted(&self) -> String {
+        format!("`{}`", quoted_rule(&self.location))
+    }
+}
+
 /// Keeps the first diagnostic of each code at each place, and puts them in file order, bases last.
 fn tidy(diagnostics: &mut Vec<Diagnostic>, source: &Arc<Source>) {
-    let spot = |found: &Diagnostic| {
+    let place = |found: &Diagnostic| {
         let location = found.location.as_ref()?;
         Some((Some(location.source.name.clone()).filter(|_| !Arc::ptr_eq(&location.source, source)), location.span))
     };
     let mut seen = HashSet::default();
-    diagnostics.retain(|found| seen.insert((found.code, spot(found))));
-    diagnostics.sort_by_cached_key(spot);
+    diagnostics.retain(|found| seen.insert((found.code, place(found))));
+    diagnostics.sort_by_cached_key(place);
 }

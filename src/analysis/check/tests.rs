@@ -1,148 +1,165 @@
-//! Holds exploring against a plain walk of every game, on seeded random rules.
+//! Holds exploring against a plain walk of every game with its history, on seeded random rules.
 
-use super::Options;
-use super::explore::{Coverage, Event, Exploration};
+use super::explore::{Allowance, Coverage, Event, Exploration, last_lap};
+use super::report::Explored;
+use super::{Options, never_applies};
+use crate::analysis::samples;
 use crate::engine::game::Game;
-use crate::language::diagnostic::Code;
-use crate::model::position::{Machine, Outcome, Site};
+use crate::language::text::Span;
+use crate::model::plain::{Referee, breach};
+use crate::model::position::{Machine, Move, Outcome};
 use crate::model::rng::Rng;
+use crate::model::typed::Rules;
 use crate::search::Root;
-
-fn random_rules(rng: &mut Rng) -> String {
-    let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
-    let conditions = [
-        "true",
-        "moves < 3",
-        "moves % 3 = 1",
-        "moves = 6",
-        "n = 1",
-        "some mine & a1",
-        "count(filled) >= 2",
-        "hand = 0",
-        "6 / (4 - moves) > 1",
-        "to = b1",
-        "no empty",
-        "mine has line(2)",
-        "some theirs & mine",
-        "count(mine) > 2",
-        "next = previous",
-        "some last",
-    ];
-    let mut text = format!(
-        "game \"Random\"\nplayers {}\nboard grid(3, 1)\nvar n = 0\n{}\n",
-        pick(&["A, B", "A, B", "A, B, C"]),
-        pick(&["", "hand 1", "start A on a1", "hand 2"]),
-    );
-    for _ in 0..2 {
-        let action = pick(&["place on empty", "move mine to step(from) & empty", "pass", "take theirs", "chance pass"]);
-        let when = if pick(&["", "when"]).is_empty() { "true" } else { pick(&conditions) };
-        let effect = pick(&["", "", "then set n = 1 - n", "then again if n = 1", "then add 1 to score"]);
-        text += &format!(
-            "{action} when {} {effect}\n",
-            if action.ends_with("pass") { when.replace("to", "last") } else { when.into() }
-        );
-    }
-    for _ in 0..3 {
-        let (verdict, condition) = (pick(&["win", "lose", "draw", "A wins"]), pick(&conditions[1..]));
-        text += &match pick(&["plain", "plain", "repeated(2)", "repeated(3)", "both", "stuck", "pass"]) {
-            "plain" => format!("{verdict} when {condition}\n"),
-            "both" => format!("{verdict} when repeated(2) and {condition}\n"),
-            "pass" => "pass when stuck\n".to_owned(),
-            other => format!("{verdict} when {other}\n"),
-        };
-    }
-    text
-}
+use crate::testing::seeds;
 
 /// What the games of up to `most` moves show.
 #[derive(Default)]
-struct Walk {
+struct PlainWalk {
     most: usize,
     visited: usize,
     events: Vec<(Event, usize)>,
-    rules_used: Vec<Site>,
+    rules_used: Vec<Span>,
     is_cut_off: bool,
 }
 
-impl Walk {
+fn started(game: &Game) -> Referee {
+    let mut referee = game.referee();
+    referee.history().begin();
+    referee.start().unwrap();
+    referee
+}
+
+fn legal(machine: &dyn Machine) -> Vec<Move> {
+    let mut moves = Vec::new();
+    machine.moves(&mut moves);
+    moves
+}
+
+/// What a game that has just come to this position shows.
+fn endings(machine: &dyn Machine) -> Vec<Event> {
+    match machine.status().outcome() {
+        None => Vec::new(),
+        Some(Outcome::Stuck) => vec![Event::Ends(Outcome::Stuck)],
+        Some(result) => vec![Event::Ends(result), Event::DecidedBy(*machine.endings_applied().last().unwrap())],
+    }
+}
+
+impl PlainWalk {
     /// Goes as deep as is cheap.
     fn of(game: &Game) -> Self {
+        let unchecked = game.with_rules(Rules { leaves: Vec::new(), ..Rules::clone(&game.rules) });
         let mut walk = Self { is_cut_off: true, ..Self::default() };
-        while walk.is_cut_off && walk.visited < 150 && walk.most < 12 {
+        while walk.is_cut_off && walk.visited < 150 && walk.most < 16 {
             walk = Self { most: walk.most + 2, ..Self::default() };
-            let mut referee = game.referee();
-            referee.history().begin();
-            referee.start().unwrap();
-            walk.visit(&mut referee, 0);
+            walk.visit(game, &mut unchecked.referee(), &mut started(game), 0);
         }
         walk
     }
 
-    fn visit(&mut self, machine: &mut dyn Machine, depth: usize) {
-        self.rules_used.extend(machine.endings_applied().iter().map(|ending| Site::Ending(*ending as u32)));
-        self.events.extend(machine.status().outcome().map(|outcome| (Event::Ends(outcome), depth)));
-        let (position, history, mut moves) = (machine.position().to_vec(), machine.history().len(), Vec::new());
-        machine.moves(&mut moves);
+    fn visit(&mut self, game: &Game, unchecked: &mut Referee, machine: &mut Referee, depth: usize) {
+        let rules = &*game.rules;
+        self.rules_used.extend(machine.endings_applied().iter().map(|it| rules.endings[*it].origin.location.span));
+        self.events.extend(endings(machine).into_iter().map(|event| (event, depth)));
+        let (position, history, moves) = (machine.position().to_vec(), machine.history().len(), legal(machine));
+        if !rules.leaves.is_empty() && unchecked.load(&position).is_ok() {
+            for offered in legal(unchecked).into_iter().filter(|it| it.rule().is_some() && !moves.contains(it)) {
+                let broken = breach(rules, &game.layout, &position, machine.history(), offered);
+                self.rules_used.extend(broken.map(|rule| rules.leaves[rule].origin.location.span));
+            }
+        }
         self.visited += 1;
-        let most = self.most;
-        self.is_cut_off |= depth == self.most && !moves.is_empty();
-        for made in moves.into_iter().filter(|_| depth < most) {
-            self.rules_used.extend(made.rule().map(|rule| Site::Move(rule as u32)));
+        if depth == self.most {
+            self.is_cut_off |= !moves.is_empty();
+            return;
+        }
+        for made in moves {
+            self.rules_used.extend(made.rule().map(|rule| rules.moves[rule].origin.location.span));
             machine.history().truncate(history);
             match machine.play_from(&position, made) {
-                Ok(()) => self.visit(machine, depth + 1),
+                Ok(()) => self.visit(game, unchecked, machine, depth + 1),
                 Err(fault) => self.events.push((Event::Fault(fault), depth + 1)),
             }
         }
     }
 
-    fn shortest(&self, event: Event) -> Option<usize> {
-        self.events.iter().filter(|(seen, _)| *seen == event).map(|(_, depth)| *depth).min()
+    fn lengths(&self) -> impl Iterator<Item = usize> {
+        self.events.iter().filter(|(event, _)| event.is_result()).map(|(_, depth)| *depth)
     }
+}
+
+/// Whether these moves are legal and show the event. A lap must bear being played many times more.
+fn shows(game: &Game, event: Event, moves: &[Move]) -> bool {
+    let lap = if event == Event::Endless { last_lap(game, moves).unwrap().moves } else { &[] };
+    let mut referee = started(game);
+    for made in [moves, &lap.repeat(6)].concat() {
+        assert!(legal(&referee).contains(&made));
+        if let Err(fault) = referee.play(made) {
+            return event == Event::Fault(fault);
+        }
+    }
+    match event {
+        Event::Endless | Event::Conflict(_) => referee.move_count() > 0,
+        _ => endings(&referee).contains(&event),
+    }
+}
+
+#[derive(Debug, Default)]
+struct Seen {
+    stuck: usize,
+    endless: usize,
+    dead_rules: usize,
+    complete: usize,
+    longest: usize,
+}
+
+fn hold_against_every_game(text: &str, seen: &mut Seen) {
+    let allowance = Allowance { watches_leaves: true, ..Options { effort: 0.001, ..Options::default() }.allowance() };
+    let game = Game::of_text(text);
+    let walk = PlainWalk::of(&game);
+    let exploration = Exploration::of(Root { game: &game, moves: &[] }, &allowance);
+    let explored = Explored::new(&game.rules, &exploration);
+
+    for (event, _) in &walk.events {
+        assert!(!exploration.rules_out(*event), "{event:?} was ruled out:\n{text}");
+        let is_missed = !event.is_result() && exploration.game_showing(*event).is_none();
+        assert!(!(explored.is_complete() && is_missed), "{event:?} was missed:\n{text}");
+    }
+    for (event, moves) in &exploration.events {
+        assert!(shows(&game, *event, moves), "{moves:?} does not show {event:?}:\n{text}");
+    }
+    let is_endless = exploration.game_showing(Event::Endless).is_some();
+    if explored.is_complete() && !is_endless {
+        let mut referee = started(&game);
+        let made = referee.playout(&mut Rng::new(0), 2000, None).unwrap_or(0);
+        assert!(made < 2000, "a game goes on:\n{text}");
+    }
+    if explored.are_lengths_proved() {
+        let in_reach = |moves: &usize| *moves <= walk.most;
+        assert_eq!(walk.lengths().min(), explored.shortest.filter(in_reach), "the shortest:\n{text}");
+    }
+    if let Some(longest) = explored.longest.filter(|_| exploration.coverage != Coverage::Part) {
+        let walked = walk.lengths().max();
+        assert!(if longest <= walk.most { walked == Some(longest) } else { walk.is_cut_off }, "the longest:\n{text}");
+        seen.longest += 1;
+    }
+    let (warnings, _) = never_applies::find(&game, &exploration, &allowance);
+    for warning in &warnings {
+        let span = warning.location.as_ref().unwrap().span;
+        assert!(!walk.rules_used.contains(&span), "{}:\n{text}", warning.message);
+    }
+    seen.stuck += usize::from(exploration.game_showing(Event::Ends(Outcome::Stuck)).is_some());
+    seen.endless += usize::from(is_endless);
+    seen.dead_rules += warnings.len();
+    seen.complete += usize::from(explored.is_complete());
 }
 
 #[test]
 fn exploring_agrees_with_playing_every_game() {
-    let options = Options { effort: 0.001, ..Options::default() };
-    let (mut stuck, mut endless, mut dead) = (0, 0, 0);
-    for seed in crate::testing::seeds(300) {
-        let text = random_rules(&mut Rng::new(seed));
-        let game = Game::of_text(&text);
-        let walk = Walk::of(&game);
-        let exploration = Exploration::of(Root { game: &game, moves: &[] }, &options.allowance());
-
-        for (event, _) in &walk.events {
-            assert!(!exploration.rules_out(*event), "{event:?} was ruled out:\n{text}");
-        }
-        for (event, moves) in &exploration.events {
-            match event {
-                Event::Endless => assert!(walk.is_cut_off, "every game ends:\n{text}"),
-                Event::Conflict(_) => {}
-                _ if exploration.coverage == Coverage::Part => {
-                    assert!(moves.len() > walk.most || walk.shortest(*event).is_some(), "{event:?}:\n{text}");
-                }
-                _ => {
-                    assert_eq!(
-                        walk.shortest(*event),
-                        Some(moves.len()).filter(|it| *it <= walk.most),
-                        "{event:?}:\n{text}"
-                    )
-                }
-            }
-        }
-        let (warnings, _) = super::never_applies::find(&game, &exploration, &options.allowance());
-        for warning in warnings.iter().filter(|warning| warning.code == Code::NeverApplies) {
-            let span_of = |site: &Site| match *site {
-                Site::Move(rule) => Some(game.rules.moves[rule as usize].origin.location.span),
-                Site::Ending(rule) => Some(game.rules.endings[rule as usize].origin.location.span),
-                Site::Leave(_) | Site::Start(_) | Site::Var(_) => None,
-            };
-            let span = warning.location.as_ref().map(|location| location.span);
-            assert!(walk.rules_used.iter().all(|site| span_of(site) != span), "{}:\n{text}", warning.message);
-        }
-        stuck += usize::from(exploration.game_showing(Event::Ends(Outcome::Stuck)).is_some());
-        endless += usize::from(exploration.game_showing(Event::Endless).is_some());
-        dead += warnings.len();
+    let mut seen = Seen::default();
+    for seed in seeds(400) {
+        hold_against_every_game(&samples::lines(&mut Rng::new(seed)).join("\n"), &mut seen);
     }
-    assert!(stuck > 20 && endless > 10 && dead > 100, "{stuck}, {endless}, {dead}");
+    let Seen { stuck, endless, dead_rules, complete, longest } = seen;
+    assert!(stuck > 20 && endless > 10 && dead_rules > 100 && complete > 150 && longest > 40, "{seen:?}");
 }

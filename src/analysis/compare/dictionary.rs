@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::model::bits::Cell;
-use crate::model::position::{Choice, Move};
-use crate::model::typed::{KindId, Rules};
+use crate::model::bits::{Cell, CellSet};
+use crate::model::position::{Choice, Move, Verb};
+use crate::model::typed::{KindId, Rules, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Form {
@@ -15,14 +15,16 @@ pub(super) enum Form {
     Taking,
 }
 
-/// A part of a move that a disguise may rename. Any word may stand for any other.
+/// A part of a move that a disguise may rename. Sets aside, any word may stand for any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Word {
     /// Fills up the spelling of a short move.
     Blank,
-    /// Each player has verbs of their own, so that `X@b2` and `O@b2` can both stand for `b2`.
+    /// Each player has forms of their own, so that `X@b2` and `O@b2` can both stand for `b2`.
     Form(u8, Form),
     Cell(Cell),
+    /// Several cells, which can only stand for the set of their translations.
+    Set(Target),
     Number(i64),
     Kind(KindId),
     Quoted(usize),
@@ -32,26 +34,47 @@ pub(super) enum Word {
 pub(super) type Spelling = [Word; 3];
 
 pub(super) fn spelling(rules: &Rules, mover: usize, made: Move) -> Spelling {
-    let (verb, first, second) = match made.choice() {
-        Choice::Place { kind, to } if rules.writes_kinds => (Form::Placing(kind as u8), Word::Cell(to), Word::Blank),
-        Choice::Place { to, .. } | Choice::Cell(to) => (Form::Naming, Word::Cell(to), Word::Blank),
-        Choice::Sow { from, .. } => (Form::Naming, Word::Cell(from), Word::Blank),
-        Choice::Sets { to, .. } => (Form::Naming, Word::Number(to.index() as i64), Word::Blank),
+    let placing = |kind: KindId| if rules.writes_kinds { Form::Placing(kind as u8) } else { Form::Naming };
+    let (form, first, second) = match made.choice() {
+        Choice::Place { kind, to } => (placing(kind), Word::Cell(to), Word::Blank),
+        Choice::Cell(cell) | Choice::Sow { from: cell, .. } => (Form::Naming, Word::Cell(cell), Word::Blank),
         Choice::Move { from, to } | Choice::Pair { from, to } => (Form::Moving, Word::Cell(from), Word::Cell(to)),
         Choice::Take(cell) => (Form::Taking, Word::Cell(cell), Word::Blank),
+        Choice::Sets { verb, to } => match verb {
+            Verb::Place(kind) => (placing(kind), Word::of(to), Word::Blank),
+            Verb::Choose => (Form::Naming, Word::of(to), Word::Blank),
+            Verb::Move { from } | Verb::Pair { from } => (Form::Moving, Word::of(from), Word::of(to)),
+            Verb::Take => (Form::Taking, Word::of(to), Word::Blank),
+        },
         Choice::Pass => (Form::Naming, Word::Pass, Word::Blank),
         Choice::Number(number) => (Form::Naming, Word::Number(number), Word::Blank),
         Choice::Kind(kind) => (Form::Naming, Word::Kind(kind), Word::Blank),
         Choice::Word(word) => (Form::Naming, Word::Quoted(word), Word::Blank),
     };
-    [Word::Form(mover as u8, verb), first, second]
+    [Word::Form(mover as u8, form), first, second]
 }
 
 impl Word {
+    fn of(target: Target) -> Self {
+        target.cell().map_or(Self::Set(target), Self::Cell)
+    }
+
+    pub(super) fn is_set(self) -> bool {
+        matches!(self, Self::Set(_))
+    }
+
+    /// For a set, the one that `translate` makes of its cells in the second game.
+    fn image(self, [first, second]: [&Rules; 2], translate: impl Fn(Self) -> Option<Self>) -> Option<Self> {
+        let Self::Set(target) = self else { return None };
+        let cell = |cell: Cell| if let Self::Cell(image) = translate(Self::Cell(cell))? { Some(image) } else { None };
+        let cells: CellSet = first.targets.cells(target).iter().map(cell).collect::<Option<_>>()?;
+        second.targets.intern(&cells).map(Self::of)
+    }
+
     /// How it is written, if it is a name.
     pub(super) fn name(self, rules: &Rules) -> Option<String> {
         match self {
-            Self::Blank | Self::Form(..) => None,
+            Self::Blank | Self::Form(..) | Self::Set(_) => None,
             Self::Cell(cell) => Some(rules.board.name(cell).to_owned()),
             Self::Number(number) => Some(number.to_string()),
             Self::Kind(kind) => Some(rules.kinds[kind].name.clone()),
@@ -67,6 +90,7 @@ impl Word {
             Self::Cell(cell) => {
                 second.board.find(first.board.name(cell)).filter(|at| second.board.all.contains(*at)).map(Self::Cell)
             }
+            Self::Set(_) => self.image([first, second], |cell| cell.namesake([first, second])),
             Self::Kind(own) => kind(own).map(Self::Kind),
             Self::Form(mover, Form::Placing(own)) => {
                 kind(own.into()).map(|kind| Self::Form(mover, Form::Placing(kind as u8)))
@@ -110,8 +134,28 @@ impl Dictionary {
     fn learn(&mut self, word: Word, translation: Word) -> Option<bool> {
         match self.translations.get(&word) {
             Some(known) => (*known == translation).then_some(false),
+            None if word.is_set() != translation.is_set() => None,
             None => self.taken.insert(translation).then(|| self.translations.insert(word, translation).is_none()),
         }
+    }
+
+    /// Translates the sets of a move whose cells all have their translations.
+    pub(super) fn learn_sets(&mut self, spelling: Spelling, rules: [&Rules; 2]) {
+        for set in spelling.into_iter().filter(|word| word.is_set()) {
+            if !self.translations.contains_key(&set)
+                && let Some(image) = set.image(rules, |cell| self.translations.get(&cell).copied())
+            {
+                self.learn(set, image);
+            }
+        }
+    }
+
+    /// Whether every set goes where its cells do. One that was guessed may not.
+    pub(super) fn keeps_sets(&self, rules: [&Rules; 2]) -> bool {
+        let mut sets = self.translations.iter().filter(|(word, _)| word.is_set());
+        sets.all(|(set, translation)| {
+            set.image(rules, |cell| self.translations.get(&cell).copied()) == Some(*translation)
+        })
     }
 
     /// Makes one move the translation of another if nothing forbids that, and gives the words that were new.

@@ -7,6 +7,7 @@
 
 mod candidates;
 mod dictionary;
+mod every_game;
 mod mirror;
 mod pair;
 mod product;
@@ -73,6 +74,26 @@ impl Parting {
     }
 }
 
+/// Why two games are known to be the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    /// They are alike term by term.
+    Rules,
+    /// They agree in all these positions.
+    Positions(usize),
+    /// They agree in all these games, each played with its history.
+    Games(usize),
+}
+
+/// What came of holding the games against each other under one dictionary.
+enum Finding {
+    Alike(Proof),
+    Parted(Parting),
+    /// No difference was found, but `repeated` may make one.
+    Repetition,
+    OutOfNodes,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Comparison {
     Same {
@@ -80,8 +101,7 @@ pub(crate) enum Comparison {
         cells: Vec<(String, String)>,
         /// The kinds, numbers and words of moves that it calls otherwise.
         others: Vec<(String, String)>,
-        /// How many positions were compared; `None` if the rules themselves are alike.
-        positions: Option<usize>,
+        proof: Proof,
     },
     /// A parting is missing only if the budget ran out first, or nothing but the number of players differs.
     Different(Option<Parting>),

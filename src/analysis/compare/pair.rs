@@ -2,6 +2,7 @@
 
 use super::dictionary::{Dictionary, Spelling, spelling};
 use super::{Difference, Parting, Stop};
+use crate::analysis::repeats::Repeats;
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Outcome};
 use crate::model::typed::Rules;
@@ -11,6 +12,7 @@ use crate::search::symmetry::mix;
 
 pub(super) struct Pair<'a> {
     pub(super) games: [&'a Game; 2],
+    pub(super) repeats: [Repeats; 2],
     pub(super) machines: [Box<dyn Machine>; 2],
     /// The moves that both games have now, as [`Self::inspect`] found them.
     pub(super) matched: Vec<[Move; 2]>,
@@ -45,7 +47,16 @@ pub(super) fn appearance(machine: &dyn Machine) -> u64 {
 impl<'a> Pair<'a> {
     pub(super) fn new(games: [&'a Game; 2], meter: &'a Meter) -> Self {
         let (matched, line, legal, offers) = Default::default();
-        Self { games, machines: games.map(Game::machine), matched, line, meter, legal, offers }
+        Self {
+            games,
+            repeats: games.map(Repeats::of),
+            machines: games.map(Game::machine),
+            matched,
+            line,
+            meter,
+            legal,
+            offers,
+        }
     }
 
     pub(super) fn rules(&self) -> [&'a Rules; 2] {
@@ -57,7 +68,7 @@ impl<'a> Pair<'a> {
     }
 
     /// Does a step in both games, and blames a fault on the moves of `line`.
-    fn step(&mut self, step: impl Fn(usize, &mut dyn Machine) -> Result<(), Fault>) -> Result<(), Stop> {
+    pub(super) fn step(&mut self, step: impl Fn(usize, &mut dyn Machine) -> Result<(), Fault>) -> Result<(), Stop> {
         for (game, machine) in self.machines.iter_mut().enumerate() {
             let moves = || self.line.iter().map(|both| both[game]).collect();
             self.meter
@@ -126,6 +137,7 @@ impl<'a> Pair<'a> {
     /// Takes the second game's move that stands for this one, and gives its index.
     fn claim(&mut self, spelling: Spelling, dictionary: &mut Dictionary) -> Option<usize> {
         let find = |wanted: Spelling| self.offers.binary_search_by_key(&wanted, |(offer, _)| *offer).ok();
+        dictionary.learn_sets(spelling, self.rules());
         let found = match dictionary.translated(spelling) {
             Some(translation) => find(translation)?,
             None => {

@@ -3,7 +3,8 @@
 use super::dictionary::Dictionary;
 use super::pair::Pair;
 use super::{Parting, Stop};
-use crate::model::position::{Choice, Move};
+use crate::analysis::repeats::reversed;
+use crate::model::position::Move;
 use crate::model::rng::Rng;
 use crate::model::typed::PlayerId;
 
@@ -32,13 +33,11 @@ pub(super) fn sample(pair: &mut Pair, dictionary: &mut Dictionary, nodes: u64) -
 
 /// A move that undoes or repeats a recent one, since only repetition shows what `repeated` does.
 fn going_back(pair: &Pair) -> Option<[Move; 2]> {
-    pair.line.iter().rev().take(8).find_map(|[earlier, _]| {
-        let wanted = match earlier.choice() {
-            Choice::Move { from, to } => Choice::Move { from: to, to: from },
-            other => other,
-        };
-        pair.matching(Move::new(0, wanted))
-    })
+    pair.line
+        .iter()
+        .rev()
+        .take(8)
+        .find_map(|[earlier, _]| pair.matching(Move::new(0, reversed(earlier.choice()).unwrap_or(earlier.choice()))))
 }
 
 /// Leaves out one or two moves at a time for as long as the games still part.

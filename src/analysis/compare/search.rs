@@ -6,10 +6,9 @@ use super::candidates::Candidates;
 use super::dictionary::{Dictionary, Word};
 use super::mirror::{beyond_mirroring, plain_parting};
 use super::pair::Pair;
-use super::product::{self, Finding};
 use super::sampling::{sample, shorten};
 use super::unrolling::Unrolling;
-use super::{Comparison, Parting, Stop};
+use super::{Comparison, Finding, Parting, Proof, Stop, every_game, product};
 use crate::engine::game::Game;
 use crate::search::Meter;
 use crate::search::Shortfall;
@@ -18,7 +17,7 @@ use crate::search::symmetry::same_rules;
 
 /// Ever longer openings, by their number of moves, and how many dictionaries are tried for each.
 const HORIZONS: [(usize, usize); 4] = [(60_000, 8), (600_000, 16), (6_000_000, 64), (60_000_000, 4096)];
-const BYTES_PER_STEP: usize = 64;
+const BYTES_PER_STEP: usize = 96;
 const DEEPEST_OPENING: usize = 400;
 /// Nodes for a glance, such as some random games, and for a closer look.
 const GLANCE: u64 = 30_000;
@@ -37,7 +36,7 @@ pub(super) fn fair_nodes(games: [&Game; 2]) -> u64 {
 
 pub(super) struct Search<'a> {
     pair: Pair<'a>,
-    /// Whether the cells have the same names in both games.
+    /// Whether one board has a cell of each name that the other has, as after an edit.
     are_namesakes: bool,
     /// The likeliest dictionary so far, and the best parting under it.
     likeliest: Option<Dictionary>,
@@ -57,8 +56,8 @@ impl<'a> Search<'a> {
     pub(super) fn new(games: [&'a Game; 2], meter: &'a Meter) -> Self {
         let pair = Pair::new(games, meter);
         let [first, second] = pair.rules();
-        let are_namesakes = first.board.all.len() == second.board.all.len()
-            && first.board.all.iter().all(|cell| Word::Cell(cell).namesake([first, second]).is_some());
+        let namesakes = first.board.all.iter().filter_map(|cell| Word::Cell(cell).namesake([first, second]));
+        let are_namesakes = namesakes.count() == first.board.all.len().min(second.board.all.len());
         Self { pair, are_namesakes, likeliest: None, parting: None, are_different: first.seats != second.seats }
     }
 
@@ -67,12 +66,12 @@ impl<'a> Search<'a> {
         self.pair.start()?;
         if let Some(cells) = same_rules([0, 1].map(|game| (games[game], self.pair.machines[game].position()))) {
             let dictionary = Dictionary::new(cells.into_iter().map(|(a, b)| (Word::Cell(a), Word::Cell(b))));
-            return Ok(Comparison::Same { cells: dictionary.cells(rules), others: Vec::new(), positions: None });
+            return Ok(Comparison::Same { cells: dictionary.cells(rules), others: Vec::new(), proof: Proof::Rules });
         }
         if !self.are_different {
             self.glance()?;
         }
-        let mut openings = [Unrolling::new(games[0], 0)?, Unrolling::new(games[1], 1)?];
+        let mut openings = [Unrolling::new(&self.pair, 0)?, Unrolling::new(&self.pair, 1)?];
         let (budget, mut tried) = (&self.pair.meter.budget, None);
         for (steps, dictionaries) in HORIZONS {
             let steps = steps.min(budget.memory_bytes / BYTES_PER_STEP);
@@ -153,15 +152,14 @@ impl<'a> Search<'a> {
             Some(parting) => parting,
             None => {
                 self.suggest(&whole, None);
-                match product::walk(&mut self.pair, &mut whole, u64::MAX)? {
+                match prove(&mut self.pair, &mut whole, u64::MAX)? {
                     Finding::Parted(parting) => parting,
-                    Finding::Alike { positions } => {
+                    Finding::Alike(_) if !whole.keeps_sets(rules) => return Ok(Attempt::InDoubt),
+                    Finding::Alike(proof) => {
                         let (cells, others) = (whole.cells(rules), whole.other_renamings(rules));
-                        return Ok(Attempt::Same(Comparison::Same { cells, others, positions: Some(positions) }));
+                        return Ok(Attempt::Same(Comparison::Same { cells, others, proof }));
                     }
-                    Finding::Repetition => {
-                        sample(&mut self.pair, &mut whole, CLOSER_LOOK)?.ok_or(Shortfall::Repetition)?
-                    }
+                    Finding::Repetition => return Err(Shortfall::Repetition.into()),
                     Finding::OutOfNodes => return Err(Shortfall::Work.into()),
                 }
             }
@@ -201,10 +199,30 @@ impl<'a> Search<'a> {
             self.parting = Some(shorten(&mut self.pair, dictionary, parting, CLOSER_LOOK)?);
         }
         let nodes = if self.parting.is_some() { CLOSER_LOOK / 4 } else { u64::MAX };
-        if let Finding::Parted(shortest) = product::walk(&mut self.pair, dictionary, nodes)? {
+        if let Finding::Parted(shortest) = prove(&mut self.pair, dictionary, nodes)? {
             self.parting = Parting::better(Some(shortest), self.parting.take());
         }
         Ok(())
+    }
+}
+
+/// Holds the games against each other in every position and, where `repeated` calls for it, in every game.
+fn prove(pair: &mut Pair, dictionary: &mut Dictionary, nodes: u64) -> Result<Finding, Stop> {
+    // There may be no end to the positions, although `repeated` leaves only a few games.
+    let has_a_say = |side: usize| {
+        pair.repeats[side].decides_moves || pair.repeats[side].matter() && pair.games[side].layout.moves_at.is_some()
+    };
+    if (has_a_say(0) || has_a_say(1))
+        && let found @ (Finding::Alike(_) | Finding::Parted(_)) = every_game::play(pair, dictionary, nodes.min(GLANCE))?
+    {
+        return Ok(found);
+    }
+    match product::walk(pair, dictionary, nodes)? {
+        Finding::Repetition => match sample(pair, dictionary, nodes.min(CLOSER_LOOK))? {
+            Some(parting) => Ok(Finding::Parted(parting)),
+            None => every_game::play(pair, dictionary, nodes.min(5 * CLOSER_LOOK)),
+        },
+        found => Ok(found),
     }
 }
 

@@ -1,5 +1,8 @@
 use super::*;
+use crate::analysis::samples;
+use crate::model::position::{Machine, Outcome};
 use crate::model::rng::Rng;
+use crate::search::Root;
 use crate::testing::seeds;
 
 const CELLS: usize = 6;
@@ -82,10 +85,10 @@ fn numbers_may_stand_for_cells() {
          choose 1..9 when card in empty then put on card\n\
          win when some (subsets(all, 3) within mine) where value(it) = 15\ndraw when stuck",
     );
-    let Comparison::Same { cells, positions, .. } = compared(&Game::shipped("tic-tac-toe", &[]), &fifteen) else {
+    let Comparison::Same { cells, proof, .. } = compared(&Game::shipped("tic-tac-toe", &[]), &fifteen) else {
         panic!()
     };
-    assert_eq!((&cells[4], positions), (&("b2".to_owned(), "5".to_owned()), Some(5478)));
+    assert_eq!((&cells[4], proof), (&("b2".to_owned(), "5".to_owned()), Proof::Positions(5478)));
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn repetition_counts() {
         assert!(matches!(compared(&thrice, &variant("two-part", rule)), Comparison::Different(Some(_))), "{rule}");
     }
     let reworded = variant("two-part", "slide: move mine to step(from) - filled when hand < 1");
-    assert!(matches!(compared(&thrice, &reworded), Comparison::Same { positions: Some(5390), .. }));
+    assert!(matches!(compared(&thrice, &reworded), Comparison::Same { proof: Proof::Positions(5390), .. }));
     let never_met = variant("tic-tac-toe", "lose when repeated(2)");
     assert!(matches!(compared(&Game::shipped("jam", &[]), &never_met), Comparison::Same { .. }));
 }
@@ -121,4 +124,86 @@ fn a_parting_between_other_names_is_one_that_no_map_mirrors() {
         panic!()
     };
     assert_eq!((parting.moves().len(), parting.difference), (5, Difference::Results([Some(Some(0)), Some(Some(1))])));
+}
+
+#[test]
+fn a_repetition_can_be_the_same_as_a_limit_on_moves() {
+    let passing = |rule: &str| Game::of_text(&format!("game \"Pass\"\nplayers A, B\nboard cells(c)\npass\n{rule}"));
+    let thrice = passing("draw when repeated(3)");
+    assert!(matches!(compared(&thrice, &passing("draw when moves = 4")), Comparison::Same { .. }));
+    assert!(matches!(compared(&thrice, &passing("draw when moves = 5")), Comparison::Different(Some(_))));
+}
+
+#[test]
+fn a_set_stands_for_the_set_of_its_cells() {
+    let cram = |board: &str, dominoes: &str| {
+        Game::of_text(&format!(
+            "game \"Cram\"\nplayers A, B\nboard {board}\nplace on ({dominoes}) within empty\nlose when stuck"
+        ))
+    };
+    let in_a_row = cram("grid(4, 1)", "line(2)");
+    let listed = cram("cells(p, q, r, s)", "[{p, r}, {r, s}, {s, q}] where some empty");
+    let Comparison::Same { cells, .. } = compared(&in_a_row, &listed) else { panic!() };
+    let images: String = cells.iter().map(|(_, image)| &image[..]).collect();
+    assert!(images == "prsq" || images == "qsrp", "{images}");
+    // The three moves block each other in the same way, but no map of cells carries them over.
+    let larger = cram("cells(p, q, r, s, t)", "[{p, r, t}, {r, s}, {s, q}]");
+    assert!(matches!(compared(&in_a_row, &larger), Comparison::Different(_)));
+}
+
+/// Every game of up to so many moves, as a tree whose moves are called by `name`. The flag says if one was longer.
+fn tree(machine: &mut dyn Machine, name: &dyn Fn(Move) -> String, depth: usize) -> (String, bool) {
+    let (position, history, mut legal) = (machine.position().to_vec(), machine.history().len(), Vec::new());
+    machine.moves(&mut legal);
+    let weights: Vec<u64> = pair::lowest_terms(machine.weights()).collect();
+    let (status, mut is_cut_off, mut branches) = (machine.status(), depth == 0 && !legal.is_empty(), Vec::new());
+    for (at, made) in legal.into_iter().enumerate().filter(|_| depth > 0) {
+        machine.history().truncate(history);
+        let played = machine.play_from(&position, made).is_ok();
+        let (branch, goes_on) = if played { tree(machine, name, depth - 1) } else { ("fault".to_owned(), true) };
+        branches.push(format!("{} {:?} {branch}", name(made), weights.get(at)));
+        is_cut_off |= goes_on;
+    }
+    branches.sort_unstable();
+    let state = status.outcome().map(Outcome::winner).ok_or(status.to_move());
+    (format!("({state:?} {})", branches.join(" ")), is_cut_off)
+}
+
+#[test]
+fn agrees_with_playing_every_game() {
+    let (mut same, mut different) = (0, 0);
+    for seed in seeds(250) {
+        let mut rng = Rng::new(seed);
+        let lines = samples::lines(&mut rng);
+        let texts = [lines.join("\n"), samples::edited(&lines, &mut rng).join("\n")];
+        let games = texts.each_ref().map(|text| Game::of_text(text));
+        let trees = |by_name: bool, depth: usize| {
+            games.each_ref().map(|game| {
+                let mut referee = game.referee();
+                referee.history().begin();
+                referee.start().unwrap();
+                tree(&mut referee, &|made| if by_name { made.written(&game.rules) } else { String::new() }, depth)
+            })
+        };
+        let depth = (2..14).find(|depth| trees(false, *depth).iter().any(|(tree, _)| tree.len() > 1500)).unwrap_or(14);
+        let budget = Budget { nodes: Some(60_000), ..Budget::default() };
+        match compare(games.each_ref(), &budget, &Arc::default()) {
+            Ok(Comparison::Same { .. }) => {
+                let [first, second] = trees(false, depth);
+                assert!(first == second, "called the same:\n{}", texts.join("\n\n"));
+                same += 1;
+            }
+            Ok(Comparison::Different(_)) => {
+                let [first, second] = trees(true, depth);
+                assert!(first != second || first.1, "called different:\n{}", texts.join("\n\n"));
+                different += 1;
+            }
+            Ok(Comparison::Unsure(..)) => {}
+            Err((side, faulted)) => {
+                let met = Root { game: &games[side], moves: &faulted.moves }.machine().err();
+                assert_eq!(met.map(|it| it.fault), Some(faulted.fault), "{}", texts[side]);
+            }
+        }
+    }
+    assert!(same > 40 && different > 40, "{same}, {different}");
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use serde_json::{Value, json};
 
-use super::args::{Common, Settings};
+use super::args::{Common, Settings, Start};
 use super::{Exit, Failure, output};
 use crate::analysis::check::{self, Options, Report};
 use crate::front::terminal;
@@ -32,9 +32,8 @@ pub(super) struct Args {
     effort: f64,
     #[command(flatten)]
     set: Settings,
-    /// Explore only what can follow these moves, such as "b2 a1"
-    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
-    moves: Vec<String>,
+    #[command(flatten)]
+    start: Start,
 }
 
 fn effort(text: &str) -> Result<f64, String> {
@@ -48,7 +47,6 @@ type Job = (PathBuf, Option<Diagnostic>);
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let options = Options {
         settings: args.set.settings,
-        moves: args.moves.join("\n"),
         effort: args.effort,
         seed: common.seed.unwrap_or_default(),
         stop: terminal::stop_flag(),
@@ -56,7 +54,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let jobs: Vec<Job> = args.files.iter().flat_map(|path| jobs_of(path)).collect();
     let (mut exits, mut files) = (Vec::new(), Vec::new());
     let threads = if options.effort > 4.0 { 1 } else { common.threads().min(MOST_AT_ONCE) };
-    let job = |index: usize| (jobs[index].0.to_string_lossy(), check_one(&jobs[index], &options));
+    let job = |index: usize| (jobs[index].0.to_string_lossy(), check_one(&jobs[index], &options, &args.start));
     let _ = threads::in_order(jobs.len(), threads, job, |(path, report)| {
         exits.push(exit(&report, args.strict));
         if common.json {
@@ -89,14 +87,16 @@ fn jobs_of(path: &Path) -> Vec<Job> {
     jobs
 }
 
-fn check_one((path, fault): &Job, options: &Options) -> Report {
+fn check_one((path, fault): &Job, options: &Options, start: &Start) -> Report {
     let opened = match (fault, path.to_str()) {
         (Some(fault), _) => Err(Box::new(fault.clone())),
         (None, Some(game)) => source::open(game),
         (None, None) => source::open_file(path),
     };
     match opened {
-        Ok(source) => check::check(&source, options),
+        Ok(source) => {
+            check::check_after(&source, options, &|session| start.apply(session).map_err(|failure| failure.0))
+        }
         Err(error) => Report { diagnostics: vec![*error], ..Report::default() },
     }
 }
@@ -129,6 +129,7 @@ fn json(path: &str, found: &Report, strict: bool) -> Value {
             "random_games": explored.games,
             "shortest": explored.shortest,
             "longest": explored.longest,
+            "lengths_proved": explored.are_lengths_proved(),
         })
     });
     json!({

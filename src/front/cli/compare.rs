@@ -8,10 +8,11 @@ use unicode_width::UnicodeWidthStr;
 use super::args::{Common, Settings};
 use super::solve::{Limits, watching, why_stopped};
 use super::{Exit, Failure, output};
-use crate::analysis::compare::{Comparison, Difference, Parting, compare};
+use crate::analysis::compare::{Comparison, Difference, Parting, Proof, compare};
 use crate::engine::game::Game;
 use crate::front::repl::view::{BOLD, styled};
 use crate::front::terminal::{screen, wrapped};
+use crate::language::wording::counted;
 use crate::model::position::Move;
 use crate::model::resolve::Setting;
 use crate::model::typed::PlayerId;
@@ -19,7 +20,7 @@ use crate::play::notation;
 use crate::play::render::board;
 use crate::play::render::report::safe;
 use crate::play::session::Session;
-use crate::search::{Progress, Shortfall};
+use crate::search::{Progress, Root, Shortfall};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -101,7 +102,7 @@ impl Sides {
             "same": same,
             "cells": cells.map(|cells| cells.iter().map(|(a, b)| (a.clone(), json!(b))).collect::<Map<_, _>>()),
             "moves": parting.as_ref().map(written),
-            "reason": parting.as_ref().map(|parting| self.difference(parting.difference)),
+            "reason": parting.as_ref().map(|parting| self.difference(parting)),
         })
     }
 
@@ -109,10 +110,14 @@ impl Sides {
         let [first, second] = &self.names;
         let seats = self.games.each_ref().map(|game| game.rules.seats);
         let (verdict, detail) = match comparison {
-            Comparison::Same { cells, others, positions } => {
-                let proof = positions.map_or("Their rules are alike, term by term.".to_owned(), |positions| {
-                    format!("They agree in all {} positions.", indicatif::HumanCount(positions as u64))
-                });
+            Comparison::Same { cells, others, proof } => {
+                let proof = match proof {
+                    Proof::Rules => "Their rules are alike, term by term.".to_owned(),
+                    Proof::Positions(positions) => format!("They agree in all {}.", counted(positions, "position")),
+                    Proof::Games(games) => {
+                        format!("They agree in all {}, `repeated` included.", counted(games, "game"))
+                    }
+                };
                 (
                     format!("{first} and {second} are the same game."),
                     format!("{proof}\n{}", self.names_in_second(cells, others)),
@@ -167,7 +172,7 @@ impl Sides {
             format!("They part after: {}", written[0])
         }];
         lines.extend((written[0] != written[1]).then(|| format!("In {} that is: {}", self.names[1], written[1])));
-        lines.push(self.difference(parting.difference));
+        lines.push(self.difference(parting));
         let mut session = Session::new(self.games[0].clone())?;
         parting.lines[0].iter().try_for_each(|made| session.play(*made))?;
         let lines: Vec<_> = lines.iter().map(|line| wrapped(&safe(line))).collect();
@@ -178,20 +183,30 @@ impl Sides {
         ))
     }
 
-    fn difference(&self, difference: Difference) -> String {
+    /// The moves of one game where they part, as they are written there.
+    fn legal_after(&self, parting: &Parting, side: usize) -> Vec<String> {
+        let (game, mut legal) = (&self.games[side], Vec::new());
+        Root { game, moves: &parting.lines[side] }.machine().iter().for_each(|machine| machine.moves(&mut legal));
+        legal.iter().map(|legal| legal.written(&game.rules)).collect()
+    }
+
+    fn difference(&self, parting: &Parting) -> String {
         let player = |side: usize, player: PlayerId| &self.games[side].rules.players[player].name;
         let contrast = |state: &dyn Fn(usize) -> String| {
             format!("In {} {}, but in {} {}.", self.names[0], state(0), self.names[1], state(1))
         };
         let only_in = |side: usize, made: Move| {
-            format!(
-                "{} allows {}, and {} has no such move.",
-                self.names[side],
-                made.written(&self.games[side].rules),
-                self.names[1 - side]
-            )
+            let (name, other, written) =
+                (&self.names[side], &self.names[1 - side], made.written(&self.games[side].rules));
+            if self.legal_after(parting, 1 - side).contains(&written) {
+                format!(
+                    "{name} allows {written}, and {other} has no move left to match it: its own {written} stands for another."
+                )
+            } else {
+                format!("{name} allows {written}, and {other} has no such move.")
+            }
         };
-        match difference {
+        match parting.difference {
             Difference::Results(results) => contrast(&|side| match results[side] {
                 None => "the game goes on".to_owned(),
                 Some(None) => "it is a draw".to_owned(),

@@ -26,6 +26,6 @@ fn each_code_has_an_example_that_shows_it_and_a_cure_that_works() {
         codes.push(code);
     }
     let all = "syntax unknown-name wrong-type duplicate missing cycle bad-option limit encoding \
-               illegal-move test-failed stuck arithmetic endless never-applies conflict unused";
+               illegal-move bad-position test-failed stuck arithmetic endless never-applies conflict unused";
     assert_eq!(codes.join(" "), all);
 }

@@ -3,6 +3,8 @@
 mod outlook;
 mod position;
 
+use std::sync::Arc;
+
 use super::explore::{Allowance, Exploration};
 use super::findings::with_game;
 use super::{Options, Report, settings};
@@ -11,14 +13,15 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::syntax::tree::{Expr, Name, StatementKind, Test, TestStepKind, Text};
 use crate::language::text::{Location, Span};
 use crate::language::wording::{abridged, nearest};
-use crate::model::position::Move;
 use crate::model::resolve::{Question, Setting};
 use crate::model::typed::{Literal, PlayerId, Type};
 use crate::play::notation::Mistake;
 use crate::play::session::Session;
+use crate::search::Root;
 
 /// A step of a test with its names looked up. A result is its winner, or `None` for a draw.
 enum TestStep<'a> {
+    Position(&'a Text),
     Play(&'a Text),
     Holds(&'a Expr, Question),
     Legal(&'a Text),
@@ -36,22 +39,30 @@ struct Runner<'a> {
     report: &'a mut Report,
     allowance: Allowance,
     effort: f64,
-    /// Explorations made so far, by the values of the options and the moves played.
-    explorations: Vec<(Vec<Literal>, Vec<Move>, Exploration)>,
+    explorations: Vec<(Outset, Game, Exploration)>,
 }
 
-/// `exploration` is that of `game` from the start, if there is one.
-pub(super) fn run(game: &Game, exploration: Option<Exploration>, options: &Options, report: &mut Report) {
-    let explorations =
-        exploration.into_iter().map(|exploration| (option_values(game), Vec::new(), exploration)).collect();
+/// Where an exploration began: the values of the options, the position that was given, and the moves played.
+type Outset = (Vec<Literal>, Option<Arc<[u64]>>, Vec<String>);
+
+fn outset(Root { game, moves }: Root) -> Outset {
+    let rules = &*game.rules;
+    let written = moves.iter().map(|made| made.written(rules)).collect();
+    (rules.options.iter().map(|option| option.value).collect(), rules.opening.clone(), written)
+}
+
+/// The exploration has been made from that root already.
+pub(super) fn run(game: &Game, (root, exploration): (Root, Exploration), options: &Options, report: &mut Report) {
     // Tests are written for the options' defaults, whatever is being explored.
     let is_default = game.rules.options.iter().all(|option| option.value == option.default);
+    let can_serve = is_default && !exploration.ran_out_of_targets();
+    let explorations = vec![(outset(root), root.game.clone(), exploration)];
     let mut runner = Runner { report, allowance: options.allowance(), effort: options.effort.max(1.0), explorations };
     for statement in &game.program.files[0].1.statements {
         let StatementKind::Test(test) = &statement.kind else { continue };
         let settings = settings_of(game, test);
         let errors =
-            match if is_default && settings.is_empty() { Ok(game.clone()) } else { game.with_settings(&settings) } {
+            match if can_serve && settings.is_empty() { Ok(game.clone()) } else { game.with_settings(&settings) } {
                 Ok(game) => runner.run(&game, test),
                 Err(errors) => errors,
             };
@@ -83,10 +94,6 @@ fn settings_of(game: &Game, test: &Test) -> Vec<Setting> {
     test.settings.iter().map(setting).collect()
 }
 
-fn option_values(game: &Game) -> Vec<Literal> {
-    game.rules.options.iter().map(|option| option.value).collect()
-}
-
 fn location(game: &Game, span: Span) -> Location {
     Location::new(game.source(), span)
 }
@@ -100,8 +107,14 @@ impl Runner<'_> {
         let mut errors = Vec::new();
         let mut session = Session::new(game.clone()).map_err(|error| errors.push(*error)).ok();
         for written in &test.steps {
-            // Once a move has failed, the rest is only looked over.
+            // Once a move or a position has failed, the rest is only looked over.
             let (step, session_now) = match (resolve(game, &written.kind), &mut session) {
+                (Ok(TestStep::Position(text)), session) => {
+                    let at = location(game, text.span);
+                    let located = |error: Box<Diagnostic>| if error.location.is_none() { error.at(at) } else { *error };
+                    *session = Session::at(game, &text.text).map_err(|error| errors.push(located(error))).ok();
+                    continue;
+                }
                 (Ok(step), Some(session)) if !self.allowance.is_stopped() => (step, session),
                 (step, _) => {
                     errors.extend(step.err().map(|error| *error));
@@ -123,6 +136,7 @@ impl Runner<'_> {
 
     fn take(&mut self, step: &TestStep, session: &mut Session, test: &Test) -> Checked {
         match *step {
+            TestStep::Position(_) => Ok(()),
             TestStep::Play(text) => {
                 session.play_text(&text.text).map_err(|mistake| located(mistake, text, session.game()))
             }
@@ -156,7 +170,7 @@ fn resolve<'a>(game: &Game, step: &'a TestStepKind) -> Result<TestStep<'a>, Box<
     let winner = |name: &Option<Name>| name.as_ref().map(|name| player(game, name)).transpose();
     Ok(match step {
         TestStepKind::Play(text) => TestStep::Play(text),
-        TestStepKind::Position(_) => return Err(failure("a test cannot start from a position").into()),
+        TestStepKind::Position(text) => TestStep::Position(text),
         TestStepKind::Holds(expr) => TestStep::Holds(expr, game.question(expr, game.source(), Some(Type::Truth))?),
         TestStepKind::Legal(text) => TestStep::Legal(text),
         TestStepKind::Illegal(text) => TestStep::Illegal(text),

@@ -1,19 +1,18 @@
 //! Expectations about what lies ahead, which take a search.
 
-use super::{Checked, Runner, failure, option_values};
+use super::{Checked, Runner, failure, location, outset};
 use crate::analysis::check::explore::{Event, Exploration};
 use crate::analysis::check::findings::{self, faulted, with_game};
 use crate::analysis::check::report::result;
 use crate::analysis::check::settings;
 use crate::language::syntax::tree::Test;
-use crate::language::wording::abridged;
-use crate::language::wording::counted;
+use crate::language::wording::{abridged, counted};
 use crate::model::position::Outcome;
 use crate::model::typed::PlayerId;
 use crate::play::session::Session;
-use crate::search::Budget;
 use crate::search::perft::perft;
-use crate::search::solver::{Goal, Shortfall, Solver, Value};
+use crate::search::solver::{Goal, Solver, Value};
+use crate::search::{Budget, Shortfall};
 
 /// What one expectation may spend at an effort of 1: some seconds' worth.
 const PERFT_NODES: f64 = 1e9;
@@ -65,7 +64,8 @@ impl Runner<'_> {
             (Some(value), _) => wrong(format!("the result is `{}`", result(rules, value.winner())))
                 .help("`tittat solve` gives the value of every move, and a line of best play"),
             (None, Some(Shortfall::Repetition)) => {
-                failure("the game cannot be solved, as a repetition can bring something other than a draw")
+                failure("who wins depends on `repeated`, and there are too many ways through the game to try each")
+                    .help(TRY_HARDER)
             }
             (None, Some(Shortfall::Unsettled)) => {
                 failure("the game cannot be solved, as the players' best choices chase each other in a circle")
@@ -75,8 +75,8 @@ impl Runner<'_> {
     }
 
     pub(super) fn never(&mut self, session: &Session, winner: Option<PlayerId>, test: &Test) -> Checked {
-        let (game, index) = (session.game(), self.exploration(session, test));
-        let exploration = &self.explorations[index].2;
+        let index = self.exploration(session, test);
+        let (_, game, exploration) = &self.explorations[index];
         let events = match winner {
             Some(winner) => vec![Event::Ends(Outcome::Win(winner))],
             None => [Outcome::Draw, Outcome::Stuck].map(Event::Ends).into(),
@@ -99,14 +99,18 @@ impl Runner<'_> {
 
     /// The index of an exploration from this position. Errors that a new one meets are reported.
     fn exploration(&mut self, session: &Session, test: &Test) -> usize {
-        let (game, values) = (session.game(), option_values(session.game()));
-        let known = self.explorations.iter().position(|(known, moves, _)| *known == values && moves == session.moves());
-        known.unwrap_or_else(|| {
+        let (game, outset) = (session.game(), outset(session.root()));
+        self.explorations.iter().position(|(known, ..)| *known == outset).unwrap_or_else(|| {
             let exploration = Exploration::of(session.root(), &self.allowance);
-            let errors = findings::of(game, &exploration).into_iter().filter(|found| !found.code.is_warning());
             let settings = super::settings_of(game, test);
-            self.report.diagnostics.extend(errors.map(|error| settings::found_with(error, &settings)));
-            self.explorations.push((values, session.moves().to_vec(), exploration));
+            for error in findings::of(game, &exploration).into_iter().filter(|found| !found.code.is_warning()) {
+                let error = settings::found_with(error, &settings);
+                self.report.diagnostics.push(match game.rules.opening {
+                    Some(_) => error.also(location(game, test.title.span), "the moves start from this test's position"),
+                    None => error,
+                });
+            }
+            self.explorations.push((outset, game.clone(), exploration));
             self.explorations.len() - 1
         })
     }

@@ -3,9 +3,13 @@
 use foldhash::HashMap;
 
 use crate::engine::game::Game;
+use crate::model::plain::sayings;
 use crate::model::position::{Choice, Machine, Move, Position, Status};
-use crate::model::typed::{Action, Effect, MoveRule, Rules};
+use crate::model::typed::{Action, Effect, MoveRule, Priority, Rules};
 use crate::search::Meter;
+
+/// About what it costs to find out what a move says.
+const WORK_OF_SAYING: u64 = 1000;
 
 /// Two offers that are written alike. Only the first counts.
 #[derive(Clone, Copy, Debug)]
@@ -27,27 +31,34 @@ pub(super) struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub(super) fn new(game: &'a Game) -> Self {
-        let crowded: Vec<bool> = game.rules.stages.iter().map(|stage| may_overlap(&game.rules, &stage.rules)).collect();
-        let auditor = crowded.contains(&true).then(|| game.auditor());
+        let rules = &*game.rules;
+        let crowded: Vec<bool> = rules.stages.iter().map(|stage| may_overlap(rules, &stage.rules)).collect();
+        let auditor = crowded.contains(&true).then(|| {
+            if rules.leaves.is_empty() { game.auditor() } else { game.with_rules(offering_everything(rules)).auditor() }
+        });
         Self { game, auditor, crowded, spellings: HashMap::default(), spelling_of: HashMap::default() }
     }
 
-    /// The offers that are hidden in a position which has this many legal moves.
-    pub(super) fn overlaps(&mut self, position: &Position, legal: usize, meter: &Meter) -> Vec<Overlap> {
-        let Some(auditor) = self.auditor.as_deref_mut().filter(|_| self.crowded[Status::of(position).stage()]) else {
-            return Vec::new();
-        };
-        if meter.run(auditor, |auditor| auditor.load(position)).is_err() || auditor.move_count() == legal {
+    pub(super) fn may_find(&self, position: &Position) -> bool {
+        self.crowded[Status::of(position).stage()]
+    }
+
+    /// The offers that the legal moves of a position hide.
+    pub(super) fn overlaps(&mut self, position: &Position, legal: &[Move], meter: &Meter) -> Vec<Overlap> {
+        let (rules, is_worth_a_look) = (&*self.game.rules, !legal.is_empty() && self.may_find(position));
+        let Some(auditor) = self.auditor.as_deref_mut().filter(|_| is_worth_a_look) else { return Vec::new() };
+        let is_loaded = meter.run(auditor, |auditor| auditor.load(position)).is_ok();
+        if !is_loaded || rules.leaves.is_empty() && auditor.move_count() == legal.len() {
             return Vec::new();
         }
         let mut offers = Vec::new();
         auditor.moves(&mut offers);
-        meter.add_work(16 * offers.len() as u64);
-        let mut offers: Vec<_> = offers.into_iter().map(|offer| (self.spelling(offer), offer.rule(), offer)).collect();
-        offers.sort_unstable();
-        let alike = offers.chunk_by(|a, b| a.0 == b.0);
-        let overlaps = alike.flat_map(|alike| alike.iter().map(|offer| Overlap { first: alike[0].2, hidden: offer.2 }));
-        overlaps.filter(|overlap| overlap.first.rule() != overlap.hidden.rule()).collect()
+        meter.add_work(16 * (offers.len() + legal.len()) as u64);
+        let made: HashMap<usize, Move> = legal.iter().map(|legal| (self.spelling(*legal), *legal)).collect();
+        let priority = |offer: Move| offer.rule().map(|rule| rules.moves[rule].priority);
+        let overlap = |hidden: Move| Some(Overlap { first: *made.get(&self.spelling(hidden))?, hidden });
+        let alike = offers.into_iter().filter_map(overlap);
+        alike.filter(|it| it.first.rule() != it.hidden.rule() && priority(it.first) == priority(it.hidden)).collect()
     }
 
     fn spelling(&mut self, offer: Move) -> usize {
@@ -65,21 +76,28 @@ impl<'a> Audit<'a> {
             return false;
         };
         let both = [first, hidden].map(|rule| &self.game.rules.moves[rule]);
-        if both[0].effects == both[1].effects && overlap.first.choice() == overlap.hidden.choice() {
+        // Piles can be sown in two ways and end on one cell.
+        let sows = matches!(overlap.first.choice(), Choice::Sow { .. });
+        if both[0].effects == both[1].effects && overlap.first.choice() == overlap.hidden.choice() && !sows {
             return false;
         }
         let speaks = both.iter().any(|rule| rule.all_effects().any(|effect| matches!(effect, Effect::Say(_))));
         let [first, hidden] = [overlap.first, overlap.hidden].map(|offer| {
             meter.run(auditor, |auditor| auditor.play_from(position, offer)).ok()?;
-            let sayings = speaks.then(|| {
-                let mut referee = self.game.referee();
-                let _ = meter.run(&mut referee, |referee| referee.play_from(position, offer));
-                referee.sayings().to_vec()
-            });
+            meter.add_work(if speaks { WORK_OF_SAYING } else { 0 });
+            let sayings = speaks.then(|| sayings(&self.game.rules, &self.game.layout, position, offer));
             Some((without_turn_if_over(auditor.position()), sayings))
         });
         first.is_some() && first != hidden
     }
+}
+
+/// Which moves `must leave` lets stay is for the game itself to say, so these rules list them all.
+fn offering_everything(rules: &Rules) -> Rules {
+    let mut rules = Rules { leaves: Vec::new(), ..rules.clone() };
+    let forced = rules.moves.iter_mut().filter(|rule| rule.priority == Priority::Must);
+    forced.for_each(|rule| rule.priority = Priority::Ordinary);
+    rules
 }
 
 /// Once the game is over, it makes no difference who would have moved.
@@ -94,9 +112,11 @@ fn without_turn_if_over(position: &Position) -> Vec<u64> {
 /// Only rules of one priority compete, and only a quoted word can be written like a `move`.
 fn may_overlap(rules: &Rules, stage: &[usize]) -> bool {
     let forms = |rule: &MoveRule| match rule.action {
-        Action::Move { .. } => 0b01,
+        Action::Move { .. } | Action::MoveSet { .. } | Action::ChoosePair { .. } => 0b01,
         Action::ChooseWord(_) => 0b11,
-        _ => 0b10,
+        Action::Place { .. } | Action::PlaceSet { .. } | Action::Take(_) | Action::TakeSet(_) => 0b10,
+        Action::ChooseCell(_) | Action::ChooseSet(_) | Action::Sow { .. } => 0b10,
+        Action::Pass | Action::ChooseNumber(_) | Action::ChooseKind(_) => 0b10,
     };
     let mut taken = [0; 3];
     stage.iter().map(|rule| &rules.moves[*rule]).any(|rule| {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::engine::game::Game;
 use crate::model::position::Position;
-use crate::model::typed::{Effect, Op, Rules, TermId, Terms, Type, Value, Verdict};
+use crate::model::typed::{Effect, Op, Rules, TermId, Terms, Type, Verdict};
 
 /// From `first` on, the rules cannot tell a count of `moves` from the one `period` later.
 #[derive(Clone, Copy)]
@@ -63,7 +63,12 @@ fn horizon(rules: &Rules, at: usize) -> Option<Horizon> {
         Op::Constant(value) => value.as_number().map(|number| number.max(0) as u64).filter(|number| *number < FARTHEST),
         _ => None,
     };
-    let roots = rules.terms_in_play().collect::<Vec<_>>();
+    let mut roots: Vec<TermId> = rules.terms_in_play().collect();
+    // What is only said changes nothing.
+    let sayings = rules.moves.iter().flat_map(|rule| rule.all_effects()).filter(|it| matches!(it, Effect::Say(_)));
+    for said in sayings.flat_map(Effect::terms).filter(is_moves) {
+        roots.iter().position(|root| *root == said).map(|at| roots.swap_remove(at));
+    }
     if roots.iter().any(is_moves) {
         return None;
     }
@@ -121,21 +126,6 @@ fn accumulators(rules: &Rules) -> Vec<usize> {
         _ => None,
     }));
     (0..rules.vars.len()).filter(|var| rules.vars[*var].ty == Type::Number && !read.contains(var)).collect()
-}
-
-/// The numbers of visits at which a `repeated` starts to hold. One that the position decides is `i64::MAX`.
-pub(super) fn repetition_counts(rules: &Rules) -> Vec<i64> {
-    let terms = &rules.terms;
-    let repeats = beneath(terms, rules.terms_in_play().collect())
-        .into_iter()
-        .filter(|id| matches!(terms[*id].op, Op::Repeated(_)));
-    let for_each_player = repeats.flat_map(|id| (0..rules.seats).map(move |me| terms.value_for(terms[id].args[0], me)));
-    let mut counts: Vec<i64> =
-        for_each_player.map(|count| count.and_then(Value::as_number).unwrap_or(i64::MAX)).collect();
-    counts.retain(|count| *count > 1);
-    counts.sort_unstable();
-    counts.dedup();
-    counts
 }
 
 /// These terms and all their parts, each once.

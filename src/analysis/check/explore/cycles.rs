@@ -5,17 +5,18 @@ use foldhash::HashMap;
 use crate::search::Meter;
 use crate::search::graph::{Graph, Node};
 
-/// The most moves that can be made from the root of a graph without cycles.
-pub(super) fn longest_path(graph: &Graph, components: &[u32]) -> usize {
+/// The most moves from the root of a graph without cycles to one of these ends.
+pub(super) fn longest_path(graph: &Graph, components: &[u32], is_end: &[bool]) -> Option<usize> {
     let mut in_order = vec![0; components.len()];
     for (node, component) in components.iter().enumerate() {
         in_order[*component as usize] = node;
     }
-    let mut lengths = vec![0_u32; components.len()];
+    let mut lengths = vec![None::<u32>; components.len()];
     for node in in_order {
-        lengths[node] = graph.onward(node as Node).map(|next| lengths[next as usize] + 1).max().unwrap_or(0);
+        let onward = graph.onward(node as Node).filter_map(|next| Some(lengths[next as usize]? + 1));
+        lengths[node] = onward.max().or(is_end[node].then_some(0));
     }
-    lengths.first().map_or(0, |length| *length as usize)
+    Some((*lengths.first()?)? as usize)
 }
 
 /// Counts each node once for every length of game that reaches it.

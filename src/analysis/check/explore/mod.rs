@@ -1,9 +1,13 @@
-//! Finds out what can happen in a game: by visiting every position, or else by sampling.
+//! Finds out what can happen in a game: by visiting every position, by playing every game where `repeated`
+//! has a say, or else by sampling.
 
 mod audit;
 mod counters;
 mod cycles;
+mod every_game;
 mod listing;
+mod monitor;
+mod playthrough;
 mod replay;
 mod sampling;
 
@@ -12,15 +16,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) use audit::Overlap;
+pub(super) use monitor::Usage;
 pub(super) use sampling::PATIENCE;
 
+use crate::analysis::repeats::Repeats;
 use crate::engine::game::Game;
 use crate::model::position::{Cause, Fault, Machine, Move, Outcome};
-use crate::model::typed::Uses;
-use crate::search::Meter;
-use crate::search::Root;
+use crate::model::rng::Rng;
+use crate::search::{Meter, Root};
 use counters::Counters;
+use every_game::Reach;
 use listing::Listing;
+use monitor::Monitor;
+use playthrough::Playthrough;
 use replay::Replayer;
 use sampling::Sampler;
 
@@ -32,6 +40,8 @@ fn hash(position: &[u64]) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Event {
     Ends(Outcome),
+    /// This ending gives the game its result.
+    DecidedBy(usize),
     Fault(Fault),
     /// This rule offers a move that an earlier one makes differently.
     Conflict(usize),
@@ -39,10 +49,24 @@ pub(super) enum Event {
 }
 
 impl Event {
-    /// Whether a rule passes a limit, which is too dear to do again and again.
-    fn is_limit(self) -> bool {
-        matches!(self, Self::Fault(fault) if !matches!(fault.cause, Cause::Divisor | Cause::Overflow))
+    /// Whether a rule passes a limit that is too dear to reach again and again.
+    fn is_dear(self) -> bool {
+        let is_cheap =
+            |cause| matches!(cause, Cause::Divisor | Cause::Overflow | Cause::NegativeHand | Cause::PileTooHigh);
+        matches!(self, Self::Fault(fault) if !is_cheap(fault.cause))
     }
+
+    /// Whether it is a way for a sound game to end.
+    pub(super) fn is_result(self) -> bool {
+        matches!(self, Self::Ends(Outcome::Win(_) | Outcome::Draw) | Self::DecidedBy(_))
+    }
+}
+
+/// The ending that has just given the game its result.
+#[inline]
+fn deciding_ending(machine: &dyn Machine) -> Option<usize> {
+    machine.status().outcome().filter(|outcome| *outcome != Outcome::Stuck)?;
+    machine.endings_applied().last().copied()
 }
 
 /// How much may be spent on one exploration.
@@ -52,6 +76,8 @@ pub(super) struct Allowance {
     pub(super) bytes: usize,
     pub(super) listing_work: u64,
     pub(super) sampling_work: u64,
+    /// Whether to find out which `must leave` rules ever apply, which takes games of their own.
+    pub(super) watches_leaves: bool,
     pub(super) seed: u64,
     pub(super) stop: Arc<AtomicBool>,
 }
@@ -77,22 +103,6 @@ pub(crate) enum Coverage {
     All,
 }
 
-/// Which rules were seen at work, by their indexes.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Usage {
-    pub(super) moves: Vec<bool>,
-    pub(super) endings: Vec<bool>,
-    /// Whether a position may stand twice.
-    pub(super) goes_round: bool,
-}
-
-impl Usage {
-    #[inline]
-    fn note_endings(&mut self, machine: &dyn Machine) {
-        machine.endings_applied().iter().for_each(|ending| self.endings[*ending] = true);
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Exploration {
     pub(super) coverage: Coverage,
@@ -101,9 +111,18 @@ pub(super) struct Exploration {
     /// How many random games were played, and how many of them were given up.
     pub(super) games: usize,
     pub(super) unfinished: usize,
-    /// The most moves in a game that ends: of all games if every position was listed, else of the random ones.
+    /// The most moves in any game with a result, if that is proved, and in those that were played.
     pub(super) longest: Option<usize>,
+    pub(super) longest_seen: Option<usize>,
+    /// Whatever can happen within so many moves has been seen.
+    pub(super) known_moves: usize,
+    /// It may have rules that only apply where `repeated` never lets play come.
     pub(super) usage: Usage,
+    /// The same, if every position was listed, but before any game was played with its history.
+    pub(super) usage_in_positions: Option<Usage>,
+    /// Whether some moves lead round in a circle, and whether it is open that a position stands twice.
+    pub(super) has_cycle: bool,
+    pub(super) may_repeat: bool,
     /// Each event with the shortest game found, from the very start, that is known to show it.
     pub(super) events: Vec<(Event, Vec<Move>)>,
     /// Events that the listing came upon, whether or not a game bears them out.
@@ -114,89 +133,93 @@ pub(super) struct Exploration {
 
 impl Exploration {
     pub(super) fn of(root: Root, allowance: &Allowance) -> Self {
-        let rules = &root.game.rules;
-        let (moves, endings) = (vec![false; rules.moves.len()], vec![false; rules.endings.len()]);
-        let mut exploration = Self { usage: Usage { moves, endings, goes_round: false }, ..Self::default() };
-        let machine = match root.machine() {
-            Ok(machine) => machine,
-            Err(faulted) => {
-                exploration.offer(Event::Fault(faulted.fault), &faulted.moves);
-                return exploration;
+        let mut found = Self::default();
+        match root.machine() {
+            Ok(mut machine) => {
+                let meter = Meter::of_work(allowance.listing_work / 4, &allowance.stop);
+                let watches_leaves = allowance.watches_leaves && root.moves.is_empty();
+                let mut monitor = Monitor::new(root.game, &mut *machine, watches_leaves, &meter);
+                found.offer_end(&*machine, root.moves);
+                found.explore(root, machine, &mut monitor, allowance, &meter);
+                found.usage = monitor.usage;
             }
+            Err(faulted) => found.offer(Event::Fault(faulted.fault), &faulted.moves),
+        }
+        found
+    }
+
+    /// `machine` stands at the root. `meter` is for replaying.
+    fn explore<'a>(
+        &mut self,
+        root: Root<'a>,
+        machine: Box<dyn Machine>,
+        monitor: &mut Monitor<'a>,
+        allowance: &Allowance,
+        meter: &Meter,
+    ) {
+        let (counters, repeats, usage_at_root) =
+            (Counters::of(root.game), Repeats::of(root.game), monitor.usage.clone());
+        let mut replayer = Replayer::new(root.game, &counters, &repeats);
+        let earlier = if root.moves.is_empty() { Vec::new() } else { replayer.positions_of(root.moves, meter) };
+        let Some(mut listing) = Listing::new(root.game, machine.position(), (&counters, &repeats), monitor) else {
+            return;
         };
-        exploration.usage.note_endings(&*machine);
-        let (counters, counts) = (Counters::of(root.game), counters::repetition_counts(rules));
-        let mut replayer = Replayer::new(root.game, &counters, &counts);
-        let Some(mut listing) = Listing::new(root.game, &counters, machine.position(), exploration.usage.clone())
-        else {
-            return exploration;
-        };
-        let meter = Meter::of_work(allowance.listing_work / 4, &allowance.stop);
-        let earlier = if root.moves.is_empty() { Vec::new() } else { replayer.positions_of(root.moves, &meter) };
-        exploration.list(&mut listing, &counts, &earlier, allowance);
-        exploration.confirm_leads(root, &mut listing, &mut replayer, &meter);
-        let is_settled = exploration.coverage != Coverage::Part && !exploration.is_in_doubt();
-        if is_settled || listing.hit_limit {
-            return exploration;
+        listing.run(&earlier, allowance, self);
+        self.confirm_leads(root, &mut listing, (&mut replayer, &repeats), meter);
+        if listing.hit_limit || self.known_moves == usize::MAX && self.doubts().next().is_none() {
+            return;
         }
         drop(listing);
 
-        let listed = exploration.events.clone();
-        let sampler = Sampler::new((root, machine), &counters, &mut replayer, &mut exploration, allowance.seed);
+        let mut game =
+            Playthrough { machine, line: root.moves.to_vec(), monitor, exploration: self, before: Vec::new() };
+        if repeats.matter() {
+            let (start, listed) = (game.bookmark(), std::mem::replace(&mut game.monitor.usage, usage_at_root));
+            match every_game::play(&mut game, &Meter::of_work(allowance.listing_work / 16, &allowance.stop)) {
+                Reach::All { positions } => return self.settle(positions),
+                Reach::Moves(moves) => game.exploration.known_moves = game.exploration.known_moves.max(moves),
+            }
+            game.monitor.usage.add(&listed);
+            let is_settled = game.exploration.coverage != Coverage::Part && game.exploration.doubts().next().is_none();
+            if is_settled || game.go_back(&start, meter).is_err() {
+                return;
+            }
+        }
+        let known = game.exploration.events.clone();
+        let (rules, rng) = (&root.game.rules, Rng::new(allowance.seed));
+        let sampler = Sampler { rules, game, counters: &counters, replayer: &mut replayer, rng };
         sampler.run(&Meter::of_work(allowance.sampling_work, &allowance.stop));
-        let mut sampled: Vec<_> = exploration.events.iter_mut().filter(|found| !listed.contains(found)).collect();
         // Shortening is dear, so it is kept for the games that are sure to be shown.
-        sampled
-            .retain(|(event, _)| !matches!(event, Event::Ends(Outcome::Win(_) | Outcome::Draw)) && !event.is_limit());
+        let mut sampled: Vec<_> = self.events.iter_mut().filter(|found| !known.contains(found)).collect();
+        sampled.retain(|(event, _)| !event.is_result() && !event.is_dear());
         let share = allowance.sampling_work / 2 / sampled.len().max(1) as u64;
         for (event, game) in sampled {
             let meter = &Meter::of_work(share, &allowance.stop);
             *game = replayer.shorten(*event, std::mem::take(game), root.moves.len(), meter);
         }
-        exploration
     }
 
-    fn list(&mut self, listing: &mut Listing, counts: &[i64], earlier: &[Vec<u64>], allowance: &Allowance) {
-        let most = allowance.positions.min(allowance.bytes / listing.bytes_per_node());
-        let meter = Meter::of_work(allowance.listing_work, &allowance.stop);
-        let mut is_whole = listing.expand(most, &meter);
-        self.positions = listing.len();
-        // Any game whose positions fit the budget may have its moves tried once more.
-        let again = Meter::of_work(allowance.listing_work / if is_whole { 1 } else { 8 }, &allowance.stop);
-        let unlimited = Meter::of_work(u64::MAX, &allowance.stop);
-        let Ok(mut components) = listing.graph.components(&unlimited) else { return };
-        listing.try_repetitions(&components, counts, earlier, &again);
-        // A repetition that puts a player out leads to new positions.
-        while is_whole && !listing.is_finished() && !again.is_spent() && !listing.hit_limit {
-            is_whole = listing.expand(most, &meter);
-            let Ok(found) = listing.graph.components(&unlimited) else { return };
-            components = found;
-            listing.try_repetitions(&components, counts, earlier, &again);
+    /// Once every game has been played, what was not seen cannot happen.
+    fn settle(&mut self, positions: usize) {
+        if std::mem::replace(&mut self.coverage, Coverage::All) != Coverage::All {
+            self.positions = positions;
         }
-        self.usage = listing.usage.clone();
-        self.work = meter.work_spent().min(allowance.listing_work);
-        let is_inexact = listing.is_inexact || self.usage.goes_round && counts.contains(&i64::MAX);
-        if is_inexact || !is_whole || !listing.is_finished() {
-            return;
-        }
-        let has_cycle = listing.has_cycle(&components);
-        let count = match listing.folded {
-            true if has_cycle => None,
-            true => cycles::count_by_length(&listing.graph, &again),
-            false => Some(self.positions),
-        };
-        self.coverage = if count.is_some() { Coverage::All } else { Coverage::AllButCounts };
-        self.positions = count.unwrap_or(self.positions);
-        self.longest =
-            (!self.usage.goes_round).then(|| earlier.len() + cycles::longest_path(&listing.graph, &components));
+        (self.longest, self.known_moves) = (self.longest_seen, usize::MAX);
+        self.suspected.clear();
     }
 
-    fn confirm_leads(&mut self, root: Root, listing: &mut Listing, replayer: &mut Replayer, meter: &Meter) {
+    fn confirm_leads(
+        &mut self,
+        root: Root,
+        listing: &mut Listing,
+        (replayer, repeats): (&mut Replayer, &Repeats),
+        meter: &Meter,
+    ) {
         for (event, games) in listing.games(meter) {
             self.suspected.push(event);
             for game in games.iter().map(|game| [root.moves, game].concat()) {
-                // Only `repeated` can cut a listed game short, and a rule that passes a limit is dear to run again.
-                if listing.hit_limit && !root.game.rules.uses.contains(Uses::REPEATED) {
+                // Only `repeated` can cut a listed game short.
+                if !repeats.matter() {
                     self.offer(event, &game);
                 }
                 let is_news =
@@ -208,14 +231,29 @@ impl Exploration {
         }
         if let Some(game) = listing.endless_game(meter).map(|game| [root.moves, &game].concat()) {
             self.suspected.push(Event::Endless);
-            if replayer.can_play(&game, meter) {
+            let is_true = match repeats.can_be_pretended {
+                true => replayer.can_play(&game, meter),
+                false => replayer.confirm(Event::Endless, &game, meter).is_some_and(|shown| shown == game),
+            };
+            if is_true {
                 self.offer(Event::Endless, &game);
             }
         }
     }
 
+    /// Notes how a game has ended, if it has.
+    fn offer_end(&mut self, machine: &dyn Machine, game: &[Move]) {
+        let ends = machine.status().outcome().map(Event::Ends);
+        ends.into_iter()
+            .chain(deciding_ending(machine).map(Event::DecidedBy))
+            .for_each(|event| self.offer(event, game));
+    }
+
     /// Keeps a game that shows an event, if it is the shortest so far.
     fn offer(&mut self, event: Event, game: &[Move]) {
+        if event.is_result() {
+            self.longest_seen = self.longest_seen.max(Some(game.len()));
+        }
         match self.events.iter_mut().find(|(known, _)| *known == event) {
             Some((_, known)) if game.len() < known.len() => game.clone_into(known),
             Some(_) => {}
@@ -229,11 +267,19 @@ impl Exploration {
 
     /// Whether it is proved that this cannot happen.
     pub(super) fn rules_out(&self, event: Event) -> bool {
-        self.coverage != Coverage::Part && !self.suspected.contains(&event)
+        self.coverage != Coverage::Part && !self.suspected.contains(&event) && self.game_showing(event).is_none()
     }
 
-    fn is_in_doubt(&self) -> bool {
-        self.suspected.iter().any(|event| self.game_showing(*event).is_none())
+    /// What the listing came upon, but no game was found to show.
+    pub(super) fn doubts(&self) -> impl Iterator<Item = Event> {
+        self.suspected.iter().copied().filter(|event| self.game_showing(*event).is_none())
+    }
+
+    /// Whether the moves of all the games together named more sets than can be told apart. No one game need do so.
+    pub(super) fn ran_out_of_targets(&self) -> bool {
+        self.events
+            .iter()
+            .any(|(event, _)| matches!(event, Event::Fault(fault) if fault.cause == Cause::TooManyTargets))
     }
 
     pub(super) fn has_fault(&self) -> bool {
@@ -261,7 +307,8 @@ pub(super) fn overlap_after(game: &Game, moves: &[Move], rule: usize) -> Option<
 
 fn after_replaying<T>(game: &Game, moves: &[Move], ask: impl FnOnce(&mut Replayer, &Meter) -> T) -> T {
     let (counters, meter) = (Counters::of(game), Meter::of_work(u64::MAX, &Arc::default()));
-    let mut replayer = Replayer::new(game, &counters, &[]);
+    let repeats = Repeats::default();
+    let mut replayer = Replayer::new(game, &counters, &repeats);
     replayer.can_play(moves, &meter);
     ask(&mut replayer, &meter)
 }

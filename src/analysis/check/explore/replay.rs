@@ -1,17 +1,23 @@
 //! Plays a game under the whole rules, `repeated` included, to see what it really shows.
 
-use super::Event;
+use foldhash::HashSet;
+
 use super::audit::{Audit, Overlap};
 use super::counters::Counters;
+use super::{Event, deciding_ending};
+use crate::analysis::repeats::Repeats;
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Status};
 use crate::search::Meter;
+
+/// How often a lap is played, at most, to see that no `repeated` stops it.
+const MOST_LAPS: i64 = 64;
 
 pub(super) struct Replayer<'a> {
     machine: Box<dyn Machine>,
     audit: Audit<'a>,
     counters: &'a Counters,
-    repetition_counts: &'a [i64],
+    repeats: &'a Repeats,
     /// The moves that the last replay made, and the position before each.
     made: Vec<Move>,
     positions: Vec<u64>,
@@ -20,9 +26,9 @@ pub(super) struct Replayer<'a> {
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(game: &'a Game, counters: &'a Counters, repetition_counts: &'a [i64]) -> Self {
+    pub(super) fn new(game: &'a Game, counters: &'a Counters, repeats: &'a Repeats) -> Self {
         let (machine, audit) = (game.machine(), Audit::new(game));
-        Self { machine, audit, counters, repetition_counts, made: Vec::new(), positions: Vec::new(), settled: 0 }
+        Self { machine, audit, counters, repeats, made: Vec::new(), positions: Vec::new(), settled: 0 }
     }
 
     /// Makes these choices until one is not legal, or the game is over.
@@ -65,6 +71,7 @@ impl<'a> Replayer<'a> {
             (_, Err(fault)) => event == Event::Fault(fault),
             (Event::Fault(_), Ok(())) => false,
             (Event::Ends(outcome), Ok(())) => self.machine.status().outcome() == Some(outcome),
+            (Event::DecidedBy(ending), Ok(())) => deciding_ending(&*self.machine) == Some(ending),
             (Event::Conflict(rule), Ok(())) => self.conflict(rule, meter).is_some(),
             (Event::Endless, Ok(())) => self.can_go_round_again(meter),
         };
@@ -74,7 +81,9 @@ impl<'a> Replayer<'a> {
     /// After a replay, a move of this rule that another rule makes differently.
     pub(super) fn conflict(&mut self, rule: usize, meter: &Meter) -> Option<Overlap> {
         let position = self.machine.position();
-        let mut overlaps = self.audit.overlaps(position, self.machine.move_count(), meter).into_iter();
+        let mut legal = Vec::new();
+        self.machine.moves(&mut legal);
+        let mut overlaps = self.audit.overlaps(position, &legal, meter).into_iter();
         overlaps
             .find(|overlap| overlap.hidden.rule() == Some(rule) && self.audit.is_conflict(position, *overlap, meter))
     }
@@ -100,19 +109,50 @@ impl<'a> Replayer<'a> {
     /// Whether the replay ended with a lap that neither chance nor a `repeated` rule can stop.
     fn can_go_round_again(&mut self, meter: &Meter) -> bool {
         let Some(start) = self.lap_start().filter(|start| *start >= self.settled) else { return false };
-        // With an accumulator that every lap changes, no position ever stands again.
-        if self.has_drifted_since(start) {
-            return true;
-        }
+        let Some(&most_visits) = self.repeats.counts.last() else { return true };
         let end = self.machine.position().to_vec();
-        let lap: Vec<&[u64]> = self.positions.chunks(end.len()).skip(start).chain([&end[..]]).collect();
-        let machine = &mut *self.machine;
-        self.repetition_counts.iter().all(|count| {
-            machine.history().pretend(*count);
-            lap.windows(2).zip(&self.made[start..]).all(|(pair, made)| {
-                meter.run(machine, |machine| machine.play_from(pair[0], *made)).is_ok() && machine.position() == pair[1]
+        let (mut first, mut last) = (self.positions[start * end.len()..][..end.len()].to_vec(), end.clone());
+        self.repeats.strip(&mut first);
+        self.repeats.strip(&mut last);
+        if self.has_drifted_since(start) && !self.is_lap_apart(start) {
+            false
+        } else if first != last {
+            // With an accumulator that every lap changes, no position ever stands again.
+            self.plays_laps(start, 2, meter)
+        } else if self.repeats.can_be_pretended {
+            let lap: Vec<&[u64]> = self.positions.chunks(end.len()).skip(start).chain([&end[..]]).collect();
+            let machine = &mut *self.machine;
+            self.repeats.counts.iter().all(|count| {
+                machine.history().pretend(*count);
+                lap.windows(2).zip(&self.made[start..]).all(|(pair, made)| {
+                    meter.run(machine, |it| it.play_from(pair[0], *made)).is_ok() && machine.position() == pair[1]
+                })
             })
+        } else {
+            most_visits <= MOST_LAPS && self.plays_laps(start, most_visits + 1, meter)
+        }
+    }
+
+    /// Whether each position of the lap, its accumulators aside, is unlike all the others of the game.
+    fn is_lap_apart(&self, start: usize) -> bool {
+        let mut seen = HashSet::default();
+        self.positions.chunks(self.machine.position().len()).enumerate().all(|(made, position)| {
+            let mut position = position.to_vec();
+            self.counters.strip(&mut position);
+            self.repeats.strip(&mut position);
+            seen.insert(position) || made < start
         })
+    }
+
+    /// Goes on with the last lap so many times, and says whether it always came back to where it began.
+    fn plays_laps(&mut self, start: usize, laps: i64, meter: &Meter) -> bool {
+        let (machine, mut legal) = (&mut *self.machine, Vec::new());
+        let status = machine.status();
+        (0..laps).flat_map(|_| &self.made[start..]).all(|made| {
+            legal.clear();
+            machine.moves(&mut legal);
+            legal.contains(made) && meter.run(machine, |machine| machine.play(*made)).is_ok()
+        }) && machine.status() == status
     }
 
     /// Leaves out runs of moves, after the first `fixed`, for as long as the game still shows the event.

@@ -5,7 +5,7 @@ mod wording;
 
 use foldhash::HashMap;
 
-use super::explore::{Allowance, Coverage, Event, Exploration};
+use super::explore::{Allowance, Event, Exploration, Usage};
 use super::settings;
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
@@ -22,23 +22,48 @@ const MOST_SETTINGS: usize = 1024;
 /// Enough to compile a file of the usual size with each of them.
 const LEAST_WORK: u64 = 600_000_000;
 
-/// An index into the move rules or the endings.
+/// An index into the move rules, the `must leave` rules or the endings. A rule with `for` goes by its first copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Rule {
     Move(usize),
+    Leave(usize),
     Ending(usize),
+}
+
+/// The indexes of all the copies of a move rule.
+fn copies(rules: &Rules, first: usize) -> impl Iterator<Item = usize> {
+    (first..rules.moves.len()).take_while(move |copy| rules.moves[*copy].first_copy == first)
 }
 
 impl Rule {
     fn all(rules: &Rules) -> impl Iterator<Item = Self> {
-        (0..rules.moves.len()).map(Self::Move).chain((0..rules.endings.len()).map(Self::Ending))
+        let moves = (0..rules.moves.len()).filter(|index| rules.moves[*index].first_copy == *index).map(Self::Move);
+        moves.chain((0..rules.leaves.len()).map(Self::Leave)).chain((0..rules.endings.len()).map(Self::Ending))
     }
 
     fn origin(self, rules: &Rules) -> &Origin {
         match self {
             Self::Move(index) => &rules.moves[index].origin,
+            Self::Leave(index) => &rules.leaves[index].origin,
             Self::Ending(index) => &rules.endings[index].origin,
         }
+    }
+
+    fn was_used(self, rules: &Rules, usage: &Usage) -> bool {
+        match self {
+            Self::Move(first) => copies(rules, first).any(|copy| usage.moves[copy]),
+            Self::Leave(index) => usage.leaves[index],
+            Self::Ending(index) => usage.endings[index],
+        }
+    }
+
+    fn is_about_repeating(self, rules: &Rules) -> bool {
+        let term = match self {
+            Self::Move(_) => return false,
+            Self::Leave(index) => rules.leaves[index].demand.term(),
+            Self::Ending(index) => rules.endings[index].condition,
+        };
+        rules.terms[term].uses.contains(Uses::REPEATED)
     }
 
     /// Where it stands, unless that is in a base.
@@ -47,8 +72,8 @@ impl Rule {
     }
 }
 
-/// The warnings, and a note if some rules are dead here but other settings could not all be tried.
-pub(super) fn find(game: &Game, exploration: &Exploration, allowance: &Allowance) -> (Vec<Diagnostic>, Option<String>) {
+/// The warnings, and notes on the rules that never applied as far as was tried.
+pub(super) fn find(game: &Game, exploration: &Exploration, allowance: &Allowance) -> (Vec<Diagnostic>, Vec<String>) {
     let rules = &*game.rules;
     let proofs: HashMap<Rule, Proof> = proofs::prove(game).into_iter().collect();
     let unused_stages = unused_stages(game);
@@ -56,17 +81,18 @@ pub(super) fn find(game: &Game, exploration: &Exploration, allowance: &Allowance
         let before = unused_stages.partition_point(|stage| stage.start <= span.start);
         unused_stages[..before].last().is_some_and(|stage| span.end <= stage.end)
     };
-    let dead: Vec<Rule> = Rule::all(rules)
+    let (dead, unseen): (Vec<Rule>, Vec<Rule>) = Rule::all(rules)
         .filter(|rule| proofs.contains_key(rule) || was_never_seen(rules, *rule, exploration))
         .filter(|rule| rule.own_span(rules).is_some_and(|span| !is_explained(span)))
-        .collect();
+        .partition(|rule| proofs.contains_key(rule) || is_in_no_position(rules, *rule, exploration));
     let brief = Allowance { sampling_work: allowance.sampling_work / 16, ..allowance.clone() };
     let work_left = allowance.listing_work.max(LEAST_WORK);
     let mut others = OtherSettings { game, proofs: &proofs, allowance: brief, work_left, dead, open: Vec::new() };
     if !others.dead.is_empty() {
         others.run();
     }
-    (wording::warnings(game, &others.dead, &proofs, allowance), wording::note(rules, &others.open))
+    let notes = [wording::not_in_other_settings(rules, &others.open), wording::not_seen(rules, &unseen, exploration)];
+    (wording::warnings(game, &others.dead, &proofs, allowance), notes.into_iter().flatten().collect())
 }
 
 /// The stages that have a warning of their own, in file order.
@@ -80,14 +106,18 @@ fn unused_stages(game: &Game) -> Vec<Span> {
 }
 
 fn was_never_seen(rules: &Rules, rule: Rule, exploration: &Exploration) -> bool {
-    // What lies behind a fault, or a start that is stuck, may come alive when that is mended.
-    let is_cut_short = exploration.has_fault() || exploration.game_showing(Event::Ends(Outcome::Stuck)) == Some(&[]);
-    let is_about_repeating = match rule {
-        Rule::Move(_) => false,
-        Rule::Ending(index) => rules.terms[rules.endings[index].condition].uses.contains(Uses::REPEATED),
-    };
-    let applies = was_used(rule, exploration) || is_about_repeating && exploration.usage.goes_round;
-    exploration.coverage != Coverage::Part && !is_cut_short && !applies
+    // What lies behind a fault, or behind a stuck player in every game, may come alive when that is mended.
+    let always_sticks =
+        exploration.game_showing(Event::Ends(Outcome::Stuck)).is_some() && exploration.longest_seen.is_none();
+    let is_cut_short = exploration.has_fault() || always_sticks;
+    let guards_a_cycle = rule.is_about_repeating(rules) && exploration.may_repeat;
+    !is_cut_short && !guards_a_cycle && !rule.was_used(rules, &exploration.usage)
+}
+
+/// A rule that only `repeated` keeps from applying is a fair safeguard, and gets no warning.
+fn is_in_no_position(rules: &Rules, rule: Rule, exploration: &Exploration) -> bool {
+    let is_unused = exploration.usage_in_positions.as_ref().is_some_and(|usage| !rule.was_used(rules, usage));
+    is_unused && was_never_seen(rules, rule, exploration)
 }
 
 /// Whether a proof rests on no other ending.
@@ -152,18 +182,12 @@ impl OtherSettings<'_> {
             self.work_left.saturating_sub(if exploration.games > 0 { self.allowance.sampling_work } else { 0 });
         self.dead.retain(|rule| {
             let Some(twin) = twin(rule) else { return true };
-            let is_dead = proofs.contains_key(twin) || was_never_seen(&other.rules, *twin, &exploration);
+            let is_dead = proofs.contains_key(twin) || is_in_no_position(&other.rules, *twin, &exploration);
             // If a proof for the present options fails for these, the rule is plainly meant for them.
-            let is_meant = was_used(*twin, &exploration) || self.proofs.contains_key(rule);
-            self.open.extend((!is_dead && !is_meant && exploration.coverage == Coverage::Part).then_some(rule));
+            let is_meant = !exploration.has_fault() && twin.was_used(&other.rules, &exploration.usage)
+                || self.proofs.contains_key(rule);
+            self.open.extend((!is_dead && !is_meant && exploration.usage_in_positions.is_none()).then_some(rule));
             is_dead
         });
-    }
-}
-
-fn was_used(rule: Rule, exploration: &Exploration) -> bool {
-    match rule {
-        Rule::Move(index) => exploration.usage.moves[index],
-        Rule::Ending(index) => exploration.usage.endings[index],
     }
 }

@@ -1,10 +1,10 @@
 //! Proves without playing that a rule never applies, which works on a board of any size.
 
-use super::Rule;
+use super::{Rule, copies};
 use crate::engine::game::Game;
 use crate::model::facts::ranges::{Ranges, Supply};
 use crate::model::typed::{
-    Action, Effect, Ending, MAIN_STAGE, MoveRule, Op, Rules, TermId, Terms, Trigger, Type, Value, Verdict,
+    Action, Demand, Effect, Ending, MAIN_STAGE, MoveRule, Op, Rules, TermId, Terms, Trigger, Type, Value, Verdict,
 };
 
 /// How many earlier endings are compared with each, so that the work stays in proportion to the file.
@@ -13,6 +13,8 @@ const MOST_RIVALS: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Proof {
     NeverHolds,
+    /// Every position meets this `must leave` alike.
+    AlwaysMet,
     /// Its condition asks for a member of a family that has none.
     EmptyFamily,
     NothingToOffer,
@@ -27,7 +29,8 @@ pub(super) fn prove(game: &Game) -> Vec<(Rule, Proof)> {
     let rules = &*game.rules;
     let Some(supply) = Supply::of(rules, &game.layout) else { return Vec::new() };
     let mut views: Vec<Ranges> = (0..rules.seats).map(|me| Ranges::new(rules, &supply, me)).collect();
-    let mut proofs = Vec::new();
+    // For each copy of a move rule.
+    let mut no_moves: Vec<Option<Proof>> = vec![None; rules.moves.len()];
 
     let mut entered = vec![false; rules.stages.len()];
     let mut waiting = vec![MAIN_STAGE];
@@ -37,13 +40,26 @@ pub(super) fn prove(game: &Game) -> Vec<(Rule, Proof)> {
         }
         for &index in &rules.stages[stage].rules {
             match offers_nothing(rules, &supply, &rules.moves[index], &mut views) {
-                Some(proof) => proofs.push((Rule::Move(index), proof)),
+                Some(proof) => no_moves[index] = Some(proof),
                 None => continuations(&rules.moves[index].effects, &mut views, &mut waiting),
             }
         }
     }
     for stage in (0..rules.stages.len()).filter(|stage| !entered[*stage]) {
-        proofs.extend(rules.stages[stage].rules.iter().map(|rule| (Rule::Move(*rule), Proof::StageNotEntered(stage))));
+        rules.stages[stage].rules.iter().for_each(|rule| no_moves[*rule] = Some(Proof::StageNotEntered(stage)));
+    }
+    let in_every_copy = |first: &usize| {
+        rules.moves[*first].first_copy == *first && copies(rules, *first).all(|copy| no_moves[copy].is_some())
+    };
+    let dead_moves = (0..rules.moves.len()).filter(in_every_copy);
+    let mut proofs: Vec<_> = dead_moves.filter_map(|first| Some((Rule::Move(first), no_moves[first]?))).collect();
+
+    for (index, leave) in rules.leaves.iter().enumerate() {
+        let is_always_met = |view: &mut Ranges| match leave.demand {
+            Demand::Holds(condition) => view.must_hold(condition),
+            Demand::Highest(number) | Demand::Lowest(number) => view.interval(number).only_value().is_some(),
+        };
+        proofs.extend(views.iter_mut().all(is_always_met).then_some((Rule::Leave(index), Proof::AlwaysMet)));
     }
 
     let has_drop_outs = rules.seats > 2 && rules.endings.iter().any(|ending| ending.verdict == Verdict::Lose);

@@ -6,16 +6,15 @@ use foldhash::HashMap;
 
 use super::Rule;
 use super::proofs::Proof;
-use crate::analysis::check::explore::Allowance;
+use crate::analysis::check::explore::{Allowance, Coverage, Exploration};
 use crate::analysis::check::findings::with_game;
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::wording::abridged;
-use crate::language::wording::quoted;
+use crate::language::wording::{abridged, counted, listed, quoted};
 use crate::model::plain::Referee;
 use crate::model::position::{Duplicates, Machine, Move};
 use crate::model::rng::Rng;
-use crate::model::typed::{Op, Priority, Rules, Trigger, Uses};
+use crate::model::typed::{Demand, Op, Priority, Rules, Trigger, Uses};
 use crate::search::Meter;
 use crate::search::Root;
 
@@ -32,11 +31,12 @@ pub(super) fn warnings(
     let mut searches = 0..MOST_SEARCHES;
     let warning = |rule: &Rule| {
         let location = &rule.origin(rules).location;
-        let (proof, name) = (proofs.get(rule).copied(), quoted(location));
+        let (proof, name) = (proofs.get(rule).copied(), named(rules, *rule));
         let never =
             |what: &str| Diagnostic::new(Code::NeverApplies, format!("{name} never {what}")).at(location.clone());
         match (*rule, proof) {
             (Rule::Move(index), _) => never("gives a move").help(about_a_move(rules, index, proof)),
+            (Rule::Leave(index), _) => never("rules out a move").help(about_a_demand(rules, index)),
             (Rule::Ending(index), None | Some(Proof::Behind(_))) => {
                 let example = searches.next().and_then(|_| overruled(game, index, allowance));
                 match (example, proof) {
@@ -54,8 +54,22 @@ pub(super) fn warnings(
     dead.iter().map(warning).collect()
 }
 
-pub(super) fn note(rules: &Rules, open: &[Rule]) -> Option<String> {
-    let first = quoted(&open.first()?.origin(rules).location);
+fn named(rules: &Rules, rule: Rule) -> String {
+    rule.origin(rules).quoted()
+}
+
+pub(super) fn not_seen(rules: &Rules, unseen: &[Rule], exploration: &Exploration) -> Option<String> {
+    let names: Vec<String> = unseen.iter().map(|rule| named(rules, *rule)).collect();
+    let (positions, games) = (counted(exploration.positions, "position"), counted(exploration.games, "random game"));
+    let tried = match exploration.coverage {
+        Coverage::Part => format!("the {positions} and {games} that were tried"),
+        Coverage::AllButCounts | Coverage::All => "any game that `repeated` allows".to_owned(),
+    };
+    (!names.is_empty()).then(|| format!("{} never applied in {tried}", listed(&names, 6)))
+}
+
+pub(super) fn not_in_other_settings(rules: &Rules, open: &[Rule]) -> Option<String> {
+    let first = named(rules, *open.first()?);
     let subject = match open.len() - 1 {
         0 => format!("{first} never applies"),
         more => format!("{first} and {more} more never apply"),
@@ -68,7 +82,7 @@ fn about_a_proof(rules: &Rules, proof: Proof) -> String {
         Proof::EmptyFamily => {
             "nothing on this board has that shape: ask for a shorter line, or enlarge the board".into()
         }
-        Proof::NeverHolds | Proof::Behind(_) => {
+        Proof::NeverHolds | Proof::AlwaysMet | Proof::Behind(_) => {
             "with this board and these pieces its condition cannot hold: mend it, or remove the rule".into()
         }
         Proof::NothingToOffer => "there is nothing that it could ever offer: look at its cells and weights".into(),
@@ -89,7 +103,22 @@ fn about_a_move(rules: &Rules, index: usize, proof: Option<Proof>) -> String {
         (None, None) => "it has nothing to offer".to_owned(),
     };
     let otherwise = if is_outranked { ", or a `must` or `chance` rule comes first" } else { "" };
-    format!("in every position that can arise, {cause}{otherwise}")
+    let forbidden = if rule.priority == Priority::Chance || rules.leaves.is_empty() {
+        ""
+    } else {
+        ", or `must leave` rules its moves out"
+    };
+    format!("in every position that can arise, {cause}{otherwise}{forbidden}")
+}
+
+fn about_a_demand(rules: &Rules, index: usize) -> &'static str {
+    match rules.leaves[index].demand {
+        _ if Rule::Leave(index).is_about_repeating(rules) => "no position can come round again, so the rule can go",
+        Demand::Holds(_) => "every move that the other rules allow meets it; `me` is the player who has just moved",
+        Demand::Highest(_) | Demand::Lowest(_) => {
+            "in every position, all the moves that stay can reach the same number"
+        }
+    }
 }
 
 fn about_an_ending(rules: &Rules, index: usize) -> &'static str {
