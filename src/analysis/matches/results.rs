@@ -40,7 +40,7 @@ impl Results {
         if let Some(ending) = record.ending {
             self.endings[ending] += 1;
         }
-        *self.lengths.entry(record.length).or_default() += 1;
+        *self.lengths.entry(record.moves.len()).or_default() += 1;
     }
 
     /// `None` if no game was played.
@@ -87,6 +87,7 @@ impl Share {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::position::Move;
 
     #[test]
     fn intervals_are_wilsons() {
@@ -98,11 +99,11 @@ mod tests {
 
     #[test]
     fn a_histogram_counts_every_game_once() {
-        let mut tally = Results::new(&Rules::default());
+        let mut results = Results::new(&Rules::default());
         for length in [5, 5, 9, 14, 15] {
-            tally.add(&Record { outcome: None, ending: None, length });
+            results.add(&Record { moves: vec![Move::FORCED_PASS; length], outcome: None, ending: None });
         }
-        assert_eq!(tally.histogram(4), [(5..=7, 2), (8..=10, 1), (11..=13, 0), (14..=16, 2)]);
-        assert_eq!(tally.mean_length(), Some(9.6));
+        assert_eq!(results.histogram(4), [(5..=7, 2), (8..=10, 1), (11..=13, 0), (14..=16, 2)]);
+        assert_eq!(results.mean_length(), Some(9.6));
     }
 }

@@ -1,0 +1,206 @@
+//! What a match found, for people and as JSON.
+
+use serde_json::{Map, Value as Json, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::analysis::matches::{Match, Record, Results, Share, Strength};
+use crate::engine::game::Game;
+use crate::front::terminal::wrapped;
+use crate::language::wording::{counted, in_a_list};
+use crate::model::position::Outcome;
+use crate::model::typed::{PlayerId, Rules, Verdict};
+use crate::play::notation::quoted_rule;
+use crate::play::render::report::safe;
+use crate::search::solver::Value;
+
+const BARS: usize = 10;
+const LONGEST_BAR: u64 = 40;
+/// Odds that differ by less are even.
+const ROUNDING: f64 = 1e-9;
+
+pub(super) struct Report<'a> {
+    pub(super) contest: &'a Match<'a>,
+    pub(super) results: Results,
+    /// `None` if a quick solve was not enough.
+    pub(super) best_play: Option<Value>,
+}
+
+pub(super) fn record(game: &Game, record: &Record) -> Json {
+    json!({
+        "moves": record.moves.iter().map(|made| made.written(&game.rules)).collect::<Vec<_>>(),
+        "winner": record.outcome.and_then(Outcome::winner).map(|winner| &game.rules.players[winner].name),
+        "over": record.outcome.is_some(),
+    })
+}
+
+impl Report<'_> {
+    fn rules(&self) -> &Rules {
+        &self.contest.root.game.rules
+    }
+
+    fn name(&self, player: PlayerId) -> String {
+        safe(&self.rules().players[player].name).into_owned()
+    }
+
+    pub(super) fn as_json(&self, records: Vec<Json>) -> Json {
+        let (rules, results) = (self.rules(), &self.results);
+        let by_player = |value: &dyn Fn(PlayerId) -> Json| -> Map<_, _> {
+            (0..rules.seats).map(|player| (rules.players[player].name.clone(), value(player))).collect()
+        };
+        let interval = |player: PlayerId| {
+            let share = Share::of(results.wins[player], results.games);
+            json!([share.low, share.high])
+        };
+        let odds = match self.best_play {
+            Some(Value::Odds(odds)) => {
+                let mut shares = by_player(&|player| odds.wins[player].into());
+                shares.insert("draw".to_owned(), odds.draw().into());
+                Some(shares)
+            }
+            _ => None,
+        };
+        let ending = |(rule, games)| json!({ "rule": rule, "games": games });
+        json!({
+            "games": results.games,
+            "wins": by_player(&|player| results.wins[player].into()),
+            "draws": results.draws,
+            "unfinished": results.unfinished,
+            "mean_length": results.mean_length(),
+            "intervals": by_player(&interval),
+            "lengths": results.lengths,
+            "endings": deciding_rules(rules, results).into_iter().map(ending).collect::<Vec<_>>(),
+            "solved": self.best_play.is_some(),
+            "winner": self.best_play.and_then(Value::winner).map(|winner| &rules.players[winner].name),
+            "odds": odds,
+            "records": records,
+        })
+    }
+
+    pub(super) fn as_text(&self) -> String {
+        let findings = self.best_play.map(|value| self.proof(value)).into_iter().chain(self.verdict());
+        let table = findings.fold(self.table(), |text, finding| text + &wrapped(&finding) + "\n");
+        [self.heading(), table, lengths(&self.results), endings(self.rules(), &self.results)].join("\n")
+    }
+
+    /// The strength of every seat, if it is the same.
+    fn common_strength(&self) -> Option<Strength> {
+        Some(self.contest.seats[0]).filter(|first| self.contest.seats.iter().all(|other| other == first))
+    }
+
+    /// As in `hard at 2,000 nodes a move`.
+    fn described(&self, strength: Strength) -> String {
+        let Strength::Computer { level, effort } = strength else { return "random play".to_owned() };
+        let time = self.contest.time_per_move.map(|time| format!("{} s", time.as_secs_f64()));
+        let limits: Vec<_> = time.into_iter().chain(effort.map(|nodes| counted(nodes, "node"))).collect();
+        format!("{} at {} a move", level.name(), limits.join(" or "))
+    }
+
+    fn heading(&self) -> String {
+        let (title, games, seed) = (safe(&self.rules().title), counted(self.results.games, "game"), self.contest.seed);
+        let line =
+            |(seat, strength): (usize, &Strength)| format!("  {}: {}\n", self.name(seat), self.described(*strength));
+        match self.common_strength() {
+            Some(strength) => format!("{title}: {games}, {}, seed {seed}\n", self.described(strength)),
+            None => {
+                format!("{title}: {games}, seed {seed}\n")
+                    + &self.contest.seats.iter().enumerate().map(line).collect::<String>()
+            }
+        }
+    }
+
+    fn table(&self) -> String {
+        let results = &self.results;
+        let wins = results.wins.iter().enumerate();
+        let mut rows: Vec<_> = wins.map(|(player, wins)| (format!("{} wins", self.name(player)), *wins)).collect();
+        rows.push(("draws".to_owned(), results.draws));
+        if results.unfinished > 0 {
+            rows.push((format!("unfinished after {}", self.contest.longest), results.unfinished));
+        }
+        let widest = rows.iter().map(|(label, _)| label.width()).max().unwrap_or(0);
+        let mut text = format!("  {:widest$}  {:>7}  share  95% interval\n", "", "games");
+        for (label, games) in rows {
+            let Share { seen, low, high } = Share::of(games, results.games);
+            let [seen, low, high] = [seen, low, high].map(|share| share * 100.0);
+            text += &format!("  {label}{:1$}", "", widest - label.width());
+            text += &format!("  {games:>7}  {seen:>4.0}%  {low:>3.0}% to {high:.0}%\n");
+        }
+        text
+    }
+
+    fn proof(&self, value: Value) -> String {
+        let result = match value {
+            Value::Win { player, .. } => format!("{} wins", self.name(player)),
+            Value::Draw if self.rules().seats == 2 => "the game is a draw".to_owned(),
+            Value::Draw => "nobody can force a win".to_owned(),
+            Value::Odds(odds) => {
+                let each = |player| format!("{} wins {:.1}%", self.name(player), 100.0 * odds.wins[player]);
+                format!("{} of games", in_a_list(&(0..self.rules().seats).map(each).collect::<Vec<_>>()))
+            }
+        };
+        format!("With best play, {result}. That is proved.")
+    }
+
+    /// Whether best play gives this player more than an equal share of the wins.
+    fn is_ahead(&self, player: PlayerId, value: Value) -> bool {
+        match value {
+            Value::Odds(odds) => odds.wins[player] * self.rules().seats as f64 > 1.0 - odds.draw() + ROUNDING,
+            _ => value.winner() == Some(player),
+        }
+    }
+
+    /// What the games show about the seats, which is nothing if they differ in strength.
+    fn verdict(&self) -> Option<String> {
+        let (wins, seats) = (&self.results.wins, self.rules().seats);
+        let decided = Some(wins.iter().sum::<u64>()).filter(|decided| *decided > 0)?;
+        let strength = match self.common_strength()? {
+            Strength::Random => "in random play".to_owned(),
+            computer => format!("at this strength ({})", self.described(computer)),
+        };
+        let is_favoured = |seat: &PlayerId| Share::of(wins[*seat], decided).low > 1.0 / seats as f64;
+        let favoured: Vec<PlayerId> = (0..seats).filter(is_favoured).collect();
+        let names = in_a_list(&favoured.iter().map(|seat| self.name(*seat)).collect::<Vec<_>>());
+        Some(match self.best_play {
+            _ if favoured.is_empty() => format!("No seat is ahead by more than luck could explain, {strength}."),
+            Some(value) if !favoured.iter().all(|seat| self.is_ahead(*seat, value)) => {
+                format!(
+                    "More games went to {names} than luck would explain, {strength}. Best play does not bear that out."
+                )
+            }
+            Some(_) => format!("The game favours {names} {strength} too, by more than luck would explain."),
+            None => format!(
+                "The game favours {names} {strength}, by more than luck would explain. Stronger play may favour another."
+            ),
+        })
+    }
+}
+
+fn lengths(results: &Results) -> String {
+    let bars = results.histogram(BARS);
+    let tallest = bars.iter().map(|(_, games)| *games).max().unwrap_or(1);
+    let mut text = format!("Length: {:.1} moves on average\n", results.mean_length().unwrap_or(0.0));
+    for (range, games) in bars {
+        let (first, last) = range.into_inner();
+        let range = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let bar = "#".repeat((games * LONGEST_BAR).div_ceil(tallest) as usize);
+        text += format!("  {range:>9}  {games:>6}  {bar}").trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+fn endings(rules: &Rules, results: &Results) -> String {
+    let line = |(rule, games): (String, u64)| {
+        format!("  {games:>9}  {:>5.0}%  {}\n", Share::of(games, results.games).seen * 100.0, safe(&rule))
+    };
+    let lines: String = deciding_rules(rules, results).into_iter().map(line).collect();
+    format!("Decided by\n{lines}")
+}
+
+/// Each rule that can end a game, as it is written, and how many it ended.
+fn deciding_rules(rules: &Rules, results: &Results) -> Vec<(String, u64)> {
+    let ruled = rules.endings.iter().zip(&results.endings).filter(|(ending, _)| ending.verdict != Verdict::Pass);
+    let ruled = ruled.map(|(ending, games)| (quoted_rule(&ending.origin.location), *games));
+    let stuck =
+        (results.stuck > 0).then(|| ("no rule: a player was stuck (see `tittat check`)".to_owned(), results.stuck));
+    ruled.chain(stuck).collect()
+}
