@@ -1,6 +1,6 @@
 //! The engine's memory: the position, then constants and intermediate results.
 
-use crate::engine::plan::{MoveRegisters, Register, Step};
+use crate::engine::plan::{MaskedShift, MoveRegisters, Register};
 use crate::model::bits::Wide;
 use crate::model::position::{Layout, Move, Position};
 
@@ -88,7 +88,7 @@ impl Registers<'_> {
     }
 
     #[inline]
-    pub(super) fn step<const W: usize>(&self, step: &Step) -> Wide<W> {
+    pub(super) fn step<const W: usize>(&self, step: &MaskedShift) -> Wide<W> {
         let moved = self.get::<W>(step.from).flipped(step.flip_from as u64).shifted(step.by.into());
         (moved & self.get(step.mask) | self.get(step.plus)) & self.get(step.keep).flipped(step.flip_keep as u64)
     }

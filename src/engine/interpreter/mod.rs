@@ -10,9 +10,10 @@ macro_rules! apart {
     };
 }
 
+mod change;
+mod compute;
 mod memory;
 mod offers;
-mod others;
 mod rays;
 mod run;
 mod scans;

@@ -5,8 +5,9 @@ use foldhash::HashMap;
 use super::memory::Registers;
 use crate::engine::plan::{Label, StepOffer};
 use crate::model::bits::{Cell, Cpu, Wide};
-use crate::model::position::{Choice, Move};
+use crate::model::position::{Cause, Choice, Move};
 use crate::model::rng::Rng;
+use crate::model::typed::MOST_MOVES;
 
 /// Adds a cell to a move's `to`.
 pub(super) const TO_ONLY: u64 = 1;
@@ -78,8 +79,14 @@ impl<const W: usize> Offers<W> {
         }
     }
 
-    pub(super) fn add_weight(&mut self, weight: u64) {
-        self.weights.push(weight);
+    /// `weight` is above 0 only for chance.
+    #[inline(always)]
+    pub(super) fn add_checked(&mut self, offer: Offer<W>, weight: i64) -> Result<(), Cause> {
+        self.add(offer);
+        if weight > 0 {
+            self.weights.push(weight as u64);
+        }
+        if self.count > MOST_MOVES { Err(Cause::TooManyMoves) } else { Ok(()) }
     }
 
     #[inline(always)]

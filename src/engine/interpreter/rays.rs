@@ -1,7 +1,7 @@
-//! Follows directions: on the whole board at once where each is one shift, and cell by cell elsewhere.
+//! Follows directions: by Kogge-Stone fills of the whole board where each is one shift, and cell by cell elsewhere.
 
 use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
-use crate::engine::plan::{Blade, Ray, Rays, Walk};
+use crate::engine::plan::{Along, FourSteps, Ray, Rays};
 use crate::model::bits::{Cpu, Wide};
 
 #[inline(always)]
@@ -19,13 +19,13 @@ pub(super) fn image_by_rows<const W: usize>(from: Wide<W>, rows: &[u64]) -> Wide
 }
 
 #[inline(always)]
-pub(super) fn image_by_fan<const W: usize, C: Cpu>(cpu: C, from: Wide<W>, fan: &[Blade]) -> Wide<W> {
+pub(super) fn image_by_fan<const W: usize, C: Cpu>(cpu: C, from: Wide<W>, fan: &[FourSteps]) -> Wide<W> {
     let (from, mut image) = (four_of(cpu, from), [cpu.splat(0); W]);
-    for blade in fan {
+    for four in fan {
         image = either::<W, C>(
             cpu,
             image,
-            both(cpu, shifted(cpu, from, cpu.lanes(blade.by), blade.is_up), loaded(cpu, &blade.reach)),
+            both(cpu, shifted(cpu, from, cpu.lanes(four.by), four.is_up), loaded(cpu, &four.reach)),
         );
     }
     merged::<W, C>(cpu, image)
@@ -33,14 +33,14 @@ pub(super) fn image_by_fan<const W: usize, C: Cpu>(cpu: C, from: Wide<W>, fan: &
 
 /// For each direction, the unbroken runs of `through` that start next to `from`, and all that is one step on from them.
 #[inline(always)]
-fn runs<const W: usize, C: Cpu>(cpu: C, from: Four<W, C>, through: Four<W, C>, blade: &Blade) -> [Four<W, C>; 2] {
+fn runs<const W: usize, C: Cpu>(cpu: C, from: Four<W, C>, through: Four<W, C>, four: &FourSteps) -> [Four<W, C>; 2] {
     // Narrow sets get code for each way, so that the loops inside do not ask; for wide ones that is too much code.
     if W > 2 {
-        apart!(cpu, runs_one_way(cpu, from, through, blade, blade.is_up))
-    } else if blade.is_up {
-        runs_one_way(cpu, from, through, blade, true)
+        apart!(cpu, runs_one_way(cpu, from, through, four, four.is_up))
+    } else if four.is_up {
+        runs_one_way(cpu, from, through, four, true)
     } else {
-        runs_one_way(cpu, from, through, blade, false)
+        runs_one_way(cpu, from, through, four, false)
     }
 }
 
@@ -49,18 +49,18 @@ fn runs_one_way<const W: usize, C: Cpu>(
     cpu: C,
     from: Four<W, C>,
     through: Four<W, C>,
-    blade: &Blade,
+    four: &FourSteps,
     is_up: bool,
 ) -> [Four<W, C>; 2] {
-    let (step, reach) = (cpu.lanes(blade.by), loaded::<W, C>(cpu, &blade.reach));
+    let (step, reach) = (cpu.lanes(four.by), loaded::<W, C>(cpu, &four.reach));
     let (mut open, mut stride) = (both::<W, C>(cpu, through, reach), step);
     let mut run = both::<W, C>(cpu, shifted(cpu, from, step, is_up), open);
-    for _ in 0..blade.doublings {
+    for _ in 0..four.doublings {
         run = either::<W, C>(cpu, run, both(cpu, open, shifted(cpu, run, stride, is_up)));
         open = both::<W, C>(cpu, open, shifted(cpu, open, stride, is_up));
         stride = cpu.add(stride, stride);
     }
-    for _ in 0..blade.repeats {
+    for _ in 0..four.repeats {
         run = either::<W, C>(cpu, run, both(cpu, open, shifted(cpu, run, stride, is_up)));
     }
     [run, both::<W, C>(cpu, shifted(cpu, run, step, is_up), reach)]
@@ -72,11 +72,11 @@ pub(super) fn slide<const W: usize, C: Cpu>(
     from: Wide<W>,
     empty: Wide<W>,
     hit: bool,
-    fan: &[Blade],
+    fan: &[FourSteps],
 ) -> Wide<W> {
     let (origins, through, mut found) = (four_of(cpu, from), four_of(cpu, empty), [cpu.splat(0); W]);
-    for blade in fan {
-        let [run, after] = runs::<W, C>(cpu, origins, through, blade);
+    for four in fan {
+        let [run, after] = runs::<W, C>(cpu, origins, through, four);
         found = either::<W, C>(cpu, found, if hit { after } else { run });
     }
     let found = merged::<W, C>(cpu, found);
@@ -90,12 +90,12 @@ pub(super) fn flanked<const W: usize, C: Cpu>(
     from: Wide<W>,
     mine: Wide<W>,
     theirs: Wide<W>,
-    fan: &[Blade],
+    fan: &[FourSteps],
 ) -> Wide<W> {
     let (from, mine, theirs, mut found) =
         (four_of(cpu, from), four_of(cpu, mine), four_of(cpu, theirs), [cpu.splat(0); W]);
-    for blade in fan {
-        let [run, after] = runs::<W, C>(cpu, from, theirs, blade);
+    for four in fan {
+        let [run, after] = runs::<W, C>(cpu, from, theirs, four);
         let is_open = cpu.where_zero(folded::<W, C>(cpu, both(cpu, after, mine)));
         for at in 0..W {
             found[at] = cpu.or(found[at], cpu.without(run[at], is_open));
@@ -105,17 +105,17 @@ pub(super) fn flanked<const W: usize, C: Cpu>(
 }
 
 #[inline(always)]
-pub(super) fn flankers<const W: usize, C: Cpu>(cpu: C, mine: Wide<W>, theirs: Wide<W>, fan: &[Blade]) -> Wide<W> {
+pub(super) fn flankers<const W: usize, C: Cpu>(cpu: C, mine: Wide<W>, theirs: Wide<W>, fan: &[FourSteps]) -> Wide<W> {
     let (mine, theirs, mut found) = (four_of(cpu, mine), four_of(cpu, theirs), [cpu.splat(0); W]);
-    for blade in fan {
-        found = either::<W, C>(cpu, found, runs::<W, C>(cpu, mine, theirs, blade)[1]);
+    for four in fan {
+        found = either::<W, C>(cpu, found, runs::<W, C>(cpu, mine, theirs, four)[1]);
     }
     merged::<W, C>(cpu, found)
 }
 
 #[inline(never)]
 pub(super) fn walk<const W: usize>(
-    walk: Walk,
+    walk: Along,
     from: Wide<W>,
     through: &Wide<W>,
     end: &Wide<W>,
@@ -123,22 +123,22 @@ pub(super) fn walk<const W: usize>(
     rays: &Rays,
 ) -> Wide<W> {
     let mut found = Wide::EMPTY;
-    let (needs_one, needs_two) = (walk != Walk::Hit, walk == Walk::FlankedExactly && length > 1);
+    let (needs_one, needs_two) = (walk != Along::Hit, walk == Along::FlankedExactly && length > 1);
     for Ray { start, cells: ray } in from.flat_map(|cell| &rays[cell]) {
         // Most rays end at once, which is told without a second branch or a look at the rest.
         if needs_one & !through.contains(start[0].into()) | needs_two & !through.contains(start[1].into()) {
             continue;
         }
-        let most = if walk == Walk::Jump { 1 } else { ray.len() };
+        let most = if walk == Along::Jump { 1 } else { ray.len() };
         let run = ray.iter().take(most).take_while(|cell| through.contains(usize::from(**cell))).count();
         let is_closed = || ray.get(run).is_some_and(|cell| end.contains(usize::from(*cell)));
         let part = match walk {
-            Walk::Hit => run..run + 1,
-            Walk::Slide => 0..run,
-            Walk::Jump => 1..2,
-            Walk::Flanked if is_closed() => 0..run,
-            Walk::FlankedExactly if run as i64 == length && is_closed() => 0..run,
-            Walk::Flanked | Walk::FlankedExactly => continue,
+            Along::Hit => run..run + 1,
+            Along::Slide => 0..run,
+            Along::Jump => 1..2,
+            Along::Flanked if is_closed() => 0..run,
+            Along::FlankedExactly if run as i64 == length && is_closed() => 0..run,
+            Along::Flanked | Along::FlankedExactly => continue,
         };
         ray.get(part).unwrap_or_default().iter().for_each(|cell| found.insert(usize::from(*cell)));
     }
@@ -158,7 +158,7 @@ pub(super) fn between<const W: usize>(a: usize, b: usize, (rays, ways): &(Rays, 
     found
 }
 
-/// Adds to a group, and to `halo`, the cells that touch it, all that is joined to it in `within`.
+/// A flood fill: adds to a group, and to `halo`, the cells that touch it, all that is joined to it in `within`.
 #[inline(always)]
 pub(super) fn grow<const W: usize>(
     mut group: Wide<W>,

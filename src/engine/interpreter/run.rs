@@ -2,14 +2,17 @@
 //!
 //! It is kept small, and calls nothing on its usual paths, so that its state stays in registers.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use std::hint::cold_path;
 
+use super::change::change;
+use super::compute::{compute, holds};
 use super::memory::{EMPTY, Registers};
-use super::offers::{Offer, TO_ONLY};
-use super::others::{self, Flow};
+use super::offers::{self, TO_ONLY};
 use super::state::State;
 use super::{rays, scans};
-use crate::engine::plan::{MOST_STEPS_AT_ONCE, Op, Plan};
+use crate::engine::plan::{Instruction, MOST_STEPS_AT_ONCE, Plan};
 use crate::model::bits::{Cpu, Wide};
 use crate::model::position::{Cause, Move, Status};
 use crate::model::rng::Rng;
@@ -67,6 +70,13 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 memory.set_number($register, value)
             }};
         }
+        macro_rules! or_fault {
+            ($result:expr) => {
+                if let Err(cause) = $result {
+                    break Err(cause);
+                }
+            };
+        }
         macro_rules! jump {
             ($holds:expr, $when:expr, $goto:expr) => {{
                 let holds = $holds;
@@ -107,7 +117,7 @@ pub(super) fn run<const W: usize, C: Cpu>(
             ($cells:expr, $status:expr, $stuck:expr, $make:expr, $base:expr) => {{
                 let cells: Wide<W> = $cells;
                 let count = cells.len();
-                unless_stopped!(count, $status, $stuck, state.offers.add(Offer { cells, base: $base, stride: TO_ONLY, make: $make }));
+                unless_stopped!(count, $status, $stuck, state.offers.add(offers::Offer { cells, base: $base, stride: TO_ONLY, make: $make }));
                 let (cell, set) = cells.nth(cpu, rng.below(count));
                 number!(moved.to => cell as i64);
                 make!(Move($base + cell as u64), $status, $make);
@@ -132,22 +142,23 @@ pub(super) fn run<const W: usize, C: Cpu>(
             }};
         }
 
+        use Instruction::*;
         match *op {
-            Op::CopySet { to, from } => set!(to => set!(from)),
-            Op::Union { to, a, b } => set!(to => set!(a) | set!(b)),
-            Op::Intersect { to, a, b } => set!(to => set!(a) & set!(b)),
-            Op::Subtract { to, a, b } => set!(to => set!(a) - set!(b)),
-            Op::Step { to, ref step } => set!(to => memory.step(step)),
-            Op::Row { to, index, ref rows } => set!(to => rays::row(rows, memory.index(index))),
-            Op::Flanked { to, from, mine, theirs, ref fan } => {
+            CopySet { to, from } => set!(to => set!(from)),
+            Union { to, a, b } => set!(to => set!(a) | set!(b)),
+            Intersect { to, a, b } => set!(to => set!(a) & set!(b)),
+            Subtract { to, a, b } => set!(to => set!(a) - set!(b)),
+            Step { to, ref step } => set!(to => memory.step(step)),
+            Row { to, index, ref rows } => set!(to => rays::row(rows, memory.index(index))),
+            Flanked { to, from, mine, theirs, ref fan } => {
                 let (from, mine, theirs) = (set!(from), set!(mine), set!(theirs));
                 set!(to => apart!(cpu, rays::flanked(cpu, from, mine, theirs, fan)));
             }
-            Op::Flankers { to, mine, theirs, keep, ref fan } => {
+            Flankers { to, mine, theirs, keep, ref fan } => {
                 let (mine, theirs) = (set!(mine), set!(theirs));
                 set!(to => apart!(cpu, rays::flankers(cpu, mine, theirs, fan)) & set!(keep));
             }
-            Op::GrowingGroup { to, halo, seeds, within, target, when, goto, ref rows } => {
+            GrowingGroup { to, halo, seeds, within, target, when, goto, ref rows } => {
                 let (mut group, mut touching, within) = (set!(to), set!(halo), set!(within));
                 if !(group - within).is_empty() {
                     std::hint::black_box(());
@@ -158,37 +169,63 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 set!(halo => touching);
                 jump!(!(group & set!(target)).is_empty(), when, goto);
             }
-            Op::Copy { to, from } => number!(to => number!(from)),
-            Op::Entry { to, index, ref entries } => number!(to => entries[memory.index(index)]),
-            Op::Add { to, a, b } => match number!(a).checked_add(number!(b)) {
+            Copy { to, from } => number!(to => number!(from)),
+            Entry { to, index, ref entries } => number!(to => entries[memory.index(index)]),
+            Add { to, a, b } => match number!(a).checked_add(number!(b)) {
                 Some(sum) => number!(to => sum),
                 None => break Err(Cause::Overflow),
             },
-            Op::Count { to, set } => number!(to => set!(set).len() as i64),
+            Count { to, set } => number!(to => set!(set).len() as i64),
 
-            Op::Jump { goto } => at = goto as usize,
-            Op::IfMeets { a, b, when, goto } => jump!(!(set!(a) & set!(b)).is_empty(), when, goto),
-            Op::IfWithin { a, b, when, goto } => jump!((set!(a) - set!(b)).is_empty(), when, goto),
-            Op::IfEqual { a, b, when, goto } => jump!(number!(a) == number!(b), when, goto),
-            Op::IfLess { a, b, when, goto } => jump!(number!(a) < number!(b), when, goto),
-            Op::IfHasByTable { set, when, goto, ref answers } => jump!(answers[memory.index(set)], when, goto),
-            Op::IfHasByShapes { set, when, goto, ref shapes } => {
+            Jump { goto } => at = goto as usize,
+            IfMeets { a, b, when, goto } => jump!(!(set!(a) & set!(b)).is_empty(), when, goto),
+            IfWithin { a, b, when, goto } => jump!((set!(a) - set!(b)).is_empty(), when, goto),
+            IfEqual { a, b, when, goto } => jump!(number!(a) == number!(b), when, goto),
+            IfLess { a, b, when, goto } => jump!(number!(a) < number!(b), when, goto),
+            IfHasByTable { set, when, goto, ref answers } => jump!(answers[memory.index(set)], when, goto),
+            IfHasByShapes { set, when, goto, ref shapes } => {
                 jump!(scans::has_shape(cpu, set!(set), shapes), when, goto)
             }
-            Op::IfOffers { when, goto } => jump!(state.offers.count() > 0, when, goto),
-            Op::NextCell { cell, rest, cost, goto } => {
+            IfOffers { when, goto } => jump!(state.offers.count() > 0, when, goto),
+            If { ref test, when, goto } => {
+                let memory = memory.reborrow();
+                jump!(apart!(cpu, holds(cpu, test, &memory, state, left)), when, goto)
+            }
+            NextMember { index, within, cost, goto, ref rows } => {
+                let (start, within) = ((number!(index) + 1) as usize, set!(within));
+                let found = apart!(cpu, scans::next_member(within, rows, start));
+                let scanned = found.map_or(rows.len(), |found| found * W) - start * W;
+                or_fault!(state.spend(u64::from(cost) + scanned as u64 / 2, left));
+                number!(index => found.unwrap_or(0) as i64);
+                jump!(found.is_some(), true, goto);
+            }
+            NextNumber { number, last, cost, goto } => {
+                let (before, last) = (number!(number), number!(last));
+                or_fault!(state.spend(cost.into(), left));
+                number!(number => before.wrapping_add(1));
+                jump!(before < last, true, goto);
+            }
+            NextCell { cell, rest, cost, goto } => {
                 let mut cells = set!(rest);
                 if let Some(next) = cells.next() {
-                    if let Err(cause) = state.spend(cost.into(), left) {
-                        break Err(cause);
-                    }
+                    or_fault!(state.spend(cost.into(), left));
                     number!(cell => next as i64);
                     set!(rest => cells);
                     at = goto as usize;
                 }
             }
 
-            Op::Choose { status } => {
+            Offer { cells, extra, shift, weight, make, base } => {
+                let base = base.wrapping_add((number!(extra) << shift) as u64);
+                let (offer, weight) =
+                    (offers::Offer { cells: set!(cells), base, stride: TO_ONLY, make }, number!(weight));
+                or_fault!(apart!(cpu, state.offers.add_checked(offer, weight)));
+            }
+            OfferSteps { ref offers } => {
+                let memory = memory.reborrow();
+                apart!(cpu, state.offers.add_steps(offers, &memory));
+            }
+            Choose { status } => {
                 if left == 0 {
                     state.stop(&mut memory, status);
                     break Ok(0);
@@ -200,17 +237,17 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 memory.set_move(moved, chosen);
                 make!(chosen, status, goto);
             }
-            Op::ChooseCell { cells, status, stuck, make, base } => {
+            ChooseCell { cells, status, stuck, make, base } => {
                 choose_cell!(set!(cells), status, stuck, make, base);
                 number!(moved.from => Move(base).fields().0 as i64);
             }
-            Op::ChooseAndPlace { cells, status, owner, stuck, make, base } => {
+            ChooseAndPlace { cells, status, owner, stuck, make, base } => {
                 place!(choose_cell!(set!(cells), status, stuck, make, base), owner)
             }
-            Op::StepAndPlace { ref cells, status, owner, stuck, make, base } => {
+            StepAndPlace { ref cells, status, owner, stuck, make, base } => {
                 place!(choose_cell!(memory.step(cells), status, stuck, make, base), owner)
             }
-            Op::ChooseStep { status, sides, stuck, ref offers } => {
+            ChooseStep { status, sides, stuck, ref offers } => {
                 let (mut targets, mut before, mut count) =
                     ([Wide::<W>::EMPTY; MOST_STEPS_AT_ONCE], [usize::MAX; MOST_STEPS_AT_ONCE], 0);
                 for (index, offer) in offers.iter().take(MOST_STEPS_AT_ONCE).enumerate() {
@@ -229,34 +266,37 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 let (to, to_set) = targets[index].nth(cpu, rank - before[index]);
                 number!(moved.to => to as i64);
                 number!(moved.from => to as i64 - i64::from(offer.by));
-                make!(Offer::of_step(offer, to_set).to(to), status, offer.make);
+                make!(offers::Offer::of_step(offer, to_set).to(to), status, offer.make);
                 if let Some([mine, theirs]) = sides {
                     move_own_piece!(to_set.shifted(-i32::from(offer.by)), to_set, mine, theirs);
                     at += 1;
                 }
             }
 
-            Op::Place { owner } => place!(Wide::of(memory.index(moved.to)), owner),
-            Op::MoveOwnPiece { mine, theirs } => {
+            Place { owner } => place!(Wide::of(memory.index(moved.to)), owner),
+            MoveOwnPiece { mine, theirs } => {
                 move_own_piece!(Wide::of(memory.index(moved.from)), Wide::of(memory.index(moved.to)), mine, theirs)
             }
-            Op::Transfer { cells, from, to } => {
+            Transfer { cells, from, to } => {
                 let pieces = set!(cells) & set!(from);
                 set!(from => set!(from) ^ pieces);
                 set!(to => set!(to) | pieces);
             }
-            Op::Finish { ending, status, outcome } => {
+            Finish { ending, status, outcome } => {
                 let status = Status(number!(status) as u64);
                 state.finish(&mut memory, ending, left, status, outcome);
                 break Ok(left);
             }
-            _ => {
+            Dispatch => at = plan.offering[state.status(&memory).to_move()] as usize,
+
+            Compute(ref instruction) => {
                 let memory = memory.reborrow();
-                match apart!(cpu, others::carry_out(cpu, op, plan, memory, state, left)) {
-                    Ok(Flow::On) => {}
-                    Ok(Flow::To(label)) => at = label as usize,
-                    Ok(Flow::Over) => break Ok(left),
-                    Err(cause) => break Err(cause),
+                or_fault!(apart!(cpu, compute(cpu, instruction, memory, state)));
+            }
+            Change(ref instruction) => {
+                let memory = memory.reborrow();
+                if apart!(cpu, change(instruction, plan, memory, state, left)) {
+                    break Ok(left);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Looks for the members of a family in a set, four at a time.
+//! Looks for the members of a family in a set, four at a time in the lanes of a vector.
 
 use crate::engine::plan::{Quad, Shapes};
 use crate::model::bits::{Cpu, Wide};

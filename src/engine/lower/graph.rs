@@ -1,4 +1,4 @@
-//! Expressions for one player on one board, as a graph in which equal nodes are one.
+//! Expressions for one player on one board, as a graph in which equal nodes are one (hash-consing).
 //!
 //! A node is a set or a number. Truth is 0 or 1, and a player, a kind or a cell is its index.
 
@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::tables::{self, Pool, Table};
-use crate::engine::plan::Walk;
+use super::tables::{self, Pool, SetTable};
+use crate::engine::plan::Along;
 use crate::model::bits::CellSet;
 use crate::model::board::{Board, Directions};
 use crate::model::position::Layout;
@@ -72,7 +72,7 @@ pub(super) enum Kind {
     /// `[set]`: the union of its cells' rows.
     Image(usize),
     /// `[from, through, end, length]`, along these directions.
-    Walk(Walk, usize),
+    Walk(Along, usize),
     /// `[mine, theirs]`: the cells from which a run of `theirs` in these directions leads to `mine`.
     Flankers(usize),
     /// `[seeds, within]`, with each cell's neighbours in this table.
@@ -137,7 +137,7 @@ pub(super) struct Graph<'a> {
     pub(super) width: usize,
     /// All that a cell can hold in this game.
     pub(super) contents: Contents,
-    pub(super) tables: Pool<Table>,
+    pub(super) tables: Pool<SetTable>,
     pub(super) numbers: Pool<Vec<i64>>,
     pub(super) directions: Pool<Directions>,
     /// The table that gives each cell as a set.
@@ -268,7 +268,7 @@ impl<'a> Graph<'a> {
         if let Kind::Cells(cells) = &self[id].kind { Some(**cells) } else { None }
     }
 
-    pub(super) fn row(&mut self, table: Table, index: NodeId) -> NodeId {
+    pub(super) fn row(&mut self, table: SetTable, index: NodeId) -> NodeId {
         let table = self.tables.add(table);
         self.make(Kind::Row(table), &[index])
     }
@@ -278,7 +278,7 @@ impl<'a> Graph<'a> {
         self.make(Kind::Entry(numbers), &[index])
     }
 
-    pub(super) fn image(&mut self, table: Table, set: NodeId) -> NodeId {
+    pub(super) fn image(&mut self, table: SetTable, set: NodeId) -> NodeId {
         let table = self.tables.add(table);
         self.make(Kind::Image(table), &[set])
     }

@@ -4,7 +4,7 @@
 
 use super::graph::{EMPTY, Graph, Kind, NodeId, Sort, Variable};
 use super::tables;
-use crate::engine::plan::Walk;
+use crate::engine::plan::Along;
 use crate::model::typed::Op;
 
 impl Graph<'_> {
@@ -131,32 +131,32 @@ impl Graph<'_> {
     }
 
     /// The cells from which a walk reaches one of `targets`.
-    fn walked_back(&mut self, walk: Walk, directions: usize, args: &[NodeId], targets: NodeId) -> Option<NodeId> {
+    fn walked_back(&mut self, walk: Along, directions: usize, args: &[NodeId], targets: NodeId) -> Option<NodeId> {
         let reversed = self.directions.get(directions).times(-1);
         let is_straight = tables::fan_of_rays(self.board, &reversed, self.width).is_some();
         let reversed = self.directions.add(reversed);
-        let back = |graph: &mut Self, walk: Walk, from: NodeId| {
+        let back = |graph: &mut Self, walk: Along, from: NodeId| {
             graph.make(Kind::Walk(walk, reversed), &[&[from], &args[1..]].concat())
         };
         match walk {
-            Walk::Jump => Some(back(self, walk, targets)),
-            Walk::Slide if is_straight && self.as_cells(targets) == Some(self.board.all) => {
+            Along::Jump => Some(back(self, walk, targets)),
+            Along::Slide if is_straight && self.as_cells(targets) == Some(self.board.all) => {
                 let (board, ways) = (self.board, self.directions.get(reversed));
                 Some(self.image(
                     tables::by_cell(board, |cell| board.step(&crate::model::bits::CellSet::of(cell), &ways)),
                     args[1],
                 ))
             }
-            Walk::Slide | Walk::Hit => {
-                let ends = self.holding(if walk == Walk::Slide { EMPTY } else { !EMPTY });
+            Along::Slide | Along::Hit => {
+                let ends = self.holding(if walk == Along::Slide { EMPTY } else { !EMPTY });
                 let ends = self.and(targets, ends);
-                let sides = [back(self, Walk::Slide, ends), back(self, Walk::Hit, ends)];
+                let sides = [back(self, Along::Slide, ends), back(self, Along::Hit, ends)];
                 Some(self.make(Kind::Or, &sides))
             }
-            Walk::Flanked if is_straight && self.as_cells(targets) == Some(self.board.all) => {
+            Along::Flanked if is_straight && self.as_cells(targets) == Some(self.board.all) => {
                 Some(self.make(Kind::Flankers(reversed), &[args[2], args[1]]))
             }
-            Walk::Flanked | Walk::FlankedExactly => None,
+            Along::Flanked | Along::FlankedExactly => None,
         }
     }
 }

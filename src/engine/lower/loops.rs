@@ -171,7 +171,7 @@ impl Graph<'_> {
                 let pairs = rows.iter().zip(gifts.iter()).flat_map(|(member, gift)| {
                     inner.iter().filter(|need| need.is_subset(member)).map(|need| (*need, *gift))
                 });
-                let (needs, gives): (tables::Table, tables::Table) = pairs.unzip();
+                let (needs, gives): (tables::SetTable, tables::SetTable) = pairs.unzip();
                 let (needs, gives) = (self.tables.add(needs), self.tables.add(gives));
                 Some(scan(self, needs, gives, cells))
             }

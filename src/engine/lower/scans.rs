@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::tables::{Table, side_by_side};
-use crate::engine::plan::{Label, Op, Quad, Register, Shapes};
+use super::tables::{SetTable, side_by_side};
+use crate::engine::plan::{Instruction, Label, Quad, Register, Shapes, Test};
 use crate::model::bits::{Cell, CellSet};
 
 /// Boards up to this size get a table of answers, which then fits the fastest cache.
@@ -19,7 +19,7 @@ pub(super) enum Scan {
 
 impl Scan {
     /// The scans of which one has to find a member. `members` is not empty.
-    pub(super) fn best(members: &Table, span: usize, width: usize) -> Vec<Self> {
+    pub(super) fn best(members: &SetTable, span: usize, width: usize) -> Vec<Self> {
         if span <= MOST_CELLS_FOR_TABLE {
             return vec![Self::Table(answers(members, span))];
         }
@@ -32,16 +32,16 @@ impl Scan {
         }
     }
 
-    pub(super) fn test(self, set: Register, when: bool, goto: Label) -> Op {
+    pub(super) fn test(self, set: Register, when: bool, goto: Label) -> Instruction {
         match self {
-            Self::Table(answers) => Op::IfHasByTable { set, when, goto, answers },
-            Self::Shapes(shapes) => Op::IfHasByShapes { set, when, goto, shapes },
-            Self::Members(members) => Op::IfHasByScan { set, when, goto, members },
+            Self::Table(answers) => Instruction::IfHasByTable { set, when, goto, answers },
+            Self::Shapes(shapes) => Instruction::IfHasByShapes { set, when, goto, shapes },
+            Self::Members(members) => Instruction::If { test: Test::HasByScan { set, members }, when, goto },
         }
     }
 }
 
-fn answers(members: &Table, span: usize) -> Arc<[bool]> {
+fn answers(members: &SetTable, span: usize) -> Arc<[bool]> {
     let mut answers = vec![false; 1 << span];
     members.iter().for_each(|member| answers[member.words()[0] as usize] = true);
     for set in 1..answers.len() {
@@ -51,7 +51,7 @@ fn answers(members: &Table, span: usize) -> Arc<[bool]> {
 }
 
 /// Groups the members that are one shape in different places, however the file came by them.
-fn shapes(members: &Table, width: usize) -> Option<Vec<Shapes>> {
+fn shapes(members: &SetTable, width: usize) -> Option<Vec<Shapes>> {
     let mut anchors: BTreeMap<Vec<usize>, CellSet> = BTreeMap::new();
     for member in members {
         let anchor = member.iter().next().map_or(0, Cell::index);
@@ -95,7 +95,7 @@ fn rounds(shape: &[usize]) -> Option<Vec<u64>> {
 }
 
 /// For every four pairs, the words of their first sets and then of their second.
-pub(super) fn pairs(needs: &Table, gives: &Table, width: usize) -> Arc<[Quad]> {
+pub(super) fn pairs(needs: &SetTable, gives: &SetTable, width: usize) -> Arc<[Quad]> {
     let fours = needs.chunks(4).zip(gives.chunks(4));
     fours
         .flat_map(|(needs, gives)| [needs, gives].map(|sets| side_by_side(sets, CellSet::EMPTY, width)))

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Kind, NodeId};
 use super::tables;
-use crate::engine::plan::Walk;
+use crate::engine::plan::Along;
 use crate::model::bits::CellSet;
 
 /// Longer intersections are left as they are written.
@@ -59,7 +59,7 @@ impl Graph<'_> {
             Kind::Walk(..) | Kind::Group(_) | Kind::Gather { .. } if first.is_some_and(|cells| cells.is_empty()) => {
                 Some(args[0])
             }
-            Kind::Walk(Walk::Jump, _) if self[args[1]].contents == 0 => Some(self.nothing()),
+            Kind::Walk(Along::Jump, _) if self[args[1]].contents == 0 => Some(self.nothing()),
             Kind::Gather { needs, .. } if self.tables.get(needs).is_empty() => Some(self.nothing()),
             _ => None,
         }

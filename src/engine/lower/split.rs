@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::{Graph, Kind, NodeId, Variable};
 use super::tables;
-use crate::engine::plan::Walk;
+use crate::engine::plan::Along;
 use crate::model::bits::CellSet;
 
 /// With more distances than this it is quicker to go through the pieces one by one.
@@ -85,7 +85,7 @@ impl Graph<'_> {
                 let steps = tables::by_distance(self.board, &self.tables.get(table), MOST_DISTANCES)?;
                 self.stepped(args[0], from, &steps.into_iter().collect::<Vec<_>>(), None)
             }
-            Kind::Walk(Walk::Jump, directions) if !self.reads(args[1], from) => {
+            Kind::Walk(Along::Jump, directions) if !self.reads(args[1], from) => {
                 let steps = tables::straight_steps(self.board, &self.directions.get(directions))?;
                 self.stepped(args[0], from, &steps, Some(args[1]))
             }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::engine::plan::{Blade, Fan, Quad, Ray, Rays, Rows};
+use crate::engine::plan::{Fan, FourSteps, Quad, Ray, Rays, Rows};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::board::{Board, Directions};
 
@@ -34,17 +34,17 @@ impl<T: Eq + Hash> Pool<T> {
 }
 
 /// Sets, looked up by a member's index or a cell's number. A table of cells has one more row, for no cell.
-pub(super) type Table = Vec<CellSet>;
+pub(super) type SetTable = Vec<CellSet>;
 
 /// A table of cells, with `row` for each cell of the board.
-pub(super) fn by_cell(board: &Board, row: impl Fn(Cell) -> CellSet) -> Table {
+pub(super) fn by_cell(board: &Board, row: impl Fn(Cell) -> CellSet) -> SetTable {
     let mut table = vec![CellSet::EMPTY; board.span() + 1];
     board.all.iter().for_each(|cell| table[cell.index()] = row(cell));
     table
 }
 
 /// The table that leads back from each cell to those whose rows hold it.
-pub(super) fn transposed(board: &Board, table: &Table) -> Table {
+pub(super) fn transposed(board: &Board, table: &SetTable) -> SetTable {
     let mut back = vec![CellSet::EMPTY; board.span() + 1];
     for from in board.all.iter() {
         table[from.index()].iter().for_each(|to| back[to.index()].insert(from));
@@ -54,7 +54,7 @@ pub(super) fn transposed(board: &Board, table: &Table) -> Table {
 
 /// For each distance from a cell to one in its row, the cells reached over that distance.
 /// `None` if there are more than `most` distances.
-pub(super) fn by_distance(board: &Board, table: &Table, most: usize) -> Option<BTreeMap<i32, CellSet>> {
+pub(super) fn by_distance(board: &Board, table: &SetTable, most: usize) -> Option<BTreeMap<i32, CellSet>> {
     let mut reached: BTreeMap<i32, CellSet> = BTreeMap::new();
     for from in board.all.iter() {
         for to in table[from.index()].iter() {
@@ -67,7 +67,7 @@ pub(super) fn by_distance(board: &Board, table: &Table, most: usize) -> Option<B
     Some(reached)
 }
 
-pub(super) fn image(table: &Table, set: &CellSet) -> CellSet {
+pub(super) fn image(table: &SetTable, set: &CellSet) -> CellSet {
     set.iter().fold(CellSet::EMPTY, |all, cell| all | table[cell.index()])
 }
 
@@ -77,7 +77,7 @@ pub(super) fn shifted(board: &Board, set: &CellSet, by: i32) -> CellSet {
     moved.filter(|index| *index < board.span()).map(Cell::new).collect::<CellSet>() & board.all
 }
 
-pub(super) fn rows(table: &Table, width: usize) -> Rows {
+pub(super) fn rows(table: &SetTable, width: usize) -> Rows {
     table.iter().flat_map(|row| &row.words()[..width]).copied().collect()
 }
 
@@ -92,7 +92,7 @@ pub(super) fn fan(steps: &[(i32, CellSet)], longest: usize, width: usize) -> Opt
         return None;
     }
     let (up, down): (Vec<_>, Vec<_>) = steps.iter().partition(|(by, _)| *by >= 0);
-    let blade = |steps: &[&(i32, CellSet)]| {
+    let four = |steps: &[&(i32, CellSet)]| {
         let by: Quad = std::array::from_fn(|lane| steps.get(lane).map_or(0, |(by, _)| by.unsigned_abs().into()));
         // In a set of several words a shift has to stay shorter than one.
         let fits = |stride: usize| width == 1 || by.iter().all(|by| *by as usize * stride < 64);
@@ -102,9 +102,9 @@ pub(super) fn fan(steps: &[(i32, CellSet)], longest: usize, width: usize) -> Opt
         }
         let reach: Vec<CellSet> = steps.iter().map(|(_, reach)| *reach).collect();
         let repeats = longest.saturating_sub(covered).div_ceil(stride) as u32;
-        Blade { is_up: steps[0].0 >= 0, by, reach: side_by_side(&reach, CellSet::EMPTY, width), doublings, repeats }
+        FourSteps { is_up: steps[0].0 >= 0, by, reach: side_by_side(&reach, CellSet::EMPTY, width), doublings, repeats }
     };
-    Some(up.chunks(4).chain(down.chunks(4)).map(blade).collect())
+    Some(up.chunks(4).chain(down.chunks(4)).map(four).collect())
 }
 
 /// For each direction, its one distance and the cells that it reaches; `None` where it wraps or bends.

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::families::Members;
 use super::graph::{EMPTY, Fold, Graph, Kind, NodeId, SHARED, Sort};
 use super::tables;
-use crate::engine::plan::Walk;
+use crate::engine::plan::Along;
 use crate::model::bits::CellSet;
 use crate::model::board::Directions;
 use crate::model::position::Layout;
@@ -380,12 +380,12 @@ impl<'a> Translator<'a> {
                 (Op::Edge, _) => (Kind::Cells(self.rules.board.edge(&directions).into()), Vec::new()),
                 (Op::Step, _) => (Kind::Image(self.neighbours(&directions)), args.clone()),
                 (Op::Group, _) => (Kind::Group(self.neighbours(&directions)), args.clone()),
-                (Op::Slide, [from]) => (Kind::Walk(Walk::Slide, listed), vec![*from, empty, nothing, zero]),
-                (Op::Hit, [from]) => (Kind::Walk(Walk::Hit, listed), vec![*from, empty, nothing, zero]),
-                (Op::Jump, [from, over]) => (Kind::Walk(Walk::Jump, listed), vec![*from, *over, nothing, zero]),
-                (Op::Flanked, [from]) => (Kind::Walk(Walk::Flanked, listed), vec![*from, theirs, mine, zero]),
+                (Op::Slide, [from]) => (Kind::Walk(Along::Slide, listed), vec![*from, empty, nothing, zero]),
+                (Op::Hit, [from]) => (Kind::Walk(Along::Hit, listed), vec![*from, empty, nothing, zero]),
+                (Op::Jump, [from, over]) => (Kind::Walk(Along::Jump, listed), vec![*from, *over, nothing, zero]),
+                (Op::Flanked, [from]) => (Kind::Walk(Along::Flanked, listed), vec![*from, theirs, mine, zero]),
                 (Op::Flanked, [from, length]) => {
-                    (Kind::Walk(Walk::FlankedExactly, listed), vec![*from, theirs, mine, *length])
+                    (Kind::Walk(Along::FlankedExactly, listed), vec![*from, theirs, mine, *length])
                 }
                 _ => return None,
             };

@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use crate::engine::lower::graph::{Fold, Kind, NodeId, Sort};
-use crate::engine::plan::{Label, Op};
+use crate::engine::plan::{Instruction, Label, Test};
 
 impl Emitter<'_> {
     /// Goes to `goto` if the condition is equal to `when`.
@@ -26,8 +26,9 @@ impl Emitter<'_> {
 
     fn branch_of_any_depth(&mut self, condition: NodeId, when: bool, goto: Label) {
         let (kind, args) = self.lower.graph.parts(condition);
+        let test = |test: Test| Instruction::If { test, when, goto };
         let op = match kind {
-            Kind::Number(holds) if (holds != 0) == when => Op::Jump { goto },
+            Kind::Number(holds) if (holds != 0) == when => Instruction::Jump { goto },
             Kind::Number(_) => return,
             _ if self.known.contains_key(&condition) => self.is_not_zero(condition, when, goto),
             Kind::Not => return self.branch(args[0], !when, goto),
@@ -47,16 +48,16 @@ impl Emitter<'_> {
                     emitter.branch(args[1], true, if when { goto } else { past })
                 });
                 if !when {
-                    self.push(Op::Jump { goto });
+                    self.push(Instruction::Jump { goto });
                 }
                 return self.place(past);
             }
             Kind::Some => self.has_cells(args[0], when, goto),
             Kind::Equal | Kind::Less => {
                 match (self.value(args[0]), self.value(args[1]), self.lower.graph[args[0]].sort) {
-                    (a, b, Sort::Set) => Op::IfSame { a, b, when, goto },
-                    (a, b, _) if kind == Kind::Equal => Op::IfEqual { a, b, when, goto },
-                    (a, b, _) => Op::IfLess { a, b, when, goto },
+                    (a, b, Sort::Set) => test(Test::Same { a, b }),
+                    (a, b, _) if kind == Kind::Equal => Instruction::IfEqual { a, b, when, goto },
+                    (a, b, _) => Instruction::IfLess { a, b, when, goto },
                 }
             }
             Kind::Has(members) => {
@@ -68,9 +69,9 @@ impl Emitter<'_> {
             }
             Kind::Connects(neighbours) => {
                 let mut targets: Vec<_> = args.iter().map(|arg| self.value(*arg)).collect();
-                Op::IfConnects { set: targets.remove(0), when, goto, parts: (self.rows(neighbours), targets).into() }
+                test(Test::Connects { set: targets.remove(0), parts: (self.rows(neighbours), targets).into() })
             }
-            Kind::Repeated => Op::IfRepeated { times: self.value(args[0]), when, goto },
+            Kind::Repeated => test(Test::Repeated { times: self.value(args[0]) }),
             Kind::Entry(entries)
                 if args[0] == self.lower.graph.local(self.made.to, Sort::Number)
                     && let to = self.cell_in(self.made.to)
@@ -78,18 +79,18 @@ impl Emitter<'_> {
             {
                 let entries = self.lower.graph.numbers.get(entries);
                 let passing = self.rules.board.all.iter().filter(|cell| entries[cell.index()] != 0).collect();
-                Op::IfMeets { a: self.value(to), b: self.cells(passing), when, goto }
+                Instruction::IfMeets { a: self.value(to), b: self.cells(passing), when, goto }
             }
             _ => self.is_not_zero(condition, when, goto),
         };
         self.push(op);
     }
 
-    fn is_not_zero(&mut self, number: NodeId, when: bool, goto: Label) -> Op {
-        Op::IfEqual { a: self.value(number), b: self.number(0), when: !when, goto }
+    fn is_not_zero(&mut self, number: NodeId, when: bool, goto: Label) -> Instruction {
+        Instruction::IfEqual { a: self.value(number), b: self.number(0), when: !when, goto }
     }
 
-    fn has_cells(&mut self, set: NodeId, when: bool, goto: Label) -> Op {
+    fn has_cells(&mut self, set: NodeId, when: bool, goto: Label) -> Instruction {
         let (kind, args) = self.lower.graph.parts(set);
         if kind == Kind::And
             && let (Kind::Group(_), parts) = self.lower.graph.parts(args[0])
@@ -97,7 +98,7 @@ impl Emitter<'_> {
         {
             let (registers, wanted) = ([self.value(parts[0]), self.value(parts[1])], self.value(args[1]));
             let mut op = self.instruction(args[0], self.spare, &registers);
-            if let Op::GrowingGroup { target, when: on, goto: label, .. } = &mut op {
+            if let Instruction::GrowingGroup { target, when: on, goto: label, .. } = &mut op {
                 (*target, *on, *label) = (wanted, when, goto);
             }
             return op;
@@ -107,6 +108,10 @@ impl Emitter<'_> {
             Kind::AndNot if !self.known.contains_key(&set) => (self.value(args[0]), (self.value(args[1]), true)),
             _ => (self.cells(self.rules.board.all), self.set_or_complement(set)),
         };
-        if is_complement { Op::IfWithin { a, b, when: !when, goto } } else { Op::IfMeets { a, b, when, goto } }
+        if is_complement {
+            Instruction::IfWithin { a, b, when: !when, goto }
+        } else {
+            Instruction::IfMeets { a, b, when, goto }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::Emitter;
 use crate::engine::lower::graph::{Contents, EMPTY, Kind, NodeId, SHARED, Sort};
 use crate::engine::lower::translate::Bound;
-use crate::engine::plan::{Op, Register};
+use crate::engine::plan::{Change, Compute, Instruction, Register};
 use crate::model::position::{Layout, Move};
 use crate::model::typed::{self, Action, Effect, KindId, MAIN_STAGE, MoveRule, Phrase, TermId};
 
@@ -51,9 +51,9 @@ impl Emitter<'_> {
                     && self.lower.graph.contents & SHARED == 0;
                 let side = |player: usize| self.layout.player_at(player % 2) as Register;
                 self.push(if is_own {
-                    Op::MoveOwnPiece { mine: side(me), theirs: side(me + 1) }
+                    Instruction::MoveOwnPiece { mine: side(me), theirs: side(me + 1) }
                 } else {
-                    Op::MovePiece { sets: self.piece_sets() }
+                    Change::MovePiece { sets: self.piece_sets() }.into()
                 });
                 self.learn(to, registers.to_set);
             }
@@ -70,9 +70,14 @@ impl Emitter<'_> {
                     self.number(1 << Move::FROM_SHIFT),
                     self.number(-Move::LARGEST_NUMBER),
                 );
-                self.push(Op::Calculate { to: number, a: registers.from, b: unit, operation: typed::Op::Multiply });
-                self.push(Op::Add { to: number, a: number, b: registers.to });
-                self.push(Op::Add { to: number, a: number, b: zero });
+                self.push(Compute::Calculate {
+                    to: number,
+                    a: registers.from,
+                    b: unit,
+                    operation: typed::Op::Multiply,
+                });
+                self.push(Instruction::Add { to: number, a: number, b: registers.to });
+                self.push(Instruction::Add { to: number, a: number, b: zero });
                 self.bindings.insert(self.made.chosen, number);
                 chosen = self.lower.graph.local(self.made.chosen, Sort::Number);
             }
@@ -90,7 +95,7 @@ impl Emitter<'_> {
         let owner =
             self.address_by_kind(kind, offered, |kind| layout.new_piece(me, kind).owner.map(|me| layout.player_at(me)));
         let known_owner = self.lower.graph.as_number(owner).map(|owner| owner as Register);
-        self.push(Op::Place { owner: known_owner.unwrap_or(self.spare) });
+        self.push(Instruction::Place { owner: known_owner.unwrap_or(self.spare) });
         self.learn(to, self.registers.to_set);
         if known_owner.is_none() {
             self.include(owner, to);
@@ -102,7 +107,7 @@ impl Emitter<'_> {
             // The spare register holds any bits at all, so it is cleared before it is counted down.
             if self.lower.graph.as_number(hand).is_none() && self.rules.kinds.iter().any(|kind| kind.hands.is_none()) {
                 let zero = self.number(0);
-                self.push(Op::Copy { to: self.spare, from: zero });
+                self.push(Instruction::Copy { to: self.spare, from: zero });
             }
             let (left, less) =
                 (self.lower.graph.make(Kind::Stored(Sort::Number), &[hand]), self.lower.graph.number(-1));
@@ -133,7 +138,7 @@ impl Emitter<'_> {
 
     fn remove(&mut self, cells: NodeId) {
         let cells = self.value(cells);
-        self.push(Op::Remove { cells, sets: self.piece_sets() });
+        self.push(Change::Remove { cells, sets: self.piece_sets() });
         self.forget(Sort::Set);
     }
 
@@ -143,9 +148,9 @@ impl Emitter<'_> {
             None => {
                 let (address, from) = (self.value(address), self.value(value));
                 self.push(if self.lower.graph[value].sort == Sort::Set {
-                    Op::StoreSet { address, from }
+                    Compute::StoreSet { address, from }
                 } else {
-                    Op::Store { address, from }
+                    Compute::Store { address, from }
                 });
             }
         }
@@ -200,7 +205,7 @@ impl Emitter<'_> {
             }
             Effect::Again | Effect::Continue(_) => {
                 let stage = self.number(if let Effect::Continue(stage) = effect { *stage } else { MAIN_STAGE } as i64);
-                self.push(Op::Copy { to: note, from: stage });
+                self.push(Instruction::Copy { to: note, from: stage });
             }
             Effect::Say(ref phrases) => {
                 for phrase in phrases {
@@ -247,7 +252,7 @@ impl Emitter<'_> {
                 self.provided(is_it, |emitter| {
                     for old in (0..players).filter(|old| *old != new && owners >> old & 1 == 1) {
                         let [from, to] = [old, new].map(|player| emitter.layout.player_at(player) as Register);
-                        emitter.push(Op::Transfer { cells, from, to });
+                        emitter.push(Instruction::Transfer { cells, from, to });
                     }
                 });
             }
@@ -279,7 +284,7 @@ impl Emitter<'_> {
             ] {
                 if emitter.lower.graph[cells].contents != 0 {
                     let cells = emitter.value(cells);
-                    emitter.push(Op::Clear { cells, first: first as Register, sets: sets as u8 });
+                    emitter.push(Change::Clear { cells, first: first as Register, sets: sets as u8 });
                 }
             }
             emitter.forget(Sort::Set);
@@ -292,7 +297,7 @@ impl Emitter<'_> {
         let (layout, me, cells, kind) = (self.layout, self.lower.view.me, self.frozen(cells), self.frozen(kind));
         self.remove(cells);
         let register = self.value(cells);
-        self.push(Op::Clear { cells: register, first: Layout::EMPTY_AT as Register, sets: 1 });
+        self.push(Change::Clear { cells: register, first: Layout::EMPTY_AT as Register, sets: 1 });
         let owner =
             self.address_by_kind(kind, None, |kind| layout.new_piece(me, kind).owner.map(|me| layout.player_at(me)));
         self.include(owner, cells);

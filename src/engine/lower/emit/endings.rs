@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Emitter;
 use super::effects::changes_pieces;
 use crate::engine::lower::graph::{EMPTY, Kind, NodeId, Sort};
-use crate::engine::plan::{Label, Op, Register};
+use crate::engine::plan::{Change, Compute, Instruction, Label, Register, Test};
 use crate::model::plain::{Context, Evaluator};
 use crate::model::position::{Layout, Move, Outcome, Site};
 use crate::model::typed::{Action, MAIN_STAGE, PlayerId, TermId, Trigger, Uses, Verdict};
@@ -100,8 +100,8 @@ impl Emitter<'_> {
             if !(shortcuts.leaves_others_alone && self.stays_false(endings[index].condition, condition)) {
                 self.try_ending(index, |emitter| {
                     losses.push((index, emitter.label()));
-                    emitter.push(Op::Lose { player: me, last, ending: index as u32 });
-                    emitter.push(Op::Jump { goto: losses[losses.len() - 1].1 });
+                    emitter.push(Change::Lose { player: me, last, ending: index as u32 });
+                    emitter.push(Instruction::Jump { goto: losses[losses.len() - 1].1 });
                 })?;
             }
         }
@@ -115,7 +115,7 @@ impl Emitter<'_> {
             }
         }
         if !losses.is_empty() {
-            self.push(Op::Dispatch);
+            self.push(Instruction::Dispatch);
         }
         Some(())
     }
@@ -156,14 +156,14 @@ impl Emitter<'_> {
             return write(self);
         }
         let past = self.label();
-        self.push(Op::IfOut { player: player as u8, when: true, goto: past });
+        self.push(Instruction::If { test: Test::Out { player: player as u8 }, when: true, goto: past });
         let result = self.maybe(write);
         self.place(past);
         result
     }
 
     fn finish_if(&mut self, condition: NodeId, index: usize, outcome: Outcome) {
-        let finish = self.set_aside(Op::Finish { ending: Some(index as u32), status: self.status, outcome });
+        let finish = self.set_aside(Instruction::Finish { ending: Some(index as u32), status: self.status, outcome });
         self.branch(condition, true, finish);
     }
 
@@ -176,7 +176,7 @@ impl Emitter<'_> {
             self.unless_out(player, |emitter| emitter.copy(*register, number));
         }
         self.lower.view.me = me;
-        self.push(Op::FinishBest { ending: index as u32, highest, status: self.status, numbers: numbers.into() });
+        self.push(Change::FinishBest { ending: index as u32, highest, status: self.status, numbers: numbers.into() });
         Some(())
     }
 
@@ -186,7 +186,7 @@ impl Emitter<'_> {
         let [pass, some_can_move, nobody] = [self.label(), self.label(), self.label()];
         self.status = self.status_of(me, MAIN_STAGE);
         if self.may_force_pass() {
-            self.push(Op::IfLoaded { goto: pass });
+            self.push(Instruction::If { test: Test::Loaded, when: true, goto: pass });
         }
         shortcuts.full_board.map_or(Some(()), |index| self.try_ending(index, |_| {}))?;
         if rules.endings.iter().any(|ending| ending.trigger == Trigger::EveryoneStuck) {
@@ -194,8 +194,8 @@ impl Emitter<'_> {
                 let cannot = self.label();
                 self.unless_out(other, |emitter| {
                     emitter.offer(other, MAIN_STAGE, last, cannot)?;
-                    emitter.push(Op::ClearOffers);
-                    emitter.push(Op::Jump { goto: some_can_move });
+                    emitter.push(Change::ClearOffers);
+                    emitter.push(Instruction::Jump { goto: some_can_move });
                     Some(())
                 })?;
                 self.begin_block(cannot);
@@ -208,25 +208,25 @@ impl Emitter<'_> {
                 self.try_ending(index, |emitter| emitter.go_on_when_stuck(index, pass))?;
             }
         }
-        self.push(Op::Finish { ending: None, status: self.status, outcome: Outcome::Stuck });
+        self.push(Instruction::Finish { ending: None, status: self.status, outcome: Outcome::Stuck });
         self.begin_block(pass);
         let (cells, zero) =
             (self.cells(crate::model::bits::CellSet::of(crate::model::bits::Cell::new(0))), self.number(0));
         let make = self.making[rules.moves.len() * rules.seats + me];
-        self.push(Op::Offer { cells, extra: zero, shift: 0, weight: zero, make, base: Move::FORCED_PASS.0 });
+        self.push(Instruction::Offer { cells, extra: zero, shift: 0, weight: zero, make, base: Move::FORCED_PASS.0 });
         self.choose();
         Some(())
     }
 
     fn go_on_when_stuck(&mut self, index: usize, pass: Label) {
         if self.rules.endings[index].verdict == Verdict::Pass {
-            self.push(Op::Applied { ending: index as u32 });
-            self.push(Op::Jump { goto: pass });
+            self.push(Change::Applied { ending: index as u32 });
+            self.push(Instruction::Jump { goto: pass });
         } else {
             let last = self.temporary(Sort::Number);
-            self.push(Op::Last { to: last });
-            self.push(Op::Lose { player: self.lower.view.me as u8, last, ending: index as u32 });
-            self.push(Op::Dispatch);
+            self.push(Compute::Last { to: last });
+            self.push(Change::Lose { player: self.lower.view.me as u8, last, ending: index as u32 });
+            self.push(Instruction::Dispatch);
         }
     }
 }

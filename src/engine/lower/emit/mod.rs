@@ -5,7 +5,7 @@ mod effects;
 mod endings;
 mod moves;
 mod offerings;
-mod polish;
+mod peephole;
 mod turns;
 mod values;
 
@@ -13,7 +13,7 @@ use foldhash::HashMap;
 
 use super::graph::{NodeId, Sort, Variable};
 use super::translate::Translator;
-use crate::engine::plan::{Label, MoveRegisters, Op, Plan, Register};
+use crate::engine::plan::{Instruction, Label, MoveRegisters, Plan, Register};
 use crate::model::position::{Duplicates, Layout, Site};
 use crate::model::typed::Rules;
 
@@ -48,9 +48,9 @@ struct Emitter<'a> {
     lower: Translator<'a>,
     duplicates: Duplicates,
 
-    code: Vec<Op>,
+    code: Vec<Instruction>,
     /// Instructions that seldom run, to be put after all the others.
-    aside: Vec<(Label, Op)>,
+    aside: Vec<(Label, Instruction)>,
     /// The instruction at each label.
     labels: Vec<Label>,
     newest_label_at: usize,
@@ -129,9 +129,8 @@ impl<'a> Emitter<'a> {
         let straight = self.cost_since(0) as u64;
         let Self { mut code, labels, mut offering, mut making, .. } = self;
         let resolve = |label: &mut Label| *label = labels[*label as usize];
-        code.iter_mut().for_each(|op| op.each_label(resolve));
-        offering.iter_mut().chain(&mut making).for_each(resolve);
-        polish::polish(&mut code);
+        code.iter_mut().flat_map(Instruction::labels).chain(&mut offering).chain(&mut making).for_each(resolve);
+        peephole::optimise(&mut code);
         let move_cost = 1 + straight / (2 * self.rules.seats as u64);
         Some(Plan {
             code,
@@ -144,18 +143,15 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    fn push(&mut self, op: Op) {
+    fn push(&mut self, instruction: impl Into<Instruction>) {
         self.overflowed |= self.code.len() > MOST_INSTRUCTIONS;
         if !self.overflowed {
-            self.code.push(op);
+            self.code.push(instruction.into());
         }
     }
 
     fn cost_since(&self, start: usize) -> u32 {
-        let costs = self.code[start..]
-            .iter()
-            .filter(|op| !matches!(op, Op::NextMember { .. }))
-            .map(|op| op.cost(self.layout.width, self.rules.board.span()));
+        let costs = self.code[start..].iter().map(|op| op.cost(self.layout.width, self.rules.board.span()));
         u32::try_from(1 + costs.sum::<usize>()).unwrap_or(u32::MAX)
     }
 
@@ -166,7 +162,7 @@ impl<'a> Emitter<'a> {
 
     /// Puts a label at the next instruction.
     fn place(&mut self, label: Label) {
-        if matches!(self.code.last(), Some(Op::Jump { goto }) if *goto == label)
+        if matches!(self.code.last(), Some(Instruction::Jump { goto }) if *goto == label)
             && self.newest_label_at < self.code.len()
         {
             self.code.pop();
@@ -176,7 +172,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// A label for an instruction that never goes on to the next.
-    fn set_aside(&mut self, op: Op) -> Label {
+    fn set_aside(&mut self, op: Instruction) -> Label {
         let label = self.label();
         self.aside.push((label, op));
         label

@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::offerings::{Form, Offering};
 use crate::engine::lower::graph::{Kind, NodeId, Sort};
-use crate::engine::plan::{Label, MOST_STEPS_AT_ONCE, Op, Register, StepOffer};
+use crate::engine::plan::{Change, Compute, Instruction, Label, MOST_STEPS_AT_ONCE, Register, StepOffer};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::position::{Choice, Duplicates, Move, Site};
 use crate::model::typed::{PlayerId, Priority, Uses};
@@ -38,9 +38,9 @@ impl Emitter<'_> {
 
     pub(super) fn choose(&mut self) {
         if self.rules.uses.contains(Uses::REPEATED) {
-            self.push(Op::Record);
+            self.push(Change::Record);
         }
-        self.push(Op::Choose { status: self.status });
+        self.push(Instruction::Choose { status: self.status });
     }
 
     pub(super) fn last_in_status(&mut self) -> NodeId {
@@ -71,23 +71,23 @@ impl Emitter<'_> {
         self.maybe(|emitter| {
             for (index, (offerings, needs_merging)) in tiers.iter().enumerate() {
                 if index > 0 {
-                    emitter.push(Op::IfOffers { when: true, goto: found });
+                    emitter.push(Instruction::IfOffers { when: true, goto: found });
                 }
                 for offering in offerings {
                     emitter.blame(Site::Move(offering.rule as u32));
                     emitter.provided(offering.guard, |emitter| emitter.offer_form(offering));
                 }
                 if *needs_merging {
-                    emitter.push(Op::MergeOffers);
+                    emitter.push(Change::MergeOffers);
                 }
             }
         });
-        self.push(Op::IfOffers { when: false, goto: stuck });
+        self.push(Instruction::IfOffers { when: false, goto: stuck });
         self.place(found);
     }
 
     /// One instruction that offers and chooses, if the moves are one set or a few steps.
-    fn choose_at_once(&mut self, offerings: &[Offering], stuck: Label) -> Option<Op> {
+    fn choose_at_once(&mut self, offerings: &[Offering], stuck: Label) -> Option<Instruction> {
         let graph = &self.lower.graph;
         let guard = offerings[0].guard;
         if offerings.iter().any(|offering| offering.weight.is_some() || offering.guard != guard) {
@@ -97,7 +97,7 @@ impl Emitter<'_> {
             let base = Move::new(rule, choice).0 + ((graph.as_number(kind)? as u64) << Move::FROM_SHIFT);
             self.blame(Site::Move(rule as u32));
             self.branch(guard, false, stuck);
-            return Some(Op::ChooseCell {
+            return Some(Instruction::ChooseCell {
                 cells: self.value(cells),
                 status: self.status,
                 stuck,
@@ -114,7 +114,7 @@ impl Emitter<'_> {
         self.branch(guard, false, stuck);
         let offers: Vec<StepOffer> =
             steps.into_iter().flat_map(|(rule, steps)| self.step_offers(rule, steps)).collect();
-        Some(Op::ChooseStep { status: self.status, sides: None, stuck, offers: offers.into() })
+        Some(Instruction::ChooseStep { status: self.status, sides: None, stuck, offers: offers.into() })
     }
 
     fn step_offers(&mut self, rule: usize, steps: &[(i32, NodeId)]) -> Vec<StepOffer> {
@@ -139,7 +139,7 @@ impl Emitter<'_> {
             }
             Form::Steps(ref steps) => {
                 let offers = self.step_offers(offering.rule, steps).into();
-                self.push(Op::OfferSteps { offers });
+                self.push(Instruction::OfferSteps { offers });
             }
             Form::ByOrigin { origins, targets } => {
                 let from = self.considered.from;
@@ -150,15 +150,15 @@ impl Emitter<'_> {
             Form::Numbers { first, last, when } => {
                 let (number, first, last, one) =
                     (self.temporary(Sort::Number), self.value(first), self.value(last), self.number(-1));
-                self.push(Op::CheckRange { first, last });
+                self.push(Compute::CheckRange { first, last });
                 let past = self.label();
-                self.push(Op::IfLess { a: last, b: first, when: true, goto: past });
-                self.push(Op::Add { to: number, a: first, b: one });
+                self.push(Instruction::IfLess { a: last, b: first, when: true, goto: past });
+                self.push(Instruction::Add { to: number, a: first, b: one });
                 let (goto, cost) = self.loop_body(self.considered.chosen, number, |emitter, next| {
                     emitter.branch(when, false, next);
                     emitter.offer_cells(offering, Choice::Number(0), number, None);
                 });
-                self.push(Op::NextNumber { number, last, cost, goto });
+                self.push(Instruction::NextNumber { number, last, cost, goto });
                 self.place(past);
             }
         }
@@ -176,9 +176,9 @@ impl Emitter<'_> {
             let (zero, past) = (emitter.number(0), emitter.label());
             let weight = offering.weight.map_or(zero, |weight| emitter.value(weight));
             if offering.weight.is_some_and(|weight| emitter.lower.graph[weight].range.0 < 1) {
-                emitter.push(Op::IfLess { a: zero, b: weight, when: false, goto: past });
+                emitter.push(Instruction::IfLess { a: zero, b: weight, when: false, goto: past });
             }
-            emitter.push(Op::Offer { cells, extra, shift, weight, make, base });
+            emitter.push(Instruction::Offer { cells, extra, shift, weight, make, base });
             emitter.place(past);
         };
         match (cells, offering.weight) {

@@ -7,7 +7,7 @@ use super::effects::continuations;
 use super::endings::Shortcuts;
 use crate::engine::lower::graph::Sort;
 use crate::engine::lower::translate::Viewpoint;
-use crate::engine::plan::{Label, Op, Register};
+use crate::engine::plan::{Change, Compute, Instruction, Label, Register};
 use crate::model::position::{Site, Status};
 use crate::model::typed::{Action, MAIN_STAGE, PlayerId, Trigger, Uses, Verdict};
 
@@ -69,7 +69,7 @@ impl Emitter<'_> {
             self.begin_block(self.making[rules.moves.len() * seats + me]);
             self.keep_last(&after);
             self.complete_move(&Action::Pass, &after);
-            self.push(Op::Jump { goto: turn_over });
+            self.push(Instruction::Jump { goto: turn_over });
             self.begin_block(stuck);
             self.stuck(me, &after.shortcuts)?;
             for stage in 1..rules.stages.len() {
@@ -125,22 +125,22 @@ impl Emitter<'_> {
             continuations(&rule.effects, &mut stages);
             if !stages.is_empty() {
                 let none = self.number(-1);
-                self.push(Op::Copy { to: after.note, from: none });
+                self.push(Instruction::Copy { to: after.note, from: none });
             }
             self.effects(&rule.effects, after.note)?;
             self.complete_move(&rule.action, after);
             for stage in stages {
                 let (b, goto) = (self.number(stage as i64), *continued.entry(stage).or_insert_with(|| self.label()));
-                self.push(Op::IfEqual { a: after.note, b, when: true, goto });
+                self.push(Instruction::IfEqual { a: after.note, b, when: true, goto });
             }
-            self.push(Op::Jump { goto: turn_over });
+            self.push(Instruction::Jump { goto: turn_over });
         }
         Some(continued)
     }
 
     fn keep_last(&mut self, after: &AfterMove) {
         if after.uses.contains(Uses::LAST) {
-            self.push(Op::Last { to: after.last });
+            self.push(Compute::Last { to: after.last });
         }
     }
 
@@ -148,16 +148,16 @@ impl Emitter<'_> {
     fn complete_move(&mut self, action: &Action, after: &AfterMove) {
         if let Some(at) = self.layout.moves_at {
             let (moves, one) = (at as Register, self.number(1));
-            self.push(Op::Add { to: moves, a: moves, b: one });
+            self.push(Instruction::Add { to: moves, a: moves, b: one });
         }
         let no_cell = self.no_cell();
         if after.uses.contains(Uses::FROM) && !matches!(action, Action::Move { .. }) {
-            self.push(Op::Copy { to: self.registers.from, from: no_cell });
+            self.push(Instruction::Copy { to: self.registers.from, from: no_cell });
         }
         let has_to =
             matches!(action, Action::Place { .. } | Action::Move { .. } | Action::Take(_) | Action::ChooseCell(_));
         if !has_to && (after.uses.contains(Uses::TO) || self.rules.uses.contains(Uses::LAST)) {
-            self.push(Op::Copy { to: self.registers.to, from: no_cell });
+            self.push(Instruction::Copy { to: self.registers.to, from: no_cell });
         }
     }
 
@@ -171,9 +171,9 @@ impl Emitter<'_> {
         let (player, stage) = again.map_or(((me + 1) % self.rules.seats, MAIN_STAGE), |stage| (me, stage));
         let (last, is_next_unknown) = (self.last_for(stage), again.is_none() && self.lower.has_drop_outs);
         if is_next_unknown {
-            self.push(Op::PassTurn { from: me as u8, last });
+            self.push(Change::PassTurn { from: me as u8, last });
         } else if self.keeps_status() {
-            self.push(Op::Turn { player: player as u8, stage: stage as u32, last });
+            self.push(Change::Turn { player: player as u8, stage: stage as u32, last });
         }
         self.forget(Sort::Number);
         self.status = self.status_of(player, stage);
@@ -183,8 +183,8 @@ impl Emitter<'_> {
             self.learn(to, self.registers.to_set);
         }
         self.end_rules(&after.shortcuts, stage, |emitter| match stage {
-            _ if is_next_unknown => emitter.push(Op::Dispatch),
-            MAIN_STAGE => emitter.push(Op::Jump { goto: emitter.offering[player] }),
+            _ if is_next_unknown => emitter.push(Instruction::Dispatch),
+            MAIN_STAGE => emitter.push(Instruction::Jump { goto: emitter.offering[player] }),
             _ => emitter.choose(),
         })
     }

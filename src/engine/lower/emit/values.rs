@@ -8,7 +8,7 @@ use super::Emitter;
 use crate::engine::lower::graph::{EMPTY, Fold, Kind, NodeId, SHARED, Sort, Variable};
 use crate::engine::lower::scans::{self, Scan};
 use crate::engine::lower::tables;
-use crate::engine::plan::{Fan, Op, Quad, Rays, Register, Rows, Step, Walk};
+use crate::engine::plan::{Along, Compute, Fan, Instruction, MaskedShift, Quad, Rays, Register, Rows};
 use crate::model::position::Layout;
 use crate::model::typed;
 
@@ -79,9 +79,9 @@ impl Emitter<'_> {
         };
         if from != to {
             self.push(if self.lower.graph[node].sort == Sort::Set {
-                Op::CopySet { to, from }
+                Instruction::CopySet { to, from }
             } else {
-                Op::Copy { to, from }
+                Instruction::Copy { to, from }
             });
         }
     }
@@ -92,7 +92,7 @@ impl Emitter<'_> {
         let is_step =
             |emitter: &Self| emitter.lower.graph.factors(node).iter().any(|factor| emitter.shift_in(*factor).is_some());
         let op = match kind {
-            Kind::Shift(_) | Kind::And | Kind::Or if is_step(self) => Op::Step { to, step: self.step(node) },
+            Kind::Shift(_) | Kind::And | Kind::Or if is_step(self) => Instruction::Step { to, step: self.step(node) },
             Kind::And
                 if let Kind::Flankers(directions) = self.lower.graph[args[0]].kind
                     && !self.known.contains_key(&args[0]) =>
@@ -105,8 +105,8 @@ impl Emitter<'_> {
                 self.flankers(to, directions, &args, all)
             }
             Kind::And => match (self.value(args[0]), self.set_or_complement(args[1])) {
-                (a, (b, true)) => Op::Subtract { to, a, b },
-                (a, (b, false)) => Op::Intersect { to, a, b },
+                (a, (b, true)) => Instruction::Subtract { to, a, b },
+                (a, (b, false)) => Instruction::Intersect { to, a, b },
             },
             // Most positions hold no member of a large family, which shapes find out far sooner.
             Kind::Gather { needs, gives } if self.has_quick_scan(needs) => {
@@ -116,7 +116,7 @@ impl Emitter<'_> {
                 self.copy(to, nothing);
                 self.provided(has, |emitter| {
                     let pairs = emitter.pairs(needs, gives);
-                    emitter.push(Op::Gather { to, from, seen: None, pairs });
+                    emitter.push(Compute::Gather { to, from, seen: None, pairs });
                 });
                 return to;
             }
@@ -152,24 +152,29 @@ impl Emitter<'_> {
                 self.instruction(node, to, &registers)
             }
         };
-        let result = if let Op::Gather { to, .. } | Op::GrowingGroup { to, .. } = op { to } else { to };
+        let result = if let Instruction::Compute(Compute::Gather { to, .. }) | Instruction::GrowingGroup { to, .. } = op
+        {
+            to
+        } else {
+            to
+        };
         self.push(op);
         result
     }
 
     /// The one instruction for a node whose arguments are in these registers.
-    pub(super) fn instruction(&mut self, node: NodeId, to: Register, registers: &[Register]) -> Op {
+    pub(super) fn instruction(&mut self, node: NodeId, to: Register, registers: &[Register]) -> Instruction {
         let (kind, args) = self.lower.graph.parts(node);
         let [a, b, c] = [0, 1, 2].map(|at| registers.get(at).copied().unwrap_or(0));
         let (board, width) = (&self.rules.board, self.layout.width);
-        match kind {
-            Kind::Stored(Sort::Set) => Op::LoadSet { to, address: a },
-            Kind::Stored(Sort::Number) => Op::Load { to, address: a },
-            Kind::Last => Op::Last { to },
-            Kind::Neighbour { of, next } => Op::Neighbour { to, of: of as u8, next },
-            Kind::Or => Op::Union { to, a, b },
-            Kind::AndNot => Op::Subtract { to, a, b },
-            Kind::Row(table) => Op::Row { to, index: a, rows: self.rows(table) },
+        Instruction::Compute(match kind {
+            Kind::Stored(Sort::Set) => Compute::LoadSet { to, address: a },
+            Kind::Stored(Sort::Number) => Compute::Load { to, address: a },
+            Kind::Last => Compute::Last { to },
+            Kind::Neighbour { of, next } => Compute::Neighbour { to, of: of as u8, next },
+            Kind::Or => return Instruction::Union { to, a, b },
+            Kind::AndNot => return Instruction::Subtract { to, a, b },
+            Kind::Row(table) => return Instruction::Row { to, index: a, rows: self.rows(table) },
             Kind::Image(table) => {
                 let rows = self.lower.graph.tables.get(table);
                 let fan = || {
@@ -180,51 +185,62 @@ impl Emitter<'_> {
                     )
                 };
                 match self.tables.step_fans.entry(table).or_insert_with(fan).clone() {
-                    Some(fan) => Op::ImageByFan { to, from: a, fan },
-                    None => Op::ImageByRows { to, from: a, rows: self.rows(table) },
+                    Some(fan) => Compute::ImageByFan { to, from: a, fan },
+                    None => Compute::ImageByRows { to, from: a, rows: self.rows(table) },
                 }
             }
             Kind::Walk(walk, directions) => match (walk, self.ray_fan(directions), self.lower.graph.as_single(args[0]))
             {
-                (Walk::Slide | Walk::Hit, Some(fan), _) => Op::Slide { to, from: a, hit: walk == Walk::Hit, fan },
-                (Walk::Flanked, Some(fan), Some(_)) if width <= 2 => {
-                    Op::Flanked { to, from: a, mine: c, theirs: b, fan }
+                (Along::Slide | Along::Hit, Some(fan), _) => {
+                    Compute::Slide { to, from: a, hit: walk == Along::Hit, fan }
+                }
+                (Along::Flanked, Some(fan), Some(_)) if width <= 2 => {
+                    return Instruction::Flanked { to, from: a, mine: c, theirs: b, fan };
                 }
                 _ => {
                     let ways = self.lower.graph.directions.get(directions);
                     let rays = self.tables.rays.entry(directions).or_insert_with(|| tables::rays(board, &ways)).clone();
-                    Op::Walk { walk, to, from: a, through: b, end: c, length: registers[3], rays }
+                    Compute::Walk { walk, to, from: a, through: b, end: c, length: registers[3], rays }
                 }
             },
             Kind::Group(table) => match self.lower.graph.as_cells(args[0]) {
                 Some(seeds) => {
                     let [to, halo] = self.memory_of(node, &seeds.words()[..width]);
                     let (target, goto) = (self.cells(Default::default()), self.offering[0]);
-                    Op::GrowingGroup { to, halo, seeds: a, within: b, target, when: true, goto, rows: self.rows(table) }
+                    return Instruction::GrowingGroup {
+                        to,
+                        halo,
+                        seeds: a,
+                        within: b,
+                        target,
+                        when: true,
+                        goto,
+                        rows: self.rows(table),
+                    };
                 }
-                None => Op::Group { to, seeds: a, within: b, rows: self.rows(table) },
+                None => Compute::Group { to, seeds: a, within: b, rows: self.rows(table) },
             },
-            Kind::Between => Op::Between {
+            Kind::Between => Compute::Between {
                 to,
                 a,
                 b,
                 lines: self.tables.lines.get_or_insert_with(|| tables::straight_lines(board).into()).clone(),
             },
-            Kind::Beyond => Op::Beyond { to, line: a },
+            Kind::Beyond => Compute::Beyond { to, line: a },
             Kind::Gather { needs, gives } => {
                 let pairs = self.pairs(needs, gives);
                 match (pairs.len() > 16).then(|| self.memory_of(node, &vec![0; width])) {
-                    Some([to, seen]) => Op::Gather { to, from: a, seen: Some(seen), pairs },
-                    None => Op::Gather { to, from: a, seen: None, pairs },
+                    Some([to, seen]) => Compute::Gather { to, from: a, seen: Some(seen), pairs },
+                    None => Compute::Gather { to, from: a, seen: None, pairs },
                 }
             }
             Kind::Entry(entries) => {
-                Op::Entry { to, index: a, entries: self.lower.graph.numbers.get(entries)[..].into() }
+                return Instruction::Entry { to, index: a, entries: self.lower.graph.numbers.get(entries)[..].into() };
             }
-            Kind::Calculate(typed::Op::Add) => Op::Add { to, a, b },
-            Kind::Calculate(operation) => Op::Calculate { to, a, b, operation },
-            Kind::Count => Op::Count { to, set: a },
-            Kind::Weigh(weights) => Op::Weigh {
+            Kind::Calculate(typed::Op::Add) => return Instruction::Add { to, a, b },
+            Kind::Calculate(operation) => Compute::Calculate { to, a, b, operation },
+            Kind::Count => return Instruction::Count { to, set: a },
+            Kind::Weigh(weights) => Compute::Weigh {
                 to,
                 set: a,
                 weights: registers[1..]
@@ -233,10 +249,29 @@ impl Emitter<'_> {
                     .zip(self.lower.graph.numbers.get(weights).iter().copied())
                     .collect(),
             },
-            Kind::OnlyCell => Op::OnlyCell { to, set: a },
-            Kind::CellAt => Op::CellAt { to, at: [a, b, c] },
-            other => unreachable!("{other:?} takes no instruction, or several"),
-        }
+            Kind::OnlyCell => Compute::OnlyCell { to, set: a },
+            Kind::CellAt => Compute::CellAt { to, at: [a, b, c] },
+            Kind::Number(_)
+            | Kind::Cells(_)
+            | Kind::Holding(_)
+            | Kind::Counter { .. }
+            | Kind::Local(..)
+            | Kind::Then
+            | Kind::If
+            | Kind::And
+            | Kind::Shift(_)
+            | Kind::Flankers(_)
+            | Kind::Not
+            | Kind::Both
+            | Kind::Either
+            | Kind::Some
+            | Kind::Equal
+            | Kind::Less
+            | Kind::Has(_)
+            | Kind::Connects(_)
+            | Kind::Repeated
+            | Kind::Loop { .. } => unreachable!("{kind:?} takes no instruction, or several"),
+        })
     }
 
     fn pairs(&mut self, needs: usize, gives: usize) -> Arc<[Quad]> {
@@ -277,9 +312,15 @@ impl Emitter<'_> {
         self.tables.ray_fans.entry(directions).or_insert_with(make).clone()
     }
 
-    fn flankers(&mut self, to: Register, directions: usize, parts: &[NodeId], keep: NodeId) -> Op {
+    fn flankers(&mut self, to: Register, directions: usize, parts: &[NodeId], keep: NodeId) -> Instruction {
         let fan = self.ray_fan(directions).expect("flankers are found only along straight rays");
-        Op::Flankers { to, mine: self.value(parts[0]), theirs: self.value(parts[1]), keep: self.value(keep), fan }
+        Instruction::Flankers {
+            to,
+            mine: self.value(parts[0]),
+            theirs: self.value(parts[1]),
+            keep: self.value(keep),
+            fan,
+        }
     }
 
     /// Shared pieces have no set of their own: they are what is left.
@@ -288,9 +329,9 @@ impl Emitter<'_> {
         let lowest = 1 << contents.trailing_zeros();
         let (others, parts) = (graph.holding(!contents), [graph.holding(lowest), graph.holding(contents & !lowest)]);
         let op = if contents & SHARED != 0 || self.at_hand(others).is_some() {
-            Op::Subtract { to, a: self.cells(self.rules.board.all), b: self.value(others) }
+            Instruction::Subtract { to, a: self.cells(self.rules.board.all), b: self.value(others) }
         } else {
-            Op::Union { to, a: self.value(parts[0]), b: self.value(parts[1]) }
+            Instruction::Union { to, a: self.value(parts[0]), b: self.value(parts[1]) }
         };
         self.push(op);
         to
@@ -309,7 +350,7 @@ impl Emitter<'_> {
     }
 
     /// Any set as one step, with its parts in registers.
-    pub(super) fn step(&mut self, node: NodeId) -> Step {
+    pub(super) fn step(&mut self, node: NodeId) -> MaskedShift {
         let mut factors = self.lower.graph.factors(node);
         let (all, nothing) = (self.lower.graph.all(), self.lower.graph.nothing());
         let found = factors.iter().enumerate().find_map(|(at, factor)| Some((at, self.shift_in(*factor)?)));
@@ -326,14 +367,14 @@ impl Emitter<'_> {
         };
         let ((from, flip_from), (keep, flip_keep)) = (self.set_or_complement(from), self.set_or_complement(keep));
         let [flip_from, flip_keep] = [flip_from, flip_keep].map(|flip| -i8::from(flip));
-        Step { from, mask: self.value(mask), plus: self.value(plus), keep, by: by as i16, flip_from, flip_keep }
+        MaskedShift { from, mask: self.value(mask), plus: self.value(plus), keep, by: by as i16, flip_from, flip_keep }
     }
 
     fn choose_between(&mut self, condition: NodeId, [then, otherwise]: [NodeId; 2], to: Register) {
         let [other, end] = [self.label(), self.label()];
         self.branch(condition, false, other);
         self.maybe(|emitter| emitter.copy(to, then));
-        self.push(Op::Jump { goto: end });
+        self.push(Instruction::Jump { goto: end });
         self.place(other);
         self.maybe(|emitter| emitter.copy(to, otherwise));
         self.place(end);
@@ -345,7 +386,11 @@ impl Emitter<'_> {
         self.each(args[0], variable, members, &args[1..], |emitter, next| {
             emitter.branch(args[1], false, next);
             let b = emitter.value(args[2]);
-            emitter.push(if fold == Fold::Sum { Op::Add { to, a: to, b } } else { Op::Union { to, a: to, b } });
+            emitter.push(if fold == Fold::Sum {
+                Instruction::Add { to, a: to, b }
+            } else {
+                Instruction::Union { to, a: to, b }
+            });
         });
     }
 
@@ -365,12 +410,12 @@ impl Emitter<'_> {
         inside.iter().for_each(|node| self.hoist(*node, &mut seen));
         if members.is_some() {
             let before_first = self.number(-1);
-            self.push(Op::Copy { to: item, from: before_first });
+            self.push(Instruction::Copy { to: item, from: before_first });
         }
         let (goto, cost) = self.loop_body(variable, item, body);
         let op = match members {
-            Some(table) => Op::NextMember { index: item, within: rest, cost, goto, rows: self.rows(table) },
-            None => Op::NextCell { cell: item, rest, cost, goto },
+            Some(table) => Instruction::NextMember { index: item, within: rest, cost, goto, rows: self.rows(table) },
+            None => Instruction::NextCell { cell: item, rest, cost, goto },
         };
         self.push(op);
     }
@@ -383,7 +428,7 @@ impl Emitter<'_> {
         body: impl FnOnce(&mut Self, u32),
     ) -> (u32, u32) {
         let [top, next] = [self.label(), self.label()];
-        self.push(Op::Jump { goto: next });
+        self.push(Instruction::Jump { goto: next });
         self.place(top);
         let start = self.code.len();
         self.bindings.insert(variable, item);
