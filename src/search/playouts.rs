@@ -1,10 +1,13 @@
 //! Plays whole games at random, to measure the engine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Budget, Faulted, Root};
-use crate::model::position::Machine;
+use web_time::Instant;
+
+use super::{Budget, Faulted, Meter, Root, Shortfall};
+use crate::model::position::{Fault, Machine, Move, Position};
 use crate::model::rng::Rng;
+use crate::model::typed::PlayerId;
 
 /// A game that lasts this long is given up, as it may have no end.
 const MOST_MOVES: usize = 100_000;
@@ -12,47 +15,50 @@ const MOST_MOVES: usize = 100_000;
 const WORK_BETWEEN_LOOKS: u64 = 200_000;
 
 #[derive(Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) playouts: u64,
+pub(crate) struct Playouts {
+    pub(crate) games: u64,
     pub(crate) moves: u64,
     pub(crate) wins: Vec<u64>,
     pub(crate) draws: u64,
     pub(crate) unfinished: u64,
     pub(crate) time: Duration,
+    pub(crate) was_interrupted: bool,
 }
 
-/// Plays from the root, at least once, until the budget is spent; its nodes are playouts.
-pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, Faulted> {
-    let mut machine = root.machine()?;
+/// Plays from the root, at least once, until it has played so many `games` or the budget is spent.
+pub(crate) fn playouts(root: Root, games: Option<u64>, budget: &Budget, seed: u64) -> Result<Playouts, Faulted> {
+    let (mut machine, meter) = (root.machine()?, Meter::new(budget));
     let (position, history) = (machine.position().to_vec(), machine.history().len());
-    let mut tally = Tally { wins: vec![0; root.game.rules.seats], ..Tally::default() };
+    let mut played = Playouts { wins: vec![0; root.game.rules.seats], ..Playouts::default() };
     let (mut rng, started, mut next_look) = (Rng::new(seed), Instant::now(), 0);
     // Rules with costly loops are played a few moves at a time, so that the clock is not out of sight for long.
     let (mut stretch, mut work) = (1, machine.work());
     loop {
-        let (before, work_before) = (rng.clone(), work);
-        let mut play = |machine: &mut dyn Machine| {
-            let mut made = machine.playout_from(&position, &mut rng, stretch, None)?;
-            while made >= stretch && machine.move_count() > 0 && made < MOST_MOVES && !budget.is_spent(0) {
-                made += machine.playout(&mut rng, stretch, None)?;
-            }
-            Ok(made)
-        };
-        let made = play(&mut *machine).map_err(|fault| replay(root, before, fault))?;
-        tally.playouts += 1;
-        tally.moves += made as u64;
+        let (mut before, work_before) = (rng.clone(), work);
+        let made = play(&mut *machine, &position, &mut rng, stretch, &meter, None).map_err(|fault| {
+            // The game is played once more, to learn its moves.
+            let (mut trail, unlimited) = (Vec::new(), Meter::new(&Budget::default()));
+            machine.history().truncate(history);
+            let again = play(&mut *machine, &position, &mut before, stretch, &unlimited, Some(&mut trail)).err();
+            let moves = root.moves.iter().copied().chain(trail.into_iter().map(|(_, made)| made));
+            Faulted { fault: again.unwrap_or(fault), moves: moves.collect() }
+        })?;
+        played.games += 1;
+        played.moves += made as u64;
         match machine.status().outcome().map(|outcome| outcome.winner()) {
-            Some(Some(winner)) => tally.wins[winner] += 1,
-            Some(None) => tally.draws += 1,
-            None => tally.unfinished += 1,
+            Some(Some(winner)) => played.wins[winner] += 1,
+            Some(None) => played.draws += 1,
+            None => played.unfinished += 1,
         }
         if history > 0 {
             machine.history().truncate(history);
         }
         work = machine.work();
-        if work >= next_look || made == 0 || budget.nodes == Some(tally.playouts) {
-            if budget.is_spent(tally.playouts) {
-                return Ok(Tally { time: started.elapsed(), ..tally });
+        if work >= next_look || made == 0 || games == Some(played.games) {
+            let shortfall = meter.check().err();
+            if shortfall.is_some() || games == Some(played.games) {
+                let was_interrupted = shortfall == Some(Shortfall::Interrupted);
+                return Ok(Playouts { time: started.elapsed(), was_interrupted, ..played });
             }
             next_look = work + WORK_BETWEEN_LOOKS;
             stretch =
@@ -61,13 +67,19 @@ pub(crate) fn playouts(root: Root, budget: &Budget, seed: u64) -> Result<Tally, 
     }
 }
 
-/// Plays a game that faulted once more, to learn its moves.
-fn replay(root: Root, mut rng: Rng, fault: crate::model::position::Fault) -> Faulted {
-    let mut trail = Vec::new();
-    let again =
-        root.machine().ok().and_then(|mut machine| machine.playout(&mut rng, 2 * MOST_MOVES, Some(&mut trail)).err());
-    Faulted {
-        fault: again.unwrap_or(fault),
-        moves: root.moves.iter().copied().chain(trail.into_iter().map(|(_, made)| made)).collect(),
+/// Plays one game, so many moves at a time, and says how many it made.
+#[inline(always)]
+fn play(
+    machine: &mut dyn Machine,
+    position: &Position,
+    rng: &mut Rng,
+    stretch: usize,
+    meter: &Meter,
+    mut trail: Option<&mut Vec<(PlayerId, Move)>>,
+) -> Result<usize, Fault> {
+    let mut made = machine.playout_from(position, rng, stretch, trail.as_deref_mut())?;
+    while made >= stretch && machine.move_count() > 0 && made < MOST_MOVES && meter.check().is_ok() {
+        made += machine.playout(rng, stretch, trail.as_deref_mut())?;
     }
+    Ok(made)
 }

@@ -26,13 +26,15 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let root = session.root();
     // Makes the plan, which is no part of the time.
     root.game.machine();
-    let budget = common.budget(args.games.is_none().then_some(args.time), args.games.map(|games| games as u64));
-    let tally = playouts(root, &budget, common.seed()).map_err(|faulted| faulted.diagnostic(root.game))?;
-    let (games, seconds) = (tally.playouts as f64, tally.time.as_secs_f64().max(1e-9));
+    let budget = common.budget(args.games.is_none().then_some(args.time), None);
+    let tally = playouts(root, args.games.map(|games| games as u64), &budget, common.seed())
+        .map_err(|faulted| faulted.diagnostic(root.game))?;
+    let (games, seconds) = (tally.games as f64, tally.time.as_secs_f64().max(1e-9));
     let (rate, mean_length) = (games / seconds, tally.moves as f64 / games);
+    let exit = if tally.was_interrupted { Exit::Stopped } else { Exit::Done };
     if common.json {
         output::print_json(&json!({
-            "playouts": tally.playouts,
+            "playouts": tally.games,
             "moves": tally.moves,
             "seconds": seconds,
             "playouts_per_second": rate,
@@ -41,7 +43,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
             "draws": tally.draws,
             "unfinished": tally.unfinished,
         }));
-        return Ok(Exit::Done);
+        return Ok(exit);
     }
     let share = |count: u64| format!("{:.1}%", 100.0 * count as f64 / games);
     let wins = root
@@ -56,8 +58,8 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let nanoseconds = 1e9 * seconds / tally.moves.max(1) as f64;
     output::println(format!(
         "{} random games in {seconds:.2} s: {rate:.0} a second, {nanoseconds:.1} ns a move",
-        tally.playouts
+        tally.games
     ));
     output::println(format!("{mean_length:.1} moves a game; {}", results.join(", ")));
-    Ok(Exit::Done)
+    Ok(exit)
 }
