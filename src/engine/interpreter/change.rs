@@ -2,11 +2,12 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+use super::directions::NOWHERE;
 use super::memory::{EMPTY, Registers};
 use super::state::State;
-use crate::engine::plan::{Change, Plan, Register};
+use crate::engine::plan::{Change, PileChange, Plan, Register};
 use crate::model::bits::Wide;
-use crate::model::position::Status;
+use crate::model::position::{Cause, Status};
 use crate::model::typed::MAIN_STAGE;
 
 /// Says whether the game is over.
@@ -17,9 +18,9 @@ pub(super) fn change<const W: usize>(
     mut memory: Registers,
     state: &mut State<W>,
     left: usize,
-) -> bool {
+) -> Result<bool, Cause> {
     match *change {
-        Change::MergeOffers => state.offers.merge(state.rules.writes_kinds),
+        Change::MergeOffers(how) => state.work += state.offers.merge(&state.rules, how),
         Change::ClearOffers => state.offers.clear(),
         Change::Record if state.is_loaded(left) => {}
         Change::Record => state.history.push(memory.position(state.position_len)),
@@ -33,6 +34,32 @@ pub(super) fn change<const W: usize>(
             memory.set(EMPTY, (memory.get(EMPTY) | from) - to);
             memory.set(plan.registers.to_set, to);
         }
+        Change::MovePieces { from, to, sets } => {
+            let (from, to) = (memory.get::<W>(from), memory.get::<W>(to));
+            state.work += (from.len() * usize::from(sets)) as u64;
+            let paired = |pieces: Wide<W>| {
+                from.zip(to).fold(Wide::EMPTY, |all, (from, to)| all | Wide::of(to).only_if(pieces.contains(from)))
+            };
+            carry(&mut memory, from, sets, paired);
+        }
+        Change::Shift { cells, way, sets } => {
+            let (cells, next) = (memory.get::<W>(cells), state.directions.next(memory.index(way), &state.rules.board)?);
+            let moved = |pieces: Wide<W>| {
+                let mut moved = Wide::EMPTY;
+                pieces.for_each_cell(|cell| moved = moved | Wide::of(next[cell].into()).only_if(next[cell] != NOWHERE));
+                moved
+            };
+            if !next.is_empty() {
+                carry(&mut memory, cells, sets, moved);
+            }
+            state.work += (2 * cells.len() + usize::from(sets)) as u64;
+            state.count_directions(left)?;
+        }
+        Change::Piles(ref change) => {
+            change_piles(change, plan, memory, state)?;
+            state.count_directions(left)?;
+        }
+        Change::Remember { words } => memory.copy_position(words.into(), state.position_len),
         Change::Remove { cells, sets } => {
             let cells = memory.get::<W>(cells);
             memory.set(EMPTY, memory.get(EMPTY) | cells);
@@ -49,16 +76,74 @@ pub(super) fn change<const W: usize>(
         }
         Change::Applied { ending } => state.apply(ending, left),
         Change::Lose { player, last, ending } => {
-            return state.lose(memory, player.into(), last, ending, left);
+            return Ok(state.lose(memory, player.into(), last, ending, left));
         }
         Change::FinishBest { ending, highest, status, ref numbers } => {
             let status = Status(memory.number(status) as u64);
             let outcome = state.best_of(&memory, status, numbers, highest);
             state.finish(&mut memory, Some(ending), left, status, outcome);
-            return true;
+            return Ok(true);
         }
     }
-    false
+    Ok(false)
+}
+
+#[inline(always)]
+fn change_piles<const W: usize>(
+    change: &PileChange,
+    plan: &Plan,
+    mut memory: Registers,
+    state: &mut State<W>,
+) -> Result<(), Cause> {
+    let (piles, memory) = (&mut state.piles, &mut memory);
+    let touched = match *change {
+        PileChange::Put { cells, sort, count } => {
+            let cells = memory.get(cells);
+            piles.put(memory, cells, memory.number(sort) as u64, memory.number(count)).map(|()| cells)?
+        }
+        PileChange::Lift { cells } => {
+            let cells = memory.get(cells);
+            cells.for_each_cell(|cell| _ = piles.lift(memory, cell));
+            cells
+        }
+        PileChange::Remove { cells } => {
+            let cells = memory.get(cells);
+            piles.remove(memory, cells);
+            cells
+        }
+        PileChange::Move { from, to } => {
+            piles.move_tops(memory, memory.get(from), memory.get(to)).map(|()| memory.get(to))?
+        }
+        PileChange::Replace { cells, row, ref into } => {
+            let cells = memory.get(cells);
+            piles.replace(memory, cells, into, memory.index(row));
+            cells
+        }
+        PileChange::Shift { cells, way } => {
+            match (memory.get(cells), state.directions.next(memory.index(way), &state.rules.board)?) {
+                (_, []) => Wide::EMPTY,
+                (cells, next) => piles.shift(memory, cells, next).map(|()| cells)?,
+            }
+        }
+        PileChange::Sow { way, over } => {
+            let next = state.directions.next(memory.index(way), &state.rules.board)?;
+            state.work += piles.sow(memory, memory.index(plan.registers.from), next, memory.get(over))?;
+            Wide::EMPTY
+        }
+    };
+    state.work += (touched.len() * (2 + W)) as u64;
+    Ok(())
+}
+
+/// Lifts the pieces on `from`, and puts each down where `landing` says, in place of what is there.
+#[inline(always)]
+fn carry<const W: usize>(memory: &mut Registers, from: Wide<W>, sets: u8, landing: impl Fn(Wide<W>) -> Wide<W>) {
+    let covered = landing(from - memory.get(EMPTY));
+    for register in sets_from::<W>(W as Register, sets) {
+        let pieces = memory.get(register);
+        memory.set(register, (pieces - from - covered) | landing(pieces & from));
+    }
+    memory.set(EMPTY, (memory.get(EMPTY) | from) - covered);
 }
 
 #[inline]

@@ -2,12 +2,12 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::memory::{EMPTY, Registers};
+use super::memory::Registers;
 use super::state::State;
 use super::{rays, scans};
-use crate::engine::plan::{Compute, Register, Test};
-use crate::model::bits::{Cpu, Wide};
-use crate::model::position::{Cause, Move};
+use crate::engine::plan::{Compute, Follow, Register, Test};
+use crate::model::bits::{Cpu, Family, Wide};
+use crate::model::position::{Cause, Move, Status};
 
 enum Computed<const W: usize> {
     Nothing,
@@ -21,6 +21,7 @@ pub(super) fn compute<const W: usize, C: Cpu>(
     instruction: &Compute,
     mut memory: Registers,
     state: &mut State<W>,
+    left: usize,
 ) -> Result<(), Cause> {
     use Computed::{Nothing, Number, Set};
     let view = memory.reborrow();
@@ -28,16 +29,20 @@ pub(super) fn compute<const W: usize, C: Cpu>(
     let computed = match *instruction {
         Compute::LoadSet { to, address } => Set(to, set(number(address) as Register)),
         Compute::StoreSet { address, from } => Set(number(address) as Register, set(from)),
-        Compute::ImageByRows { to, from, ref rows } => Set(to, rays::image_by_rows(set(from), rows)),
+        Compute::ImageByRows { to, from, ref rows } => {
+            state.work += (set(from).len() * (1 + W / 4)) as u64;
+            Set(to, rays::image_by_rows(set(from), rows))
+        }
         Compute::ImageByFan { to, from, ref fan } => Set(to, apart!(cpu, rays::image_by_fan(cpu, set(from), fan))),
-        Compute::Slide { to, from, hit, ref fan } => {
-            Set(to, apart!(cpu, rays::slide(cpu, set(from), set(EMPTY), hit, fan)))
+        Compute::Slide { to, from, through, hit, ref fan } => {
+            Set(to, apart!(cpu, rays::slide(cpu, set(from), set(through), hit, fan)))
         }
         Compute::Walk { walk, to, from, through, end, length, ref rays } => {
-            Set(to, rays::walk(walk, set(from), &set(through), &set(end), number(length), rays))
+            Set(to, rays::walk(walk, set(from), &set(through), &set(end), number(length), rays, &mut state.work))
         }
-        Compute::Group { to, seeds, within, ref rows } => {
-            Set(to, rays::grow(Wide::EMPTY, set(seeds), set(within), rows)[0])
+        Compute::Group { to, seeds, within, ref neighbours } => {
+            let (seeds, within, work) = (set(seeds), set(within), &mut state.work);
+            Set(to, apart!(cpu, rays::flood(cpu, seeds, within, neighbours, work))[0])
         }
         Compute::Between { to, a, b, ref lines } => Set(to, rays::between(view.index(a), view.index(b), lines)),
         Compute::Beyond { to, line } => Set(to, state.beyond(set(line))),
@@ -65,13 +70,65 @@ pub(super) fn compute<const W: usize, C: Cpu>(
         Compute::Last { to } => {
             Number(to, state.status(&view).last().map_or(state.no_cell, |cell| cell.index()) as i64)
         }
-        Compute::Neighbour { to, of, next: true } => {
-            Number(to, state.status(&view).next(of.into(), state.seats) as i64)
-        }
-        Compute::Neighbour { to, of, next: false } => {
-            Number(to, state.status(&view).previous(of.into(), state.seats) as i64)
+        Compute::Neighbour { to, status, of, next } => {
+            let neighbour = if next { Status::next } else { Status::previous };
+            Number(to, neighbour(Status(number(status) as u64), of.into(), state.seats) as i64)
         }
         Compute::CheckRange { first, last } => Move::numbers(number(first), number(last)).map(|_| Nothing)?,
+        Compute::CheckHand { count } if number(count) < 0 => return Err(Cause::NegativeHand),
+        Compute::CheckHand { .. } => Nothing,
+        Compute::Span { to, first, last } => match number(last).saturating_sub(number(first)) {
+            steps if steps >= Family::MOST_MEMBERS as i64 => return Err(Cause::TooManyMembers),
+            steps => Number(to, (steps + 1).max(0)),
+        },
+
+        Compute::Steer { to, how, a, b } => {
+            let steered = state.directions.steer(how, view.index(a), number(b))?;
+            state.count_directions(left)?;
+            Number(to, steered as i64)
+        }
+        Compute::Follow { how, to, ways, from, through, end, length } => {
+            let sets = [set(from), set(through), set(end)];
+            let (ways, length) = (view.index(ways), number(length));
+            let found = apart!(cpu, follow(cpu, how, ways, sets, length, state))?;
+            state.count_directions(left)?;
+            Set(to, found)
+        }
+
+        Compute::BeginList { list } => {
+            state.lists.begin(list as usize);
+            Nothing
+        }
+        Compute::Append { list, set: member } => {
+            state.lists.append(list as usize, set(member));
+            Nothing
+        }
+        Compute::EndList { list } => {
+            state.work += state.lists.end(list as usize)?;
+            Nothing
+        }
+        Compute::Length { to, list } => Number(to, state.lists.members(view.index(list)).len() as i64),
+        Compute::Member { to, list, index } => Set(to, state.lists.members(view.index(list))[view.index(index)]),
+        Compute::Target { to, set: cells } => {
+            Number(to, state.targets.number(set(cells), &state.rules.targets)? as i64)
+        }
+        Compute::TargetCells { to, target } => Set(to, state.targets.cells(view.index(target), &state.rules.targets)),
+
+        Compute::Height { to, set: cells, piles } => {
+            state.work += set(cells).len() as u64 / 2;
+            Number(to, state.piles.total_height(&view, piles, set(cells)) as i64)
+        }
+        Compute::Higher { to, height, piles } => {
+            state.work += state.no_cell as u64 / 4;
+            Set(to, state.piles.higher(&view, piles, height.into()))
+        }
+        Compute::Landing { to, from, way, over } => {
+            let next = state.directions.next(view.index(way), &state.rules.board)?;
+            let (cell, steps) = state.piles.landing(&view, view.index(from), next, set(over));
+            state.work += steps;
+            state.count_directions(left)?;
+            Number(to, cell.unwrap_or(state.no_cell) as i64)
+        }
     };
     match computed {
         Set(to, set) => memory.set(to, set),
@@ -79,6 +136,25 @@ pub(super) fn compute<const W: usize, C: Cpu>(
         Nothing => {}
     }
     Ok(())
+}
+
+#[inline(always)]
+fn follow<const W: usize>(
+    cpu: impl Cpu,
+    how: Follow,
+    ways: usize,
+    [from, through, end]: [Wide<W>; 3],
+    length: i64,
+    state: &mut State<W>,
+) -> Result<Wide<W>, Cause> {
+    let (directions, board, work) = (&mut state.directions, &state.rules.board, &mut state.work);
+    *work += from.len() as u64;
+    Ok(match how {
+        Follow::Step => rays::image_by_rows(from, &directions.neighbours(ways, board, W)?.rows),
+        Follow::Group => rays::flood(cpu, from, through, directions.neighbours(ways, board, W)?, work)[0],
+        Follow::Edge => Wide::read(directions.edge(ways, board)?.words()),
+        Follow::Ray(along) => rays::walk(along, from, &through, &end, length, directions.rays(ways, board)?, work),
+    })
 }
 
 #[inline(always)]
@@ -93,8 +169,13 @@ pub(super) fn holds<const W: usize, C: Cpu>(
     match *test {
         Test::Same { a, b } => (cells(a) ^ cells(b)).is_empty(),
         Test::HasByScan { set, ref members } => apart!(cpu, scans::has_member(cpu, cells(set), members)),
-        Test::Connects { set, ref parts } => rays::connects(cells(set), parts.1.iter().copied().map(cells), &parts.0),
-        Test::Repeated { times } => state.history.repeats(memory.position(state.position_len), memory.number(times), &[]),
+        Test::Connects { set, ref neighbours, ref targets } => {
+            rays::connects(cpu, cells(set), targets.iter().copied().map(cells), neighbours, &mut state.work)
+        }
+        Test::Repeated { times, ref aside } => {
+            state.history.repeats(memory.position(state.position_len), memory.number(times), aside)
+        }
+        Test::SameMembers { a, b } => state.lists.members(memory.index(a)) == state.lists.members(memory.index(b)),
         Test::Out { player } => state.status(memory).is_out(player.into()),
         Test::Loaded => state.is_loaded(left),
     }

@@ -63,6 +63,17 @@ impl Registers<'_> {
     }
 
     #[inline]
+    pub(super) fn words(&self, first: Register, len: usize) -> &[u64] {
+        &self.0[first.into()..][..len]
+    }
+
+    /// Copies the first words of the position to the same places in a copy that starts at `to`.
+    #[inline]
+    pub(super) fn copy_position(&mut self, words: usize, to: usize) {
+        self.0.copy_within(..words, to);
+    }
+
+    #[inline]
     pub(super) fn number(&self, register: Register) -> i64 {
         self.0[usize::from(register)] as i64
     }

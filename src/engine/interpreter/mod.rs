@@ -12,8 +12,12 @@ macro_rules! apart {
 
 mod change;
 mod compute;
+mod directions;
+mod lookahead;
+mod members;
 mod memory;
 mod offers;
+mod piles;
 mod rays;
 mod run;
 mod scans;
@@ -23,7 +27,9 @@ mod tests;
 
 use std::sync::Arc;
 
+use lookahead::Lookahead;
 use memory::Memory;
+use offers::Offers;
 use run::{Run, Trail};
 use state::State;
 
@@ -59,27 +65,48 @@ struct Engine<const W: usize, C> {
     memory: Memory,
     state: State<W>,
     plan: Arc<Plan>,
+    search: Lookahead,
+    /// The offers of a position, while one of them is tried.
+    set_aside: Offers<W>,
 }
 
 impl<const W: usize, C: Cpu> Engine<W, C> {
     fn new(rules: &Arc<Rules>, layout: &Layout, plan: &Arc<Plan>, cpu: C) -> Self {
-        Self { cpu, memory: Memory::new(&plan.memory), state: State::new(rules, layout), plan: Arc::clone(plan) }
+        Self {
+            cpu,
+            memory: Memory::new(&plan.memory),
+            state: State::new(rules, layout, plan),
+            plan: Arc::clone(plan),
+            search: Lookahead::default(),
+            set_aside: Offers::default(),
+        }
     }
 
     /// Runs from `at`, making up to `limit` random moves, and says how many it made.
     #[inline(always)]
     fn run(&mut self, at: Label, is_loaded: bool, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
         self.state.begin_run(is_loaded.then_some(limit));
-        let (cpu, plan) = (self.cpu, &*self.plan);
-        let (memory, state, mut run) =
-            (self.memory.registers(), &mut self.state, Run { at: at as usize, limit, rng, trail });
-        let stopped = apart!(cpu, run::run(cpu, plan, memory, state, &mut run));
-        let left = stopped.map_err(|(cause, at)| {
-            let site = plan.sites.iter().rfind(|(start, _)| *start as usize <= at);
+        let mut run = Run { at: at as usize, limit, rng, trail };
+        loop {
+            self.execute(&mut run)?;
+            if !self.state.has_reported {
+                break;
+            }
+            self.state.has_reported = false;
+            self.look_ahead(&mut run)?;
+        }
+        self.state.end_run(run.limit, (limit - run.limit + 1) as u64 * self.plan.move_cost);
+        Ok(limit - run.limit)
+    }
+
+    /// Carries out instructions until the game ends, the run has no moves left to make, or the code reports.
+    #[inline(always)]
+    fn execute(&mut self, run: &mut Run) -> Result<(), Fault> {
+        let (cpu, plan, memory, state) = (self.cpu, &*self.plan, self.memory.registers(), &mut self.state);
+        apart!(cpu, run::run(cpu, plan, memory, state, run)).map_err(|cause| {
+            let site = plan.sites.iter().rfind(|(start, _)| (*start as usize) < run.at);
             Fault { cause, site: site.map_or(Site::Move(0), |(_, site)| *site) }
-        })?;
-        self.state.end_run(left, (limit - left + 1) as u64 * plan.move_cost);
-        Ok(limit - left)
+        })
     }
 
     /// Where the player to move is offered moves.
@@ -105,6 +132,11 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
 impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     fn start(&mut self) -> Result<(), Fault> {
         self.memory.write_position(&self.plan.memory[..self.state.position_len]);
+        if self.status().outcome().is_some() {
+            self.state.begin_run(None);
+            self.state.history.push(self.memory.words(self.state.position_len));
+            return Ok(());
+        }
         self.run_to_choice(self.offering(), false)
     }
 

@@ -1,13 +1,17 @@
 //! The moves on offer, kept as sets of cells.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::memory::Registers;
-use crate::engine::plan::{Label, StepOffer};
-use crate::model::bits::{Cell, Cpu, Wide};
-use crate::model::position::{Cause, Choice, Move};
+use crate::engine::plan::{Label, Merge, StepOffer};
+use crate::model::bits::{Cpu, Wide};
+use crate::model::position::{Cause, Choice, Move, Verb};
 use crate::model::rng::Rng;
-use crate::model::typed::MOST_MOVES;
+use crate::model::typed::{MOST_MOVES, Rules};
 
 /// Adds a cell to a move's `to`.
 pub(super) const TO_ONLY: u64 = 1;
@@ -43,7 +47,7 @@ pub(super) struct Offers<const W: usize> {
     /// For chance, whose offers are one move each.
     weights: Vec<u64>,
     /// While merging: for moves that are written alike but for their cell, the first offer and the cells so far.
-    seen: HashMap<Choice, (usize, Wide<W>)>,
+    seen: HashMap<Typed, (usize, Wide<W>)>,
 }
 
 impl<const W: usize> Offers<W> {
@@ -92,14 +96,24 @@ impl<const W: usize> Offers<W> {
     #[inline(always)]
     pub(super) fn list(&self, out: &mut Vec<Move>) {
         out.reserve(self.count);
-        for (offer, _) in &self.list {
-            for (at, mut word) in offer.cells.0.into_iter().enumerate() {
-                while word != 0 {
-                    out.push(offer.to(64 * at + word.trailing_zeros() as usize));
-                    word &= word - 1;
-                }
-            }
-        }
+        self.list.iter().for_each(|(offer, _)| offer.cells.for_each_cell(|cell| out.push(offer.to(cell))));
+    }
+
+    #[inline(never)]
+    pub(super) fn list_with_labels(&self, out: &mut Vec<(Move, Label)>) {
+        out.reserve(self.count);
+        self.list
+            .iter()
+            .for_each(|(offer, _)| offer.cells.for_each_cell(|cell| out.push((offer.to(cell), offer.make))));
+    }
+
+    /// Offers these moves and no others.
+    #[inline]
+    pub(super) fn replace(&mut self, moves: &[(Move, Label)]) {
+        self.clear();
+        let offer = |&(Move(base), make)| Offer { cells: Wide::of(0), base, stride: TO_ONLY, make };
+        self.list.extend(moves.iter().map(offer).zip(0..));
+        self.count = moves.len();
     }
 
     /// A random move, and where it is made.
@@ -110,23 +124,34 @@ impl<const W: usize> Offers<W> {
         (offer.to(offer.cells.nth(cpu, rank - before).0), offer.make)
     }
 
-    /// Leaves each move only in the first offer that has it, with all its weight.
+    /// Leaves each move only in the first offer that has it, with all its weight. Says how much work that was.
     #[inline(never)]
-    pub(super) fn merge(&mut self, writes_kinds: bool) {
+    pub(super) fn merge(&mut self, rules: &Rules, how: Merge) -> u64 {
         if self.list.len() < 2 {
-            return;
+            return 0;
         }
         let is_chance = !self.weights.is_empty();
+        let work = match how {
+            Merge::BySets => 4 * self.list.len(),
+            Merge::ByMoves => 5 * self.count,
+            Merge::ByText => 100 * self.count,
+        };
         self.seen.clear();
         let (mut kept, mut count) = (0, 0);
         for at in 0..self.list.len() {
-            let mut offer = self.list[at].0;
-            let (first, taken) =
-                self.seen.entry(likeness(&offer, is_chance, writes_kinds)).or_insert((kept, Wide::EMPTY));
-            (offer.cells, *taken) = (offer.cells - *taken, offer.cells | *taken);
+            let (mut offer, mut first) = (self.list[at].0, kept);
+            if how == Merge::BySets && !is_chance {
+                let (_, taken) = self.seen.entry(Typed::but_for_cell(&offer, rules)).or_insert((kept, Wide::EMPTY));
+                (offer.cells, *taken) = (offer.cells - *taken, offer.cells | *taken);
+            } else {
+                offer.cells.for_each_cell(|cell| match self.seen.entry(Typed::of(offer.to(cell), rules, how)) {
+                    Entry::Occupied(earlier) => (offer.cells, first) = (offer.cells - Wide::of(cell), earlier.get().0),
+                    Entry::Vacant(unseen) => _ = unseen.insert((kept, Wide::EMPTY)),
+                });
+            }
             if is_chance {
-                let earlier = if offer.cells.is_empty() { self.weights[*first] } else { 0 };
-                self.weights[*first] = earlier.saturating_add(self.weights[at]);
+                let earlier = if offer.cells.is_empty() { self.weights[first] } else { 0 };
+                self.weights[first] = earlier.saturating_add(self.weights[at]);
             }
             if !offer.cells.is_empty() {
                 self.list[kept] = (offer, count);
@@ -136,21 +161,53 @@ impl<const W: usize> Offers<W> {
         self.list.truncate(kept);
         self.weights.truncate(kept);
         self.count = count;
+        work as u64
     }
 }
 
-/// What the offers that can hold the same moves have in common.
-fn likeness<const W: usize>(offer: &Offer<W>, with_cell: bool, writes_kinds: bool) -> Choice {
-    let cell = |cell: Cell| if with_cell { cell } else { Cell::new(0) };
-    match offer.to(offer.cells.first()).choice() {
-        Choice::Place { kind, to } if writes_kinds => Choice::Place { kind, to: cell(to) },
-        Choice::Place { to, .. } | Choice::Cell(to) => Choice::Cell(cell(to)),
-        Choice::Take(to) => Choice::Take(cell(to)),
-        Choice::Move { from, to } if offer.stride == TO_ONLY => Choice::Move { from, to: cell(to) },
-        Choice::Move { from, to } => {
-            let lower = from.min(to).index();
-            Choice::Move { from: Cell::new(from.index() - lower), to: Cell::new(to.index() - lower) }
+/// Equal for two moves exactly if they are written alike.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Typed {
+    /// The one move that stands for all those written like it.
+    Like(Move),
+    Text(String),
+}
+
+impl Typed {
+    #[inline]
+    pub(super) fn of(made: Move, rules: &Rules, how: Merge) -> Self {
+        if how == Merge::ByText {
+            return Self::Text(made.written(rules));
         }
-        other => other,
+        let choice = match made.choice() {
+            Choice::Place { to, .. } if !rules.writes_kinds => Choice::Cell(to),
+            Choice::Sets { verb: Verb::Place(_), to } if !rules.writes_kinds => Choice::Sets { verb: Verb::Choose, to },
+            Choice::Sow { from, .. } => Choice::Cell(from),
+            Choice::Pair { from, to } => Choice::Move { from, to },
+            Choice::Sets { verb: Verb::Pair { from }, to } => Choice::Sets { verb: Verb::Move { from }, to },
+            same @ (Choice::Place { .. }
+            | Choice::Move { .. }
+            | Choice::Take(_)
+            | Choice::Cell(_)
+            | Choice::Sets { .. }
+            | Choice::Pass
+            | Choice::Number(_)
+            | Choice::Kind(_)
+            | Choice::Word(_)) => same,
+        };
+        Self::Like(Move::new(0, choice))
+    }
+
+    /// What the offers that can hold the same moves have in common.
+    #[inline]
+    fn but_for_cell<const W: usize>(offer: &Offer<W>, rules: &Rules) -> Self {
+        let cell = offer.cells.first();
+        match Self::of(offer.to(cell), rules, Merge::BySets) {
+            // The bits of the rule are free, and keep the two strides apart.
+            Self::Like(Move(like)) => Self::Like(Move(
+                like.wrapping_sub(cell as u64 * offer.stride) | u64::from(offer.stride != TO_ONLY) << 63,
+            )),
+            text @ Self::Text(_) => text,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Follows directions: by Kogge-Stone fills of the whole board where each is one shift, and cell by cell elsewhere.
 
 use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
-use crate::engine::plan::{Along, FourSteps, Ray, Rays};
+use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays};
 use crate::model::bits::{Cpu, Wide};
 
 #[inline(always)]
@@ -12,9 +12,7 @@ pub(super) fn row<const W: usize>(rows: &[u64], index: usize) -> Wide<W> {
 #[inline(always)]
 pub(super) fn image_by_rows<const W: usize>(from: Wide<W>, rows: &[u64]) -> Wide<W> {
     let mut image = Wide::EMPTY;
-    for cell in from {
-        image = image | row(rows, cell);
-    }
+    from.for_each_cell(|cell| image = image | row(rows, cell));
     image
 }
 
@@ -121,16 +119,19 @@ pub(super) fn walk<const W: usize>(
     end: &Wide<W>,
     length: i64,
     rays: &Rays,
+    work: &mut u64,
 ) -> Wide<W> {
     let mut found = Wide::EMPTY;
     let (needs_one, needs_two) = (walk != Along::Hit, walk == Along::FlankedExactly && length > 1);
     for Ray { start, cells: ray } in from.flat_map(|cell| &rays[cell]) {
+        *work += 1;
         // Most rays end at once, which is told without a second branch or a look at the rest.
         if needs_one & !through.contains(start[0].into()) | needs_two & !through.contains(start[1].into()) {
             continue;
         }
         let most = if walk == Along::Jump { 1 } else { ray.len() };
         let run = ray.iter().take(most).take_while(|cell| through.contains(usize::from(**cell))).count();
+        *work += 2 + run as u64;
         let is_closed = || ray.get(run).is_some_and(|cell| end.contains(usize::from(*cell)));
         let part = match walk {
             Along::Hit => run..run + 1,
@@ -158,7 +159,29 @@ pub(super) fn between<const W: usize>(a: usize, b: usize, (rays, ways): &(Rays, 
     found
 }
 
-/// A flood fill: adds to a group, and to `halo`, the cells that touch it, all that is joined to it in `within`.
+/// A breadth-first flood fill: the group of `seeds` in `within`, and the seeds with all that touches it.
+#[inline(always)]
+pub(super) fn flood<const W: usize, C: Cpu>(
+    cpu: C,
+    seeds: Wide<W>,
+    within: Wide<W>,
+    neighbours: &Neighbours,
+    work: &mut u64,
+) -> [Wide<W>; 2] {
+    let (mut group, mut halo, mut fresh) = (Wide::EMPTY, seeds, seeds & within);
+    while !fresh.is_empty() {
+        let (reached, steps) = match &neighbours.fan {
+            Some(fan) if fan.len() <= 2 || fresh.len() > fan.len() => (image_by_fan(cpu, fresh, fan), fan.len()),
+            _ => (image_by_rows(fresh, &neighbours.rows), fresh.len()),
+        };
+        *work += (1 + (1 + steps) * W / 2) as u64;
+        (group, halo) = (group | fresh, halo | reached);
+        fresh = (reached & within) - group;
+    }
+    [group, halo]
+}
+
+/// Adds to a group, and to `halo`, the cells that touch it, all that is joined to it in `within`.
 #[inline(always)]
 pub(super) fn grow<const W: usize>(
     mut group: Wide<W>,
@@ -174,15 +197,17 @@ pub(super) fn grow<const W: usize>(
 }
 
 /// Whether one group of `set` meets every target.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn connects<const W: usize>(
+    cpu: impl Cpu,
     set: Wide<W>,
     targets: impl Iterator<Item = Wide<W>> + Clone,
-    neighbours: &[u64],
+    neighbours: &Neighbours,
+    work: &mut u64,
 ) -> bool {
     let mut seeds = targets.clone().next().map_or(set, |first| first & set);
     while let Some(seed) = seeds.next() {
-        let [group, _] = grow(Wide::EMPTY, Wide::of(seed), set, neighbours);
+        let [group, _] = apart!(cpu, flood(cpu, Wide::of(seed), set, neighbours, work));
         if targets.clone().all(|target| !(target & group).is_empty()) {
             return true;
         }

@@ -36,8 +36,7 @@ fn note(trail: &mut Trail, status: i64, chosen: Move) {
     }
 }
 
-/// Runs until the game ends or no moves are left to make. Gives the moves that are left, or a fault
-/// and its instruction.
+/// Runs until the game ends or no moves are left to make. `run` is left as it then stands.
 #[inline(always)]
 pub(super) fn run<const W: usize, C: Cpu>(
     cpu: C,
@@ -45,7 +44,7 @@ pub(super) fn run<const W: usize, C: Cpu>(
     mut memory: Registers,
     state: &mut State<W>,
     run: &mut Run,
-) -> Result<usize, (Cause, usize)> {
+) -> Result<(), Cause> {
     let (code, moved) = (&plan.code[..], plan.registers);
     let (mut at, mut left, mut rng) = (run.at, run.limit, run.rng.clone());
     let result = loop {
@@ -72,8 +71,9 @@ pub(super) fn run<const W: usize, C: Cpu>(
         }
         macro_rules! or_fault {
             ($result:expr) => {
-                if let Err(cause) = $result {
-                    break Err(cause);
+                match $result {
+                    Ok(value) => value,
+                    Err(cause) => break Err(cause),
                 }
             };
         }
@@ -99,7 +99,7 @@ pub(super) fn run<const W: usize, C: Cpu>(
                     cold_path();
                     apart!(cpu, $offer);
                     state.stop(&mut memory, $status);
-                    break Ok(0);
+                    break Ok(());
                 }
             };
         }
@@ -158,13 +158,13 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 let (mine, theirs) = (set!(mine), set!(theirs));
                 set!(to => apart!(cpu, rays::flankers(cpu, mine, theirs, fan)) & set!(keep));
             }
-            GrowingGroup { to, halo, seeds, within, target, when, goto, ref rows } => {
+            GrowingGroup { to, halo, seeds, within, target, when, goto, ref neighbours } => {
                 let (mut group, mut touching, within) = (set!(to), set!(halo), set!(within));
                 if !(group - within).is_empty() {
-                    std::hint::black_box(());
-                    (group, touching) = (Wide::EMPTY, set!(seeds));
+                    let (seeds, work) = (set!(seeds), &mut state.work);
+                    [group, touching] = apart!(cpu, rays::flood(cpu, seeds, within, neighbours, work));
                 }
-                let [group, touching] = rays::grow(group, touching, within, rows);
+                let [group, touching] = rays::grow(group, touching, within, &neighbours.rows);
                 set!(to => group);
                 set!(halo => touching);
                 jump!(!(group & set!(target)).is_empty(), when, goto);
@@ -187,6 +187,7 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 jump!(scans::has_shape(cpu, set!(set), shapes), when, goto)
             }
             IfOffers { when, goto } => jump!(state.offers.count() > 0, when, goto),
+            IfTrying { when, goto } => jump!(state.is_trying, when, goto),
             If { ref test, when, goto } => {
                 let memory = memory.reborrow();
                 jump!(apart!(cpu, holds(cpu, test, &memory, state, left)), when, goto)
@@ -225,10 +226,22 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 let memory = memory.reborrow();
                 apart!(cpu, state.offers.add_steps(offers, &memory));
             }
+            OfferMembers { within, count, make, base, ref members } => {
+                let (within, mut cells) = (set!(within), Wide::EMPTY);
+                cells.0[0] = apart!(cpu, scans::members_within(cpu, within, members)) & u64::MAX >> (64 - count);
+                or_fault!(apart!(
+                    cpu,
+                    state.offers.add_checked(offers::Offer { cells, base, stride: TO_ONLY, make }, 0)
+                ));
+            }
+            Report(_) => {
+                state.has_reported = true;
+                break Ok(());
+            }
             Choose { status } => {
                 if left == 0 {
                     state.stop(&mut memory, status);
-                    break Ok(0);
+                    break Ok(());
                 }
                 let mut drawn = rng.clone();
                 let (chosen, goto) = apart!(cpu, state.offers.pick(cpu, &mut drawn));
@@ -285,22 +298,22 @@ pub(super) fn run<const W: usize, C: Cpu>(
             Finish { ending, status, outcome } => {
                 let status = Status(number!(status) as u64);
                 state.finish(&mut memory, ending, left, status, outcome);
-                break Ok(left);
+                break Ok(());
             }
             Dispatch => at = plan.offering[state.status(&memory).to_move()] as usize,
 
             Compute(ref instruction) => {
                 let memory = memory.reborrow();
-                or_fault!(apart!(cpu, compute(cpu, instruction, memory, state)));
+                or_fault!(apart!(cpu, compute(cpu, instruction, memory, state, left)));
             }
             Change(ref instruction) => {
                 let memory = memory.reborrow();
-                if apart!(cpu, change(instruction, plan, memory, state, left)) {
-                    break Ok(left);
+                if or_fault!(apart!(cpu, change(instruction, plan, memory, state, left))) {
+                    break Ok(());
                 }
             }
         }
     };
-    *run.rng = rng;
-    result.map_err(|cause| (cause, at - 1))
+    (run.at, run.limit, *run.rng) = (at, left, rng);
+    result
 }

@@ -121,6 +121,17 @@ pub(super) fn gather<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, pairs: &[Quad
     merged::<W, C>(cpu, given)
 }
 
+/// A bit for each of up to 64 members that lies in the set.
+#[inline(always)]
+pub(super) fn members_within<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, members: &[Quad]) -> u64 {
+    let (set, mut found, mut bits) = (four_of(cpu, set), cpu.splat(0), cpu.lanes([1, 2, 4, 8]));
+    for four in members.chunks_exact(W) {
+        found = cpu.or(found, cpu.and(lying_in::<W, C>(cpu, four, &set), bits));
+        bits = cpu.shift_up(bits, cpu.splat(4));
+    }
+    cpu.merge(found)
+}
+
 /// The first member from `start` on that lies in the set.
 #[inline(always)]
 pub(super) fn next_member<const W: usize>(set: Wide<W>, rows: &[u64], start: usize) -> Option<usize> {

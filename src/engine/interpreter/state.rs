@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use super::directions::KnownDirections;
+use super::members::{Lists, TargetCache};
 use super::memory::Registers;
 use super::offers::Offers;
-use crate::engine::plan::Register;
+use super::piles::PileKeeper;
+use crate::engine::plan::{Plan, Register};
 use crate::model::bits::{Cell, CellSet, Wide};
 use crate::model::board::Directions;
 use crate::model::position::{Cause, History, Layout, Outcome, Status};
@@ -22,6 +25,14 @@ pub(super) struct State<const W: usize> {
     pub(super) no_cell: usize,
     pub(super) offers: Offers<W>,
     pub(super) history: History,
+    pub(super) directions: KnownDirections,
+    pub(super) lists: Lists<W>,
+    pub(super) targets: TargetCache<W>,
+    pub(super) piles: PileKeeper<W>,
+    /// Whether the move being made is only tried, for `must leave`.
+    pub(super) is_trying: bool,
+    /// Whether the code has stopped at a report.
+    pub(super) has_reported: bool,
     pub(super) applied: Vec<usize>,
     applied_at: usize,
     /// The move before which the position was loaded.
@@ -34,7 +45,7 @@ pub(super) struct State<const W: usize> {
 }
 
 impl<const W: usize> State<W> {
-    pub(super) fn new(rules: &Arc<Rules>, layout: &Layout) -> Self {
+    pub(super) fn new(rules: &Arc<Rules>, layout: &Layout, plan: &Plan) -> Self {
         Self {
             rules: Arc::clone(rules),
             seats: rules.seats,
@@ -42,6 +53,12 @@ impl<const W: usize> State<W> {
             no_cell: rules.board.span(),
             offers: Offers::default(),
             history: History::new(rules, layout),
+            directions: KnownDirections::new(&plan.directions),
+            lists: Lists::default(),
+            targets: TargetCache::default(),
+            piles: PileKeeper::new(rules, layout),
+            is_trying: false,
+            has_reported: false,
             applied: Vec::new(),
             applied_at: 0,
             loaded_at: None,
@@ -56,6 +73,7 @@ impl<const W: usize> State<W> {
     pub(super) fn begin_run(&mut self, loaded_at: Option<usize>) {
         self.offers.clear();
         self.applied.clear();
+        self.directions.tidy();
         (self.loaded_at, self.limit_set_at, self.work_limit) = (loaded_at, None, 0);
     }
 
@@ -81,6 +99,15 @@ impl<const W: usize> State<W> {
         std::hint::cold_path();
         self.work_limit = self.work + MOST_WORK;
         if self.limit_set_at.replace(left) == Some(left) { Err(Cause::TooMuchWork) } else { Ok(()) }
+    }
+
+    /// Counts the work that went into new directions and their tables.
+    #[inline]
+    pub(super) fn count_directions(&mut self, left: usize) -> Result<(), Cause> {
+        match self.directions.take_work() {
+            0 => Ok(()),
+            work => self.spend(work, left),
+        }
     }
 
     #[inline]

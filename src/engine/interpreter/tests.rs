@@ -8,10 +8,10 @@ use crate::language::diagnostic::Code;
 use crate::language::source::SHIPPED;
 use crate::language::text::Source;
 use crate::model::bits::Modern;
-use crate::model::plain::Referee;
+use crate::model::plain::{Referee, set_up};
 use crate::model::position::{Cause, Duplicates, Fault, Machine, Move};
 use crate::model::rng::Rng;
-use crate::testing::random_rules::{ALL_BOARDS, random_rules};
+use crate::testing::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_opening, random_rules};
 
 /// All that a caller can see of a machine.
 fn view(machine: &mut dyn Machine) -> impl PartialEq + std::fmt::Debug + use<> {
@@ -24,45 +24,49 @@ fn view(machine: &mut dyn Machine) -> impl PartialEq + std::fmt::Debug + use<> {
     (machine.position().to_vec(), machine.endings_applied().to_vec(), machine.history().len(), weighted)
 }
 
-/// Whether play can go on. The two may reach a limit on work at different points.
-fn agree(plain: Result<(), Fault>, fast: Result<(), Fault>, context: &dyn Fn() -> String) -> bool {
+/// Whether play can go on. The two may reach a limit on work at different points, and look ahead in different orders.
+fn agree(game: &Game, plain: Result<(), Fault>, fast: Result<(), Fault>, context: &dyn Fn() -> String) -> bool {
     let is_limit = |result: Result<(), Fault>| {
         result.is_err_and(|fault| matches!(fault.cause, Cause::TooMuchWork | Cause::TooManyMoves))
     };
+    let site = |fault: Fault| game.rules.leaves.is_empty().then_some(fault.site);
     if !is_limit(plain) && !is_limit(fast) {
-        assert_eq!(plain.map_err(|fault| fault.site), fast.map_err(|fault| fault.site), "{}", context());
+        assert_eq!(plain.map_err(site), fast.map_err(site), "{plain:?} and {fast:?} in {}", context());
     }
     plain.is_ok() && fast.is_ok()
 }
 
-/// Plays random games on both, by each way into the engine. False if the game has no plan.
-fn compare(game: &Game, duplicates: Duplicates, modern: Option<Modern>, rng: &mut Rng, most_work: u64) -> bool {
-    let Some(plan) = lower::plan(&game.rules, &game.layout, duplicates) else { return false };
+/// Plays random games on both, by each way into the engine.
+fn compare(game: &Game, duplicates: Duplicates, modern: Option<Modern>, rng: &mut Rng, most_work: u64) {
+    let Some(plan) = lower::plan(&game.rules, &game.layout, duplicates) else {
+        return assert!(set_up(&game.rules, &game.layout).is_err(), "no plan for {}", game.source().text);
+    };
     let mut fast = super::machine(&game.rules, &game.layout, &Arc::new(plan), modern);
     let mut plain = Referee::new(&game.rules, duplicates);
     for _ in 0..6 {
         let mut made: Vec<Move> = Vec::new();
         let describe = |made: &[Move]| {
             format!(
-                "{}\nafter {:?}",
+                "{}\nfrom {:?}\nafter {:?}",
                 game.source().text,
+                game.rules.opening,
                 made.iter().map(|made| made.written(&game.rules)).collect::<Vec<_>>()
             )
         };
         plain.history().begin();
         fast.history().begin();
-        let mut goes_on = agree(plain.start(), fast.start(), &|| describe(&made));
+        let mut goes_on = agree(game, plain.start(), fast.start(), &|| describe(&made));
         while goes_on {
             assert_eq!(view(&mut plain), view(&mut *fast), "{}", describe(&made));
             if plain.move_count() == 0 || made.len() > 400 || plain.work() > most_work {
                 break;
             }
             let (position, mut trail) = (plain.position().to_vec(), Vec::new());
-            let limit = 1 + rng.below(4);
-            let result = match rng.below(4) {
+            let (limit, way) = (1 + rng.below(4), rng.below(4));
+            let result = match way {
                 0 => fast.playout(rng, limit, Some(&mut trail)).map(drop),
                 1 => fast.playout_from(&position, rng, limit, Some(&mut trail)).map(drop),
-                way => {
+                _ => {
                     trail.push((plain.status().to_move(), plain.random_move(rng)));
                     if way == 2 {
                         fast.play_from(&position, trail[0].1)
@@ -82,20 +86,32 @@ fn compare(game: &Game, duplicates: Duplicates, modern: Option<Modern>, rng: &mu
                 made.push(*chosen);
                 plain.play(*chosen)
             });
-            goes_on = agree(expected, result, &|| describe(&made));
+            // A playout does not try the moves that it does not draw.
+            let is_passed_over = way < 2 && expected.is_err() && !game.rules.leaves.is_empty();
+            goes_on = !is_passed_over && agree(game, expected, result, &|| describe(&made));
+        }
+        if plain.work() > most_work {
+            break;
         }
     }
-    true
 }
 
 #[test]
 fn every_shipped_game_has_a_plan_that_agrees() {
     for (name, _) in SHIPPED {
         for (duplicates, modern) in [(Duplicates::Merge, Modern::detect()), (Duplicates::Keep, None)] {
-            assert!(
-                compare(&Game::shipped(name, &[]), duplicates, modern, &mut Rng::new(1), 1_000_000),
-                "{name} has no plan"
-            );
+            compare(&Game::shipped(name, &[]), duplicates, modern, &mut Rng::new(1), 2_000_000);
+        }
+    }
+}
+
+#[test]
+fn shipped_games_agree_from_any_position() {
+    let mut rng = Rng::new(4);
+    for (name, _) in SHIPPED {
+        let game = Game::shipped(name, &[]);
+        for game in [(); 2].map(|()| random_opening(&mut rng, &game)).into_iter().flatten() {
+            compare(&game, Duplicates::Merge, Modern::detect(), &mut rng, 300_000);
         }
     }
 }
@@ -111,32 +127,36 @@ fn shipped_games_agree_on_boards_of_every_width() {
             ("breakthrough", &oblong),
             ("connect-four", &oblong),
         ] {
-            assert!(compare(
-                &Game::shipped(name, options),
-                Duplicates::Merge,
-                Modern::detect(),
-                &mut Rng::new(2),
-                500_000
-            ));
+            compare(&Game::shipped(name, options), Duplicates::Merge, Modern::detect(), &mut Rng::new(2), 500_000);
         }
     }
 }
 
-#[test]
-fn random_rule_files_agree() {
-    let (mut files, mut planned) = (0, 0);
-    for seed in crate::testing::seeds(400) {
+fn random_files_agree(boards: &[&'static str], files: u64) {
+    for seed in crate::testing::seeds(files) {
         let mut rng = Rng::new(seed);
-        let text = random_rules(&mut rng, ALL_BOARDS);
+        let text = random_rules(&mut rng, boards);
         let game = match Game::compile(&Source::new("random.tat", None, &text), &[]) {
             Err(errors) if errors[0].code == Code::Limit => continue,
             compiled => compiled.unwrap_or_else(|errors| panic!("{text}\n{}", errors[0].message)),
         };
         let modern = Modern::detect().filter(|_| seed % 3 != 0);
-        files += 1;
-        planned += usize::from(compare(&game, Duplicates::Merge, modern, &mut rng, 150_000));
+        let duplicates = if seed % 5 == 0 { Duplicates::Keep } else { Duplicates::Merge };
+        compare(&game, duplicates, modern, &mut rng, 150_000);
+        if let Some(game) = random_opening(&mut rng, &game) {
+            compare(&game, duplicates, modern, &mut rng, 100_000);
+        }
     }
-    assert!(planned * 10 >= files * 9, "only {planned} of {files} files have a plan");
+}
+
+#[test]
+fn random_rule_files_agree_on_every_board() {
+    random_files_agree(ALL_BOARDS, 300);
+}
+
+#[test]
+fn random_rule_files_agree_through_whole_games() {
+    random_files_agree(SMALL_BOARDS, 400);
 }
 
 #[test]

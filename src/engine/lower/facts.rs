@@ -2,13 +2,15 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::graph::{Contents, EMPTY, Fold, Graph, Kind, Node, NodeId, Sort};
-use crate::engine::plan::Along;
-use crate::model::typed::{MOST_PLAYERS, Op};
+use super::graph::{Contents, EMPTY, Fold, Graph, Kind, Node, NodeId, Over, Sort};
+use crate::engine::plan::{self, Along};
+use crate::model::bits::Family;
+use crate::model::typed::{self, MOST_PLAYERS, Op};
 
 /// Wide enough to show whether a result may overflow.
 type Range = (i128, i128);
 
+const MOST_MEMBERS: i128 = Family::MOST_MEMBERS as i128;
 const ANY_NUMBER: Range = (i64::MIN as i128, i64::MAX as i128);
 
 /// A set and what its cells can hold, or a number and its range.
@@ -25,6 +27,8 @@ impl Graph<'_> {
             variables.push(variable);
         } else if let Kind::Loop { variable, .. } = kind {
             variables.retain(|other| *other != variable);
+        } else if let Kind::List(loops) = &kind {
+            variables.retain(|other| loops.iter().flatten().all(|(variable, _)| variable != other));
         }
         variables.sort_unstable();
         variables.dedup();
@@ -52,7 +56,10 @@ impl Graph<'_> {
         match kind {
             Holding(_) | Stored(Sort::Set) => ([true, false], false),
             Stored(Sort::Number) | Counter { .. } | Last | Neighbour { .. } => ([false, true], false),
-            Repeated => ([true, true], false),
+            Repeated(_) | Height(_) | Higher { .. } | Landing => ([true, true], false),
+            Steer(plan::Steer::Plus) => ([false, false], true),
+            Span => ([false, false], self[args[1]].range.1.saturating_sub(self[args[0]].range.0) >= MOST_MEMBERS as i64),
+            Steer(_) | Follow(_) | List(_) | Length | Member | SameMembers | Target => ([false, false], false),
             Calculate(Op::Divide | Op::Remainder) => ([false, false], self[args[1]].range.0 < 1),
             Number(_) | Cells(_) | Local(..) | Then | If | Or | And | AndNot | Shift(_) | Row(_) | Image(_) | Walk(..)
             | Flankers(_) | Group(_) | Between | Beyond | Gather { .. } | Not | Both | Either | Some | Equal | Less | Has(_)
@@ -74,33 +81,44 @@ impl Graph<'_> {
             If if gives_set => Gives::Set(held(1) | held(2)),
             Then if gives_set => Gives::Set(held(1)),
             AndNot => Gives::Set(held(0)),
-            Walk(Along::Hit, _) => Gives::Set(self.contents & !EMPTY),
+            Walk(Along::Hit, _) if self[args[1]].kind == Holding(EMPTY) => Gives::Set(self.contents & !EMPTY),
             Group(_) | Walk(Along::Slide | Along::Flanked | Along::FlankedExactly, _) => Gives::Set(held(1)),
-            Loop { variable, fold: Fold::Union, members: None } if self.is_single_of(args[2], *variable) => {
+            Loop { variable, fold: Fold::Union, over: Over::Cells } if self.is_single_of(args[2], *variable) => {
                 Gives::Set(held(0))
             }
             Cells(_) | Stored(Sort::Set) | Local(_, Sort::Set) | Shift(_) | Row(_) | Image(_) => {
                 Gives::Set(self.contents)
             }
-            Walk(Along::Jump, _) | Flankers(_) | Between | Beyond | Gather { .. } => Gives::Set(self.contents),
+            Follow(_) | Member | Higher { .. } => Gives::Set(self.contents),
+            Walk(Along::Jump | Along::Hit, _) | Flankers(_) | Between | Beyond | Gather { .. } => {
+                Gives::Set(self.contents)
+            }
             Loop { fold: Fold::Union, .. } => Gives::Set(self.contents),
 
             Number(number) => Gives::Number(spanning([*number])),
             Stored(Sort::Number) | Local(_, Sort::Number) => Gives::Number(ANY_NUMBER),
             Counter { most, .. } => Gives::Number(spanning([0, *most])),
             Neighbour { .. } => Gives::Number((0, MOST_PLAYERS as i128 - 1)),
-            Last | Count | OnlyCell | CellAt => Gives::Number((0, cells)),
+            Last | Count | OnlyCell | CellAt | Landing => Gives::Number((0, cells)),
+            Steer(plan::Steer::Count) | Length | Span => Gives::Number((0, MOST_MEMBERS)),
+            Steer(_) | List(_) => Gives::Number((0, i64::MAX.into())),
+            Target => Gives::Number((0, 1 << typed::Target::BITS)),
+            Height(_) => Gives::Number((0, cells << 20)),
             Then => Gives::Number(of(1)),
             If => Gives::Number(spanning([of(1).0, of(1).1, of(2).0, of(2).1])),
-            Not | Both | Either | Some | Equal | Less | Has(_) | Connects(_) | Repeated => Gives::Number((0, 1)),
-            Loop { fold: Fold::Any, .. } => Gives::Number((0, 1)),
+            Not | Both | Either | Some | Equal | Less | Has(_) | Connects(_) | Repeated(_) => Gives::Number((0, 1)),
+            SameMembers | Loop { fold: Fold::Any, .. } => Gives::Number((0, 1)),
             Entry(numbers) => Gives::Number(spanning(self.numbers.get(*numbers).iter().copied())),
             Weigh(weights) => {
                 let (least, most) = spanning(self.numbers.get(*weights).iter().copied().chain([0]));
                 Gives::Number((least * cells, most * cells))
             }
-            Loop { fold: Fold::Sum, members, .. } => {
-                let items = members.map_or(cells, |members| self.tables.get(members).len() as i128);
+            Loop { fold: Fold::Sum, over, .. } => {
+                let items = match over {
+                    Over::Cells => cells,
+                    Over::Rows(members) => self.tables.get(*members).len() as i128,
+                    Over::Indexes => of(0).1,
+                };
                 Gives::Number(spanning([0, of(2).0 * items, of(2).1 * items]))
             }
             Calculate(operation) => Gives::Number(calculated(operation, of(0), of(1))),

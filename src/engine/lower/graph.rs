@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::tables::{self, Pool, SetTable};
-use crate::engine::plan::Along;
+use crate::engine::plan::{Along, Follow, Steer};
 use crate::model::bits::CellSet;
 use crate::model::board::{Board, Directions};
 use crate::model::position::Layout;
@@ -37,6 +37,17 @@ pub(super) enum Fold {
     Union,
 }
 
+/// What a loop's variable goes through, given its first argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Over {
+    /// The cells of a set.
+    Cells,
+    /// The indexes of those rows of this table that lie in a set.
+    Rows(usize),
+    /// The numbers from 0 that are below a count.
+    Indexes,
+}
+
 /// What a node does, with its arguments in brackets. A `usize` is an index into one of the graph's pools.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
@@ -56,6 +67,8 @@ pub(super) enum Kind {
     Neighbour {
         of: PlayerId,
         next: bool,
+        /// The word of the status.
+        status: usize,
     },
     /// `[a, b]`: works out `a` for the sake of its faults, and gives `b`.
     Then,
@@ -96,7 +109,10 @@ pub(super) enum Kind {
     Has(usize),
     /// `[set, targets…]`, with each cell's neighbours in this table.
     Connects(usize),
-    Repeated,
+    /// `[times]`, with these vars left aside.
+    Repeated(Arc<[usize]>),
+    /// `[list, list]`.
+    SameMembers,
 
     /// `[index]`.
     Entry(usize),
@@ -107,12 +123,37 @@ pub(super) enum Kind {
     OnlyCell,
     CellAt,
 
-    /// `[set, condition, value]`: folds the value over the set's cells that meet the condition, or
-    /// over such rows of `members` as lie in the set.
+    /// `[a, b]`. Directions are a number: their index in the pool, or one that they get during play.
+    Steer(Steer),
+    /// `[directions, from, through, end, length]`.
+    Follow(Follow),
+
+    /// `[range, condition, member]` for each of these loops, or for one member: a family, as the number of its list.
+    List(Arc<[Option<(Variable, Over)>]>),
+    /// `[list]`.
+    Length,
+    /// `[list, index]`.
+    Member,
+    /// `[first, last]`: how many numbers `for` goes through.
+    Span,
+    /// `[set]`: the number by which a move names it.
+    Target,
+
+    /// `[set]`: the pieces in its piles, which start at this word.
+    Height(usize),
+    /// The cells whose piles are higher than this.
+    Higher {
+        height: u32,
+        piles: usize,
+    },
+    /// `[cell, direction, over]`: the cell on which sowing would end.
+    Landing,
+
+    /// `[range, condition, value]`: folds the value over the items that meet the condition.
     Loop {
         variable: Variable,
         fold: Fold,
-        members: Option<usize>,
+        over: Over,
     },
 }
 
@@ -178,7 +219,7 @@ impl<'a> Graph<'a> {
     /// Makes a node, or a simpler one with the same value and the same faults.
     pub(super) fn make(&mut self, kind: Kind, args: &[NodeId]) -> NodeId {
         let simpler = crate::language::deep(|| match kind {
-            Kind::Loop { variable, fold, members } => self.simplify_loop(variable, fold, members, args),
+            Kind::Loop { variable, fold, over } => self.simplify_loop(variable, fold, over, args),
             _ => self.simplify_logic(&kind, args).or_else(|| self.simplify_set(&kind, args)),
         });
         simpler.unwrap_or_else(|| self.as_it_is(kind, args))

@@ -2,7 +2,7 @@
 //!
 //! Nothing handed to these functions may fault.
 
-use super::graph::{EMPTY, Graph, Kind, NodeId, Sort, Variable};
+use super::graph::{Graph, Kind, NodeId, Sort, Variable};
 use super::tables;
 use crate::engine::plan::Along;
 use crate::model::typed::Op;
@@ -70,6 +70,11 @@ impl Graph<'_> {
 
     /// Compares a small number that each cell has, such as its column, with one that is the same for all.
     fn compare(&mut self, own: NodeId, common: NodeId, cell: Variable, holds: fn(i64, i64) -> bool) -> Option<NodeId> {
+        if let Kind::Height(piles) = self[own].kind
+            && self.is_single_of(self[own].args[0], cell)
+        {
+            return self.by_height(piles, self.as_number(common)?, holds);
+        }
         let entries = self.entries_by(own, cell).filter(|_| !self.reads(common, cell))?;
         let (least, most) = (self[own].range.0.checked_sub(1)?, self[own].range.1.checked_add(1)?);
         most.checked_sub(least).filter(|spread| *spread <= 64)?;
@@ -77,6 +82,17 @@ impl Graph<'_> {
         let table = (least..=most).map(passing).collect();
         let index = self.clamped(common, least, most);
         Some(self.row(table, index))
+    }
+
+    /// The cells whose piles compare so with a number.
+    fn by_height(&mut self, piles: usize, number: i64, holds: fn(i64, i64) -> bool) -> Option<NodeId> {
+        let height = u32::try_from(number).ok()?;
+        let (all, nothing) = (self.all(), self.nothing());
+        let mut higher = |height: u32| self.make(Kind::Higher { height, piles }, &[]);
+        let (above, from) = (higher(height), height.checked_sub(1).map_or(all, higher));
+        let bands = [(-1, self.and_not(all, from)), (0, self.and_not(from, above)), (1, above)];
+        let passing = bands.into_iter().filter(|(side, _)| holds(number + side, number));
+        Some(passing.fold(nothing, |cells, (_, band)| self.or(cells, band)))
     }
 
     /// How far `number` is above `least`, once it is brought within these bounds.
@@ -141,15 +157,11 @@ impl Graph<'_> {
         match walk {
             Along::Jump => Some(back(self, walk, targets)),
             Along::Slide if is_straight && self.as_cells(targets) == Some(self.board.all) => {
-                let (board, ways) = (self.board, self.directions.get(reversed));
-                Some(self.image(
-                    tables::by_cell(board, |cell| board.step(&crate::model::bits::CellSet::of(cell), &ways)),
-                    args[1],
-                ))
+                Some(self.image(tables::steps(self.board, &self.directions.get(reversed)), args[1]))
             }
             Along::Slide | Along::Hit => {
-                let ends = self.holding(if walk == Along::Slide { EMPTY } else { !EMPTY });
-                let ends = self.and(targets, ends);
+                let ends =
+                    if walk == Along::Slide { self.and(targets, args[1]) } else { self.and_not(targets, args[1]) };
                 let sides = [back(self, Along::Slide, ends), back(self, Along::Hit, ends)];
                 Some(self.make(Kind::Or, &sides))
             }

@@ -1,6 +1,6 @@
 //! Rewrites of conditions and numbers.
 
-use super::graph::{Fold, Graph, Kind, NodeId, Sort};
+use super::graph::{Fold, Graph, Kind, NodeId, Over, Sort};
 use super::tables;
 use crate::model::bits::Family;
 use crate::model::typed::Op;
@@ -145,11 +145,11 @@ impl Graph<'_> {
             (Kind::Gather { needs, gives }, from) if self.tables.get(gives).iter().all(|row| !row.is_empty()) => {
                 Some(self.make(Kind::Has(needs), &from))
             }
-            (Kind::Loop { variable, fold: Fold::Union, members: None }, args)
+            (Kind::Loop { variable, fold: Fold::Union, over: Over::Cells }, args)
                 if self.is_single_of(args[2], variable) =>
             {
                 let yes = self.truth(true);
-                Some(self.make(Kind::Loop { variable, fold: Fold::Any, members: None }, &[args[0], args[1], yes]))
+                Some(self.make(Kind::Loop { variable, fold: Fold::Any, over: Over::Cells }, &[args[0], args[1], yes]))
             }
             _ => None,
         }
@@ -199,8 +199,8 @@ impl Graph<'_> {
     fn is_positive_count(&mut self, count: NodeId) -> Option<NodeId> {
         match self.parts(count) {
             (Kind::Count, set) => Some(self.some(set[0])),
-            (Kind::Loop { variable, fold: Fold::Sum, members }, args) if self.as_number(args[2]) == Some(1) => {
-                Some(self.make(Kind::Loop { variable, fold: Fold::Any, members }, &args))
+            (Kind::Loop { variable, fold: Fold::Sum, over }, args) if self.as_number(args[2]) == Some(1) => {
+                Some(self.make(Kind::Loop { variable, fold: Fold::Any, over }, &args))
             }
             _ => None,
         }

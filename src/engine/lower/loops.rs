@@ -1,6 +1,6 @@
 //! Rewrites that take conditions out of loops, and loops away altogether.
 
-use super::graph::{Fold, Graph, Kind, NodeId, Sort, Variable};
+use super::graph::{Fold, Graph, Kind, NodeId, Over, Sort, Variable};
 use super::tables;
 use crate::model::bits::CellSet;
 use crate::model::typed::Op;
@@ -19,7 +19,7 @@ impl Graph<'_> {
     pub(super) fn filter(&mut self, set: NodeId, variable: Variable, condition: NodeId) -> NodeId {
         let cell = self.local(variable, Sort::Number);
         let itself = self.single(cell);
-        self.make(Kind::Loop { variable, fold: Fold::Union, members: None }, &[set, condition, itself])
+        self.make(Kind::Loop { variable, fold: Fold::Union, over: Over::Cells }, &[set, condition, itself])
     }
 
     pub(super) fn is_single_of(&self, id: NodeId, variable: Variable) -> bool {
@@ -51,47 +51,60 @@ impl Graph<'_> {
         &mut self,
         variable: Variable,
         fold: Fold,
-        members: Option<usize>,
+        over: Over,
         args: &[NodeId],
     ) -> Option<NodeId> {
-        let mut looping = Looping { variable, fold, set: args[0], value: args[2] };
-        if self[looping.set].may_fault {
+        if self[args[0]].may_fault || over == Over::Indexes {
             return None;
         }
+        let [mut guard, set, condition] = self.narrowed(variable, over, args[0], args[1]);
+        let looping = Looping { variable, fold, set, value: args[2] };
+        let at_once = match over {
+            _ if self[set].contents == 0 => Some(self.neutral(fold)),
+            Over::Rows(members) => self.members_at_once(looping, members, condition),
+            _ if self.as_number(condition) == Some(1) => self.cells_at_once(looping),
+            _ => None,
+        };
+        let folded = at_once.unwrap_or_else(|| {
+            // Most positions hold no member at all, which is quick to find out.
+            if let (Over::Rows(members), Fold::Any) = (over, fold) {
+                let has = self.make(Kind::Has(members), &[set]);
+                guard = self.both(guard, has);
+            }
+            self.as_it_is(Kind::Loop { variable, fold, over }, &[set, condition, looping.value])
+        });
+        let neutral = self.neutral(fold);
+        Some(if fold == Fold::Any { self.both(guard, folded) } else { self.make(Kind::If, &[guard, folded, neutral]) })
+    }
+
+    /// Takes a loop's condition apart. Gives what can be asked before the loop, a smaller range, and what is left to ask.
+    pub(super) fn narrowed(
+        &mut self,
+        variable: Variable,
+        over: Over,
+        mut range: NodeId,
+        condition: NodeId,
+    ) -> [NodeId; 3] {
         let (mut guards, mut left): (Vec<NodeId>, Vec<NodeId>) = (Vec::new(), Vec::new());
-        for condition in self.conjuncts(args[1]) {
+        for condition in self.conjuncts(condition) {
             // A condition that is taken out is tried first, which must hide no fault of those before it.
-            let may_move = !self[condition].may_fault && left.iter().all(|earlier| !self[*earlier].may_fault);
-            let allowed = match members {
+            let may_move = [condition, range].iter().chain(&left).all(|node| !self[*node].may_fault);
+            let allowed = match over {
                 _ if !may_move => None,
                 _ if !self.reads(condition, variable) => {
                     guards.push(condition);
                     continue;
                 }
-                Some(members) => self.confining_set(condition, variable, members),
-                None => self.lift(condition, variable),
+                Over::Rows(members) => self.confining_set(condition, variable, members),
+                Over::Cells => self.lift(condition, variable),
+                Over::Indexes => None,
             };
             match allowed {
-                Some(allowed) => looping.set = self.and(looping.set, allowed),
+                Some(allowed) => range = self.and(range, allowed),
                 None => left.push(condition),
             }
         }
-        let condition = self.all_of(&left);
-        let at_once = match members {
-            _ if self[looping.set].contents == 0 => Some(self.neutral(fold)),
-            Some(members) => self.members_at_once(looping, members, condition),
-            None if left.is_empty() => self.cells_at_once(looping),
-            None => None,
-        };
-        let folded = at_once.unwrap_or_else(|| {
-            // Most positions hold no member at all, which is quick to find out.
-            guards.extend(
-                members.filter(|_| fold == Fold::Any).map(|members| self.make(Kind::Has(members), &[looping.set])),
-            );
-            self.as_it_is(Kind::Loop { variable, fold, members }, &[looping.set, condition, looping.value])
-        });
-        let (guard, neutral) = (self.all_of(&guards), self.neutral(fold));
-        Some(if fold == Fold::Any { self.both(guard, folded) } else { self.make(Kind::If, &[guard, folded, neutral]) })
+        [self.all_of(&guards), range, self.all_of(&left)]
     }
 
     fn cells_at_once(&mut self, Looping { variable, fold, set, value }: Looping) -> Option<NodeId> {
@@ -150,8 +163,9 @@ impl Graph<'_> {
             (self.tables.get(members), self.tables.get(gives), self.as_cells(set) == Some(self.board.all));
         match self.parts(condition) {
             (Kind::Either, sides) => {
-                let [a, b] = [sides[0], sides[1]]
-                    .map(|side| self.make(Kind::Loop { variable, fold, members: Some(members) }, &[set, side, value]));
+                let [a, b] = [sides[0], sides[1]].map(|side| {
+                    self.make(Kind::Loop { variable, fold, over: Over::Rows(members) }, &[set, side, value])
+                });
                 Some(self.combine(fold, a, b))
             }
             // The members that meet a set: each cell leads to those through it.

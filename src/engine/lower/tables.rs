@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::engine::plan::{Fan, FourSteps, Quad, Ray, Rays, Rows};
+use crate::engine::plan::{Fan, FourSteps, Neighbours, Quad, Ray, Rays, Rows};
 use crate::model::bits::{Cell, CellSet};
-use crate::model::board::{Board, Directions};
+use crate::model::board::{Board, Direction, Directions};
 
 /// Gives equal values one number.
 pub(super) struct Pool<T> {
@@ -31,16 +31,30 @@ impl<T: Eq + Hash> Pool<T> {
     pub(super) fn get(&self, id: usize) -> Arc<T> {
         Arc::clone(&self.values[id])
     }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &T> {
+        self.values.iter().map(|value| &**value)
+    }
 }
 
 /// Sets, looked up by a member's index or a cell's number. A table of cells has one more row, for no cell.
-pub(super) type SetTable = Vec<CellSet>;
+pub(crate) type SetTable = Vec<CellSet>;
 
 /// A table of cells, with `row` for each cell of the board.
 pub(super) fn by_cell(board: &Board, row: impl Fn(Cell) -> CellSet) -> SetTable {
     let mut table = vec![CellSet::EMPTY; board.span() + 1];
     board.all.iter().for_each(|cell| table[cell.index()] = row(cell));
     table
+}
+
+/// The cells one step from each cell.
+pub(crate) fn steps(board: &Board, directions: &Directions) -> SetTable {
+    by_cell(board, |cell| directions.iter().filter_map(|way| board.neighbour(cell, way)).collect())
+}
+
+pub(crate) fn neighbours(board: &Board, table: &SetTable, width: usize) -> Neighbours {
+    let steps = by_distance(board, table, 8.max(board.span() / 2));
+    Neighbours { rows: rows(table, width), fan: steps.and_then(|steps| fan(&Vec::from_iter(steps), 1, width)) }
 }
 
 /// The table that leads back from each cell to those whose rows hold it.
@@ -118,11 +132,15 @@ pub(super) fn straight_steps(board: &Board, directions: &Directions) -> Option<V
 }
 
 pub(super) fn fan_of_rays(board: &Board, directions: &Directions, width: usize) -> Option<Fan> {
-    let longest = if board.tracks.is_empty() { board.width.max(board.height).max(board.levels) } else { board.span() };
+    let longest = if directions.iter().all(|way| matches!(way, Direction::Offset(_))) {
+        board.width.max(board.height).max(board.levels)
+    } else {
+        board.span()
+    };
     fan(&straight_steps(board, directions)?, longest.saturating_sub(1), width)
 }
 
-pub(super) fn rays(board: &Board, directions: &Directions) -> Rays {
+pub(crate) fn rays(board: &Board, directions: &Directions) -> Rays {
     let ray = |cell: Cell, way| {
         let cells: Box<[u16]> = board.ray(cell, way).map(|cell| cell.index() as u16).collect();
         Some(Ray { start: [*cells.first()?, cells[1.min(cells.len() - 1)]], cells })

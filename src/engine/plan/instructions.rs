@@ -4,7 +4,9 @@
 
 use std::sync::Arc;
 
-use super::{Along, Fan, Label, MaskedShift, Quad, Rays, Register, Rows, Shapes, StepOffer};
+use super::{
+    Along, Fan, Follow, Label, MaskedShift, Merge, Neighbours, Quad, Rays, Register, Rows, Shapes, Steer, StepOffer,
+};
 use crate::model::position::Outcome;
 use crate::model::typed;
 
@@ -26,7 +28,7 @@ pub(crate) enum Instruction {
     Flankers { to: Register, mine: Register, theirs: Register, keep: Register, fan: Fan },
     /// A group from constant seeds. `to` keeps it, and `halo` its neighbours, to grow on from next time.
     /// It then does what `IfMeets` does with `target`.
-    GrowingGroup { when: bool, to: Register, halo: Register, seeds: Register, within: Register, target: Register, goto: Label, rows: Rows },
+    GrowingGroup { when: bool, to: Register, halo: Register, seeds: Register, within: Register, target: Register, goto: Label, neighbours: Arc<Neighbours> },
 
     // Numbers.
     Copy { to: Register, from: Register },
@@ -44,6 +46,8 @@ pub(crate) enum Instruction {
     IfHasByTable { set: Register, when: bool, goto: Label, answers: Arc<[bool]> },
     IfHasByShapes { set: Register, when: bool, goto: Label, shapes: Arc<Shapes> },
     IfOffers { when: bool, goto: Label },
+    /// Tests whether the move is only being tried.
+    IfTrying { when: bool, goto: Label },
     If { test: Test, when: bool, goto: Label },
 
     // Each `Next` goes to its label with the next item if there is one. `cost` is that of one pass.
@@ -54,6 +58,9 @@ pub(crate) enum Instruction {
     // Moves. The move to a cell is `base + (extra << shift) + cell`.
     Offer { cells: Register, extra: Register, shift: u8, weight: Register, make: Label, base: u64 },
     OfferSteps { offers: Arc<[StepOffer]> },
+    /// Offers `base + index` for those of up to 64 members that lie `within` a set.
+    OfferMembers { within: Register, count: u8, make: Label, base: u64, members: Arc<[Quad]> },
+    Report(Report),
     /// `status` holds the position's status, which is stored only when the engine stops.
     Choose { status: Register },
     /// `Offer`, `IfOffers` and `Choose` in one, for a player whose moves are one set.
@@ -91,10 +98,10 @@ pub(crate) enum Compute {
     /// The union of the rows of the cells of `from`.
     ImageByRows { to: Register, from: Register, rows: Rows },
     ImageByFan { to: Register, from: Register, fan: Fan },
-    Slide { to: Register, from: Register, hit: bool, fan: Fan },
+    Slide { to: Register, from: Register, through: Register, hit: bool, fan: Fan },
     /// Follows rays cell by cell through the cells of `through`. `end` and `length` are for flanking.
     Walk { walk: Along, to: Register, from: Register, through: Register, end: Register, length: Register, rays: Rays },
-    Group { to: Register, seeds: Register, within: Register, rows: Rows },
+    Group { to: Register, seeds: Register, within: Register, neighbours: Arc<Neighbours> },
     /// `ways` says for each pair of cells which of the first's rays is the straight line to the second.
     Between { to: Register, a: Register, b: Register, lines: Arc<(Rays, Vec<u16>)> },
     Beyond { to: Register, line: Register },
@@ -109,9 +116,37 @@ pub(crate) enum Compute {
     OnlyCell { to: Register, set: Register },
     CellAt { to: Register, at: [Register; 3] },
     Last { to: Register },
-    Neighbour { to: Register, of: u8, next: bool },
+    Neighbour { to: Register, status: Register, of: u8, next: bool },
     /// Faults unless `choose` can offer these numbers.
     CheckRange { first: Register, last: Register },
+    /// Faults if a hand cannot hold this many.
+    CheckHand { count: Register },
+    /// How many numbers `for` goes through.
+    Span { to: Register, first: Register, last: Register },
+
+    // Directions that change during play, each known by a number.
+    Steer { to: Register, how: Steer, a: Register, b: Register },
+    /// The operands are those of `Walk`.
+    Follow { how: Follow, to: Register, ways: Register, from: Register, through: Register, end: Register, length: Register },
+
+    // Families that are built during play. Each place in the code that builds one has a list of its own.
+    BeginList { list: u32 },
+    Append { list: u32, set: Register },
+    /// Sorts the members, and drops those that are there twice.
+    EndList { list: u32 },
+    Length { to: Register, list: Register },
+    Member { to: Register, list: Register, index: Register },
+
+    /// The number by which a move names a set.
+    Target { to: Register, set: Register },
+    TargetCells { to: Register, target: Register },
+
+    // Piles. `piles` is the word of the first cell.
+    Height { to: Register, set: Register, piles: Register },
+    /// The cells whose piles are higher than `height`.
+    Higher { to: Register, height: u32, piles: Register },
+    /// Where the last piece falls, or no cell if the pile cannot be sown.
+    Landing { to: Register, from: Register, way: Register, over: Register },
 }
 
 /// Changes the position or the offers. `last` holds a cell's number.
@@ -119,12 +154,18 @@ pub(crate) enum Compute {
 #[rustfmt::skip]
 pub(crate) enum Change {
     /// Makes one move of those that are written alike.
-    MergeOffers,
+    MergeOffers(Merge),
     ClearOffers,
     /// Adds the position to the history.
     Record,
     /// Moves the piece on `from` to `to`, in the first `sets` sets after the empty cells.
     MovePiece { sets: u8 },
+    /// Does the same for sets of cells, paired in rising order.
+    MovePieces { from: Register, to: Register, sets: u8 },
+    Shift { cells: Register, way: Register, sets: u8 },
+    Piles(PileChange),
+    /// Copies the first `words` of the position to just after it, for `before`.
+    Remember { words: u16 },
     Remove { cells: Register, sets: u8 },
     /// Takes cells out of `sets` sets that follow one another.
     Clear { cells: Register, first: Register, sets: u8 },
@@ -139,13 +180,47 @@ pub(crate) enum Change {
     FinishBest { ending: u32, highest: bool, status: Register, numbers: Arc<[Register]> },
 }
 
+/// A sort of piece is its digit in a pile, from 1, or 0 for a piece that cannot be.
+#[derive(Clone, Debug)]
+#[rustfmt::skip]
+pub(crate) enum PileChange {
+    Put { cells: Register, sort: Register, count: Register },
+    /// Takes the top piece off each cell.
+    Lift { cells: Register },
+    Remove { cells: Register },
+    /// Moves the top pieces of a set of cells, paired in rising order.
+    Move { from: Register, to: Register },
+    /// Gives each top piece a new sort. `into` has rows of one for each sort.
+    Replace { cells: Register, row: Register, into: Arc<[u16]> },
+    Shift { cells: Register, way: Register },
+    /// Deals out the pile on the move's `from`.
+    Sow { way: Register, over: Register },
+}
+
+/// Why the code has stopped while the engine looks ahead.
+#[derive(Clone, Debug)]
+#[rustfmt::skip]
+pub(crate) enum Report {
+    /// Asks for the legal moves. `chooses` if one is to be made at once.
+    Wanted { player: u8, stage: u32, chooses: bool },
+    /// The moves of one priority are on offer.
+    Listed,
+    /// The turn goes on in a stage. It is judged from `stuck` if that has no move, and from `chance` if chance has.
+    Continues { stage: u32, stuck: Label, chance: Label },
+    /// The turn breaks a condition.
+    Breaks,
+    /// The turn meets the conditions. Each register has a number, with whether the highest is best.
+    Stays { numbers: Arc<[(Register, bool)]> },
+}
+
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
 pub(crate) enum Test {
     Same { a: Register, b: Register },
     HasByScan { set: Register, members: Arc<[Quad]> },
-    Connects { set: Register, parts: Arc<(Rows, Vec<Register>)> },
-    Repeated { times: Register },
+    Connects { set: Register, neighbours: Arc<Neighbours>, targets: Arc<[Register]> },
+    Repeated { times: Register, aside: Arc<[usize]> },
+    SameMembers { a: Register, b: Register },
     Out { player: u8 },
     /// Whether the position was loaded, and so has been through the stuck rules already.
     Loaded,
@@ -167,7 +242,7 @@ impl From<Change> for Instruction {
 impl Instruction {
     /// The labels in the instruction.
     pub(crate) fn labels(&mut self) -> Vec<&mut Label> {
-        use Instruction::*;
+        use {Instruction::*, self::Report::*};
         fn makes(offers: &mut Arc<[StepOffer]>) -> impl Iterator<Item = &mut Label> {
             Arc::make_mut(offers).iter_mut().map(|offer| &mut offer.make)
         }
@@ -177,34 +252,39 @@ impl Instruction {
             ChooseCell { stuck, make, .. } | ChooseAndPlace { stuck, make, .. } | StepAndPlace { stuck, make, .. } => vec![stuck, make],
             Jump { goto } | GrowingGroup { goto, .. } | IfMeets { goto, .. } | IfWithin { goto, .. } | IfEqual { goto, .. }
             | IfLess { goto, .. } | IfHasByTable { goto, .. } | IfHasByShapes { goto, .. } | IfOffers { goto, .. } | If { goto, .. }
-            | NextCell { goto, .. } | NextMember { goto, .. } | NextNumber { goto, .. } | Offer { make: goto, .. } => vec![goto],
+            | NextCell { goto, .. } | NextMember { goto, .. } | NextNumber { goto, .. } | Offer { make: goto, .. }
+            | OfferMembers { make: goto, .. } | IfTrying { goto, .. } => vec![goto],
+            Report(Continues { stuck, chance, .. }) => vec![stuck, chance],
+            Report(Wanted { .. } | Listed | Breaks | Stays { .. }) => Vec::new(),
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | Flanked { .. }
             | Flankers { .. } | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Choose { .. } | Place { .. }
             | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Compute(_) | Change(_) => Vec::new(),
         }
     }
 
-    /// About how many simple instructions this one is worth, on a board of `cells` cells.
-    pub(crate) fn cost(&self, width: usize, cells: usize) -> usize {
+    /// About how many simple instructions this one is worth, besides what it counts as it runs.
+    pub(crate) fn cost(&self, width: usize) -> usize {
         use {Instruction::*, self::Compute::*};
         match self {
-            If { test: Test::HasByScan { members: quads, .. }, .. } | Compute(Gather { pairs: quads, .. }) => 1 + quads.len() / 4,
+            If { test: Test::HasByScan { members: quads, .. }, .. } | Compute(Gather { pairs: quads, .. })
+            | OfferMembers { members: quads, .. } => 2 + quads.len() / 4,
             IfHasByShapes { shapes, .. } => 1 + width * shapes.needed / 2,
-            Compute(ImageByFan { fan, .. }) => 1 + width * fan.len() / 2,
+            Compute(ImageByFan { fan, .. }) => 2 + width * fan.len() / 2,
             Compute(Slide { fan, .. }) | Flanked { fan, .. } | Flankers { fan, .. } => 2 * width * fan.len(),
-            Compute(Walk { rays, .. }) => 4 * rays.iter().take(16).map(Vec::len).max().unwrap_or(1),
-            Compute(ImageByRows { .. } | Group { .. }) | If { test: Test::Connects { .. }, .. } => 1 + cells * (1 + width / 2) / 4,
             Compute(Beyond { .. }) => 500,
-            Compute(Weigh { weights, .. }) => 1 + weights.len() * width / 2,
+            Compute(Weigh { weights, .. }) => 2 + weights.len() * width / 2,
             OfferSteps { offers } | ChooseStep { offers, .. } => 1 + offers.len() * width,
-            NextMember { .. } => 0,
+            If { test: Test::Repeated { .. }, .. } | Change(self::Change::Record) | Choose { .. } | Report(_) => 3 + width,
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | GrowingGroup { .. }
             | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Jump { .. } | IfMeets { .. } | IfWithin { .. } | IfEqual { .. }
-            | IfLess { .. } | IfHasByTable { .. } | IfOffers { .. } | If { .. } | NextCell { .. } | NextNumber { .. } | Offer { .. }
-            | Choose { .. } | ChooseCell { .. } | ChooseAndPlace { .. } | StepAndPlace { .. } | Place { .. } | MoveOwnPiece { .. }
-            | Transfer { .. } | Dispatch | Finish { .. } | Change(_)
-            | Compute(LoadSet { .. } | StoreSet { .. } | Between { .. } | Load { .. } | Store { .. } | Calculate { .. }
-                | OnlyCell { .. } | CellAt { .. } | Last { .. } | Neighbour { .. } | CheckRange { .. }) => 1 + width / 4,
+            | IfLess { .. } | IfHasByTable { .. } | IfOffers { .. } | IfTrying { .. } | NextCell { .. } | NextMember { .. }
+            | NextNumber { .. } | ChooseCell { .. } | ChooseAndPlace { .. } | StepAndPlace { .. } | Place { .. }
+            | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } => 1 + width / 4,
+            If { .. } | Offer { .. } | Change(_)
+            | Compute(LoadSet { .. } | StoreSet { .. } | ImageByRows { .. } | Walk { .. } | Group { .. } | Between { .. } | Load { .. }
+                | Store { .. } | Calculate { .. } | OnlyCell { .. } | CellAt { .. } | Last { .. } | Neighbour { .. } | CheckRange { .. }
+                | CheckHand { .. } | Span { .. } | Steer { .. } | Follow { .. } | BeginList { .. } | Append { .. } | EndList { .. }
+                | Length { .. } | Member { .. } | Target { .. } | TargetCells { .. } | Height { .. } | Higher { .. } | Landing { .. }) => 2 + width / 2,
         }
     }
 }

@@ -10,6 +10,7 @@ mod operands;
 pub(crate) use instructions::*;
 pub(crate) use operands::*;
 
+use crate::model::board::Directions;
 use crate::model::position::Site;
 
 /// The index in memory of a number, or of the first word of a set.
@@ -30,6 +31,25 @@ pub(crate) struct Plan {
     pub(crate) sites: Vec<(Label, Site)>,
     /// About how many instructions' worth of work a move takes outside loops.
     pub(crate) move_cost: u64,
+    /// The directions that have numbers from the start. More get theirs during play.
+    pub(crate) directions: Vec<Directions>,
+    pub(crate) lookahead: LookaheadPlan,
+}
+
+/// What the engine needs for `must leave`, which tries a move by running the code that makes it.
+#[derive(Default)]
+pub(crate) struct LookaheadPlan {
+    /// For each stage in turn and each player, the code that offers the chance, the `must` and the ordinary moves.
+    pub(crate) listing: Vec<[Option<Label>; 3]>,
+    /// For each player, ranks that no turn can beat.
+    pub(crate) ideals: Vec<Vec<i64>>,
+    pub(crate) has_conditions: bool,
+    /// Set if a legal move is to be listed once for each rule that offers it.
+    pub(crate) keeps_duplicates: bool,
+    /// The words at the start of memory that hold the position and the move that led to it.
+    pub(crate) frame_len: usize,
+    /// About how many instructions' worth of work a trial takes outside loops.
+    pub(crate) trial_cost: u64,
 }
 
 /// Where the move being made is kept.
@@ -41,4 +61,6 @@ pub(crate) struct MoveRegisters {
     pub(crate) from: Register,
     /// `to` as a set, once a piece has been placed or moved there.
     pub(crate) to_set: Register,
+    /// `from` as a set, in a game whose moves can name sets.
+    pub(crate) from_set: Register,
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Label, Register};
-use crate::model::bits::MOST_CELLS;
+use crate::model::bits::{Family, MOST_CELLS};
+use crate::model::board::Directions;
 
 /// Sets, one after another.
 pub(crate) type Rows = Arc<[u64]>;
@@ -48,6 +49,14 @@ pub(crate) struct FourSteps {
 
 /// Directions followed on the whole board at once.
 pub(crate) type Fan = Arc<[FourSteps]>;
+
+/// The cells next to each cell, and the same as shifts if a few will do.
+#[derive(Debug)]
+pub(crate) struct Neighbours {
+    pub(crate) rows: Rows,
+    pub(crate) fan: Option<Fan>,
+}
+
 /// For each cell, the cells along each direction from it.
 pub(crate) type Rays = Arc<[Vec<Ray>]>;
 
@@ -67,6 +76,54 @@ pub(crate) enum Along {
     Flanked,
     /// With the length of the run given.
     FlankedExactly,
+}
+
+/// What is done with directions that are not known before play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Follow {
+    Step,
+    Group,
+    Edge,
+    Ray(Along),
+}
+
+/// An operation on two operands, of which the first is directions by their number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Steer {
+    Union,
+    Plus,
+    Without,
+    /// By a number.
+    Stretch,
+    /// The single direction with this index.
+    Nth,
+    /// How many there are. It has no use for a second operand.
+    Count,
+}
+
+impl Steer {
+    /// `second` looks up the second operand as directions. `None` if the result is too large, or is a count.
+    pub(crate) fn apply(self, a: &Directions, b: i64, second: impl FnOnce() -> Directions) -> Option<Directions> {
+        let within_limit = |most: usize| most <= Family::MOST_MEMBERS;
+        match self {
+            Self::Union => Some(second()).filter(|b| within_limit(a.len() + b.len())).map(|b| a.union(&b)),
+            Self::Plus => Some(second()).filter(|b| within_limit(a.len() * b.len())).map(|b| a.plus(&b)),
+            Self::Without => Some(a.without(&second())),
+            Self::Stretch => Some(a.times(b)),
+            Self::Nth => Some(a.iter().nth(b as usize).into_iter().cloned().collect()),
+            Self::Count => None,
+        }
+    }
+}
+
+/// How offers are compared to find the moves that are written alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Merge {
+    /// All the moves of an offer at once, where offers that share a move have one form.
+    BySets,
+    ByMoves,
+    /// Where moves of different sorts may be written alike.
+    ByText,
 }
 
 /// Up to four shapes, each found wherever it stands by a few shifts of the whole board.

@@ -53,7 +53,7 @@ macro_rules! lane_by_lane {
 impl Cpu for Portable {
     type Lanes = [u64; 4];
 
-    #[inline]
+    #[inline(never)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }

@@ -65,6 +65,17 @@ impl<const W: usize> Wide<W> {
         cell
     }
 
+    /// Quicker than iterating, as it goes through the words only once.
+    #[inline(always)]
+    pub(crate) fn for_each_cell(self, mut visit: impl FnMut(usize)) {
+        for (at, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                visit(64 * at + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+    }
+
     /// The cell that has `rank` others below it, as a number and as a set.
     #[inline(always)]
     pub(crate) fn nth(self, cpu: impl Cpu, rank: usize) -> (usize, Self) {

@@ -1,6 +1,7 @@
 //! Instructions that jump on a condition.
 
 use super::Emitter;
+use crate::engine::lower::families::Items;
 use crate::engine::lower::graph::{Fold, Kind, NodeId, Sort};
 use crate::engine::plan::{Instruction, Label, Test};
 
@@ -42,9 +43,9 @@ impl Emitter<'_> {
                 self.value(args[0]);
                 return self.branch(args[1], when, goto);
             }
-            Kind::Loop { variable, fold: Fold::Any, members } => {
+            Kind::Loop { variable, fold: Fold::Any, over } => {
                 let past = self.label();
-                self.each(args[0], variable, members, &args[1..2], |emitter, _| {
+                self.each(Items { variable, over, range: args[0] }, &args[1..2], |emitter, _| {
                     emitter.branch(args[1], true, if when { goto } else { past })
                 });
                 if !when {
@@ -69,9 +70,14 @@ impl Emitter<'_> {
             }
             Kind::Connects(neighbours) => {
                 let mut targets: Vec<_> = args.iter().map(|arg| self.value(*arg)).collect();
-                test(Test::Connects { set: targets.remove(0), parts: (self.rows(neighbours), targets).into() })
+                test(Test::Connects {
+                    set: targets.remove(0),
+                    neighbours: self.neighbours(neighbours),
+                    targets: targets.into(),
+                })
             }
-            Kind::Repeated => test(Test::Repeated { times: self.value(args[0]) }),
+            Kind::Repeated(aside) => test(Test::Repeated { times: self.value(args[0]), aside }),
+            Kind::SameMembers => test(Test::SameMembers { a: self.value(args[0]), b: self.value(args[1]) }),
             Kind::Entry(entries)
                 if args[0] == self.lower.graph.local(self.made.to, Sort::Number)
                     && let to = self.cell_in(self.made.to)

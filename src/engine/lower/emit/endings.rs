@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::Emitter;
-use super::effects::changes_pieces;
+use crate::model::facts::Writes;
+
 use crate::engine::lower::graph::{EMPTY, Kind, NodeId, Sort};
 use crate::engine::plan::{Change, Compute, Instruction, Label, Register, Test};
 use crate::model::plain::{Context, Evaluator};
@@ -30,7 +31,8 @@ impl Emitter<'_> {
             self.lower.view.me = me;
             only_fills &= self.lands_on_empty(rule)?;
         }
-        let leaves_others_alone = only_fills && rules.moves.iter().all(|rule| !changes_pieces(&rule.effects));
+        let leaves_others_alone =
+            only_fills && rules.moves.iter().all(|rule| !rule.effects_write().contains(Writes::PIECES));
         let last = rules.endings.iter().rposition(|ending| ending.trigger == Trigger::AfterMove);
         let has_room = !self.layout.set(&self.memory, Layout::EMPTY_AT).is_empty();
         // Cells that may fault are worked out even on a full board, which the end of the game has to prevent.
@@ -73,7 +75,7 @@ impl Emitter<'_> {
         while let Some(node) = waiting.pop() {
             match graph[node].kind {
                 Kind::Holding(contents) => read |= contents,
-                Kind::Stored(_) => return false,
+                Kind::Stored(_) | Kind::Height(_) | Kind::Higher { .. } => return false,
                 _ => waiting.extend(graph[node].args.iter().filter(|arg| seen.insert(**arg))),
             }
         }
@@ -101,6 +103,7 @@ impl Emitter<'_> {
                 self.try_ending(index, |emitter| {
                     losses.push((index, emitter.label()));
                     emitter.push(Change::Lose { player: me, last, ending: index as u32 });
+                    emitter.store_last_for(MAIN_STAGE);
                     emitter.push(Instruction::Jump { goto: losses[losses.len() - 1].1 });
                 })?;
             }
@@ -182,7 +185,7 @@ impl Emitter<'_> {
 
     /// What happens when `me` has no move under the main rules.
     pub(super) fn stuck(&mut self, me: PlayerId, shortcuts: &Shortcuts) -> Option<()> {
-        let (rules, last) = (self.rules, self.last_in_status());
+        let (rules, last) = (self.rules, self.last_in_position());
         let [pass, some_can_move, nobody] = [self.label(), self.label(), self.label()];
         self.status = self.status_of(me, MAIN_STAGE);
         if self.may_force_pass() {

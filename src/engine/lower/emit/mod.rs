@@ -1,11 +1,18 @@
 //! Writes the instructions of a plan.
 
+mod actions;
 mod branches;
 mod effects;
 mod endings;
+mod instructions;
+mod lookahead;
+mod loops;
 mod moves;
 mod offerings;
+mod overlap;
 mod peephole;
+mod pieces;
+mod set_moves;
 mod turns;
 mod values;
 
@@ -13,15 +20,15 @@ use foldhash::HashMap;
 
 use super::graph::{NodeId, Sort, Variable};
 use super::translate::Translator;
-use crate::engine::plan::{Instruction, Label, MoveRegisters, Plan, Register};
-use crate::model::position::{Duplicates, Layout, Site};
-use crate::model::typed::Rules;
+use crate::engine::plan::{Instruction, Label, LookaheadPlan, MoveRegisters, Plan, Register};
+use crate::model::position::{Duplicates, Layout, Position, Site};
+use crate::model::typed::{Rules, Uses};
 
 const MOST_INSTRUCTIONS: usize = 200_000;
 
 pub(super) fn plan(rules: &Rules, layout: &Layout, duplicates: Duplicates) -> Option<Plan> {
     let start = crate::model::plain::set_up(rules, layout).ok()?;
-    let mut emitter = Emitter::new(rules, layout, duplicates, start);
+    let mut emitter = Emitter::new(rules, layout, duplicates, &start);
     emitter.game()?;
     emitter.finish()
 }
@@ -57,6 +64,11 @@ struct Emitter<'a> {
     sites: Vec<(Label, Site)>,
     offering: Vec<Label>,
     making: Vec<Label>,
+    lookahead: LookaheadPlan,
+    /// How many places in the code build a list.
+    lists: u32,
+    /// What making a move costs, added up over the rules and the players.
+    making_cost: u64,
     /// Set when memory or code has grown too large; the rest is then skipped.
     overflowed: bool,
 
@@ -76,12 +88,12 @@ struct Emitter<'a> {
     known: HashMap<NodeId, Register>,
     learned: Vec<NodeId>,
     bindings: HashMap<Variable, Register>,
-    tables: values::Tables,
+    tables: instructions::Tables,
 }
 
 impl<'a> Emitter<'a> {
-    fn new(rules: &'a Rules, layout: &'a Layout, duplicates: Duplicates, start: Vec<u64>) -> Self {
-        let mut lower = Translator::new(rules, layout);
+    fn new(rules: &'a Rules, layout: &'a Layout, duplicates: Duplicates, start: &'a Position) -> Self {
+        let mut lower = Translator::new(rules, layout, start);
         let [considered, made] = [(); 2].map(|()| {
             let [from, to, chosen, last] = [(); 4].map(|()| lower.graph.new_variable(Sort::Number).0);
             MoveVariables { from, to, chosen, last }
@@ -99,10 +111,14 @@ impl<'a> Emitter<'a> {
             offering: Vec::new(),
             making: Vec::new(),
             overflowed: false,
-            memory: start,
+            // `before` reads a copy of the position, which follows it.
+            memory: start.repeat(if rules.uses.contains(Uses::BEFORE) { 2 } else { 1 }),
             constants: HashMap::default(),
             scratch: Default::default(),
-            registers: MoveRegisters { to: 0, from: 0, to_set: 0 },
+            registers: MoveRegisters { to: 0, from: 0, to_set: 0, from_set: 0 },
+            lookahead: LookaheadPlan::default(),
+            lists: 0,
+            making_cost: 0,
             status: 0,
             spare: 0,
             considered,
@@ -110,11 +126,12 @@ impl<'a> Emitter<'a> {
             known: HashMap::default(),
             learned: Vec::new(),
             bindings: HashMap::default(),
-            tables: values::Tables::default(),
+            tables: instructions::Tables::default(),
         };
-        let [to, from, to_set, spare] =
+        let [to, from, to_set, from_set] =
             [Sort::Number, Sort::Number, Sort::Set, Sort::Set].map(|sort| emitter.lasting(sort));
-        (emitter.registers, emitter.spare) = (MoveRegisters { to, from, to_set }, spare);
+        emitter.registers = MoveRegisters { to, from, to_set, from_set };
+        emitter.spare = emitter.lasting(Sort::Set);
         emitter
     }
 
@@ -127,9 +144,14 @@ impl<'a> Emitter<'a> {
             return None;
         }
         let straight = self.cost_since(0) as u64;
-        let Self { mut code, labels, mut offering, mut making, .. } = self;
+        let Self { mut code, labels, mut offering, mut making, mut lookahead, .. } = self;
         let resolve = |label: &mut Label| *label = labels[*label as usize];
-        code.iter_mut().flat_map(Instruction::labels).chain(&mut offering).chain(&mut making).for_each(resolve);
+        code.iter_mut()
+            .flat_map(Instruction::labels)
+            .chain(&mut offering)
+            .chain(&mut making)
+            .chain(lookahead.listing.iter_mut().flatten().flatten())
+            .for_each(resolve);
         peephole::optimise(&mut code);
         let move_cost = 1 + straight / (2 * self.rules.seats as u64);
         Some(Plan {
@@ -140,6 +162,8 @@ impl<'a> Emitter<'a> {
             making,
             sites: self.sites,
             move_cost,
+            directions: self.lower.graph.directions.values().cloned().collect(),
+            lookahead,
         })
     }
 
@@ -151,7 +175,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn cost_since(&self, start: usize) -> u32 {
-        let costs = self.code[start..].iter().map(|op| op.cost(self.layout.width, self.rules.board.span()));
+        let costs = self.code[start..].iter().map(|op| op.cost(self.layout.width));
         u32::try_from(1 + costs.sum::<usize>()).unwrap_or(u32::MAX)
     }
 
@@ -181,6 +205,10 @@ impl<'a> Emitter<'a> {
     /// Starts code that can be reached from anywhere, and so can rely on no intermediate result.
     fn begin_block(&mut self, label: Label) {
         self.place(label);
+        self.start_afresh();
+    }
+
+    fn start_afresh(&mut self) {
         self.known.clear();
         self.learned.clear();
         self.scratch.iter_mut().for_each(|scratch| scratch.used = 0);
@@ -261,6 +289,13 @@ impl<'a> Emitter<'a> {
     /// Holds the number that stands for no cell.
     fn no_cell(&mut self) -> Register {
         self.number(self.rules.board.span() as i64)
+    }
+
+    /// A node for what a register holds from now on.
+    fn bound_to(&mut self, register: Register, sort: Sort) -> NodeId {
+        let (variable, local) = self.lower.graph.new_variable(sort);
+        self.bindings.insert(variable, register);
+        local
     }
 
     /// The set of the cell whose number is in a variable.

@@ -1,29 +1,39 @@
 //! Instructions that offer a player's moves.
 
 use super::Emitter;
-use super::offerings::{Form, Offering};
-use crate::engine::lower::graph::{Kind, NodeId, Sort};
+use super::offerings::{Form, Offering, Tier};
+use crate::engine::lower::families::Items;
+use crate::engine::lower::graph::{Kind, NodeId, Over, Sort};
 use crate::engine::plan::{Change, Compute, Instruction, Label, MOST_STEPS_AT_ONCE, Register, StepOffer};
 use crate::model::bits::{Cell, CellSet};
-use crate::model::position::{Choice, Duplicates, Move, Site};
-use crate::model::typed::{PlayerId, Priority, Uses};
-
-const ANY_MOVEMENT: Choice = Choice::Move { from: Cell::new(0), to: Cell::new(0) };
+use crate::model::position::{Choice, Move, Site};
+use crate::model::typed::{Action, PlayerId, Priority, Uses};
 
 impl Emitter<'_> {
     /// Offers a player's moves in a stage, and goes to `stuck` if there are none.
     pub(super) fn offer(&mut self, me: PlayerId, stage: usize, last: NodeId, stuck: Label) -> Option<()> {
-        let tiers = self.tiers(me, stage, last)?;
-        self.offer_tiers(&tiers, stuck);
+        if self.looks_ahead() {
+            self.ask_for_moves(me, stage, false, stuck);
+        } else {
+            let tiers = self.tiers(me, stage, last)?;
+            self.offer_tiers(&tiers, stuck);
+        }
         Some(())
     }
 
     /// Does what `offer` does, and goes on to make one of the moves.
     pub(super) fn offer_and_choose(&mut self, me: PlayerId, stage: usize, stuck: Label) -> Option<()> {
-        let last = self.last_in_status();
+        if self.looks_ahead() {
+            self.ask_for_moves(me, stage, true, stuck);
+            self.choose();
+            return Some(());
+        }
+        let last = self.last_in_position();
         let tiers = self.tiers(me, stage, last)?;
         let at_once = match &tiers[..] {
-            [(offerings, false)] if !self.rules.uses.contains(Uses::REPEATED) => self.choose_at_once(offerings, stuck),
+            [Tier { offerings, merge: None }] if !self.rules.uses.contains(Uses::REPEATED) => {
+                self.choose_at_once(offerings, stuck)
+            }
             _ => None,
         };
         match at_once {
@@ -43,47 +53,62 @@ impl Emitter<'_> {
         self.push(Instruction::Choose { status: self.status });
     }
 
-    pub(super) fn last_in_status(&mut self) -> NodeId {
+    pub(super) fn last_in_position(&mut self) -> NodeId {
+        if let Some(at) = self.layout.last_at {
+            return self.lower.stored_set(at);
+        }
         let cell = self.lower.graph.make(Kind::Last, &[]);
         self.lower.graph.single(cell)
     }
 
-    /// The offerings of each priority that has any, and whether they need merging.
-    fn tiers(&mut self, me: PlayerId, stage: usize, last: NodeId) -> Option<Vec<(Vec<Offering>, bool)>> {
+    pub(super) fn rules_of(&self, stage: usize, priority: Priority) -> Vec<usize> {
+        let rules = self.rules.stages[stage].rules.iter().copied();
+        rules.filter(|rule| self.rules.moves[*rule].priority == priority).collect()
+    }
+
+    /// The offerings of each priority that has any.
+    fn tiers(&mut self, me: PlayerId, stage: usize, last: NodeId) -> Option<Vec<Tier>> {
         (self.lower.view.me, self.lower.view.last) = (me, last);
         let mut tiers = Vec::new();
         for priority in [Priority::Chance, Priority::Must, Priority::Ordinary] {
-            let rules = self.rules.stages[stage]
-                .rules
-                .iter()
-                .copied()
-                .filter(|rule| self.rules.moves[*rule].priority == priority);
-            let (offerings, may_overlap) = self.offerings(&rules.collect::<Vec<_>>())?;
-            if !offerings.is_empty() {
-                tiers.push((offerings, may_overlap && self.duplicates == Duplicates::Merge));
-            }
+            tiers.push(self.tier(&self.rules_of(stage, priority))?);
         }
+        tiers.retain(|tier| !tier.offerings.is_empty());
         (!self.overflowed).then_some(tiers)
     }
 
-    fn offer_tiers(&mut self, tiers: &[(Vec<Offering>, bool)], stuck: Label) {
+    fn offer_tiers(&mut self, tiers: &[Tier], stuck: Label) {
         let found = self.label();
         self.maybe(|emitter| {
-            for (index, (offerings, needs_merging)) in tiers.iter().enumerate() {
+            for (index, tier) in tiers.iter().enumerate() {
                 if index > 0 {
                     emitter.push(Instruction::IfOffers { when: true, goto: found });
                 }
-                for offering in offerings {
-                    emitter.blame(Site::Move(offering.rule as u32));
-                    emitter.provided(offering.guard, |emitter| emitter.offer_form(offering));
-                }
-                if *needs_merging {
-                    emitter.push(Change::MergeOffers);
-                }
+                emitter.offer_tier(tier);
             }
         });
         self.push(Instruction::IfOffers { when: false, goto: stuck });
         self.place(found);
+    }
+
+    pub(super) fn offer_tier(&mut self, tier: &Tier) {
+        for offering in &tier.offerings {
+            self.blame(Site::Move(offering.rule as u32));
+            self.provided(offering.guard, |emitter| emitter.offer_form(offering));
+        }
+        if let Some(how) = tier.merge {
+            self.push(Change::MergeOffers(how));
+        }
+    }
+
+    /// The pattern of a rule's moves from one cell to another.
+    fn movement(&self, rule: usize) -> Choice {
+        let (from, to) = (Cell::new(0), Cell::new(0));
+        if matches!(self.rules.moves[rule].action, Action::ChoosePair { .. }) {
+            Choice::Pair { from, to }
+        } else {
+            Choice::Move { from, to }
+        }
     }
 
     /// One instruction that offers and chooses, if the moves are one set or a few steps.
@@ -105,9 +130,13 @@ impl Emitter<'_> {
                 base,
             });
         }
-        let steps = offerings
-            .iter()
-            .map(|offering| if let Form::Steps(steps) = &offering.form { Some((offering.rule, steps)) } else { None });
+        let steps = offerings.iter().map(|offering| {
+            if let Form::Movements { steps: Some(steps), .. } = &offering.form {
+                Some((offering.rule, steps))
+            } else {
+                None
+            }
+        });
         let steps = steps
             .collect::<Option<Vec<_>>>()
             .filter(|rules| rules.iter().map(|(_, steps)| steps.len()).sum::<usize>() <= MOST_STEPS_AT_ONCE)?;
@@ -119,7 +148,8 @@ impl Emitter<'_> {
 
     fn step_offers(&mut self, rule: usize, steps: &[(i32, NodeId)]) -> Vec<StepOffer> {
         self.blame(Site::Move(rule as u32));
-        let base = |by: i32| Move::new(rule, ANY_MOVEMENT).0.wrapping_sub((i64::from(by) << Move::FROM_SHIFT) as u64);
+        let pattern = Move::new(rule, self.movement(rule));
+        let base = |by: i32| pattern.0.wrapping_sub((i64::from(by) << Move::FROM_SHIFT) as u64);
         steps
             .iter()
             .map(|(by, targets)| StepOffer {
@@ -137,14 +167,20 @@ impl Emitter<'_> {
                 let kind = self.value(kind);
                 self.offer_cells(offering, choice, kind, cells);
             }
-            Form::Steps(ref steps) => {
+            Form::Movements { steps: Some(ref steps), .. } => {
                 let offers = self.step_offers(offering.rule, steps).into();
                 self.push(Instruction::OfferSteps { offers });
             }
-            Form::ByOrigin { origins, targets } => {
+            Form::Sets(ref moves) => self.offer_sets(offering.rule, moves),
+            Form::Movements { origins, targets, steps: None } => {
                 let from = self.considered.from;
-                self.each(origins, from, None, &[targets], |emitter, _| {
-                    emitter.offer_cells(offering, ANY_MOVEMENT, emitter.bindings[&from], Some(targets))
+                self.each(Items { variable: from, over: Over::Cells, range: origins }, &[targets], |emitter, _| {
+                    emitter.offer_cells(
+                        offering,
+                        emitter.movement(offering.rule),
+                        emitter.bindings[&from],
+                        Some(targets),
+                    )
                 });
             }
             Form::Numbers { first, last, when } => {
@@ -167,30 +203,47 @@ impl Emitter<'_> {
     /// Offers the pattern `choice`, with `extra` added, at each of `cells` or just once.
     fn offer_cells(&mut self, offering: &Offering, choice: Choice, extra: Register, cells: Option<NodeId>) {
         let shift = if matches!(choice, Choice::Number(_)) { 0 } else { Move::FROM_SHIFT as u8 };
-        let (base, make) = (Move::new(offering.rule, choice).0, self.make_label(offering.rule));
+        let pattern = Move::new(offering.rule, choice);
         let offer = |emitter: &mut Self, cells: Option<NodeId>| {
-            let cells = match cells {
-                Some(cells) => emitter.value(cells),
-                None => emitter.cells(CellSet::of(Cell::new(0))),
-            };
-            let (zero, past) = (emitter.number(0), emitter.label());
-            let weight = offering.weight.map_or(zero, |weight| emitter.value(weight));
-            if offering.weight.is_some_and(|weight| emitter.lower.graph[weight].range.0 < 1) {
-                emitter.push(Instruction::IfLess { a: zero, b: weight, when: false, goto: past });
-            }
-            emitter.push(Instruction::Offer { cells, extra, shift, weight, make, base });
-            emitter.place(past);
+            emitter.offer_pattern(pattern, extra, shift, cells, offering.weight)
         };
         match (cells, offering.weight) {
             (Some(cells), Some(weight)) => {
                 let to = self.cell_in(self.considered.to);
-                self.each(cells, self.considered.to, None, &[weight], |emitter, _| offer(emitter, Some(to)));
+                self.each(
+                    Items { variable: self.considered.to, over: Over::Cells, range: cells },
+                    &[weight],
+                    |emitter, _| offer(emitter, Some(to)),
+                );
             }
             _ => offer(self, cells),
         }
     }
 
-    fn make_label(&self, rule: usize) -> Label {
+    /// Offers `pattern + (extra << shift)` plus each of `cells`, or just once, unless the weight is below 1.
+    pub(super) fn offer_pattern(
+        &mut self,
+        pattern: Move,
+        extra: Register,
+        shift: u8,
+        cells: Option<NodeId>,
+        weight: Option<NodeId>,
+    ) {
+        let cells = match cells {
+            Some(cells) => self.value(cells),
+            None => self.cells(CellSet::of(Cell::new(0))),
+        };
+        let (zero, past, make) = (self.number(0), self.label(), self.make_label(pattern.rule().unwrap_or_default()));
+        let may_vanish = weight.is_some_and(|weight| self.lower.graph[weight].range.0 < 1);
+        let weight = weight.map_or(zero, |weight| self.value(weight));
+        if may_vanish {
+            self.push(Instruction::IfLess { a: zero, b: weight, when: false, goto: past });
+        }
+        self.push(Instruction::Offer { cells, extra, shift, weight, make, base: pattern.0 });
+        self.place(past);
+    }
+
+    pub(super) fn make_label(&self, rule: usize) -> Label {
         self.making[rule * self.rules.seats + self.lower.view.me]
     }
 }

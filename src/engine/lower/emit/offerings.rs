@@ -1,14 +1,23 @@
 //! Works out in what form each rule's moves are best offered.
 
-use std::collections::{HashMap, HashSet};
+#![deny(clippy::wildcard_enum_match_arm)]
 
 use super::Emitter;
-use crate::engine::lower::graph::{EMPTY, NodeId, Sort};
+use super::set_moves::SetMoves;
+use crate::engine::lower::graph::{EMPTY, Kind, NodeId, Sort};
+use crate::engine::plan::Merge;
 use crate::model::bits::Cell;
-use crate::model::position::{Choice, Duplicates};
-use crate::model::typed::{Action, Priority, TermId};
+use crate::model::position::Choice;
+use crate::model::typed::{Action, Priority, TermId, Type};
 
-const FIRST_CELL: Cell = Cell::new(0);
+pub(super) const FIRST_CELL: Cell = Cell::new(0);
+
+/// The moves of one priority.
+pub(super) struct Tier {
+    pub(super) offerings: Vec<Offering>,
+    /// Set if two of them may hold the same move, which is to be listed once.
+    pub(super) merge: Option<Merge>,
+}
 
 /// Some of a rule's moves, which exist only if `guard` holds.
 pub(super) struct Offering {
@@ -23,10 +32,10 @@ pub(super) struct Offering {
 pub(super) enum Form {
     /// A move to each of `cells`, or just one move.
     Choices { choice: Choice, kind: NodeId, cells: Option<NodeId> },
-    /// The cells that pieces reach over each distance.
-    Steps(Vec<(i32, NodeId)>),
-    /// `targets` mentions the `from` being considered.
-    ByOrigin { origins: NodeId, targets: NodeId },
+    /// `targets` mentions the `from` being considered. `steps` are the same moves, as the cells reached over each distance.
+    Movements { origins: NodeId, targets: NodeId, steps: Option<Vec<(i32, NodeId)>> },
+    /// Moves that are found one by one.
+    Sets(SetMoves),
     /// `when` mentions the `chosen` being considered.
     Numbers { first: NodeId, last: NodeId, when: NodeId },
 }
@@ -34,125 +43,19 @@ pub(super) enum Form {
 /// A guard and the moves that it guards, if the engine can run them.
 type Guarded = Option<(NodeId, Form)>;
 
-/// Moves of different sorts are never written alike; `None` may be any of its sort.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Likeness {
-    Cell(Option<i64>),
-    Distance(Option<i32>),
-    Kind(Option<i64>),
-    Number,
-    Other(Choice),
-}
-
 impl Emitter<'_> {
-    /// The offerings of rules of one priority, and whether two may hold the same move.
-    pub(super) fn offerings(&mut self, rules: &[usize]) -> Option<(Vec<Offering>, bool)> {
-        self.written_apart(rules).then_some(())?;
-        let mut offerings = self.offerings_of(rules, true)?;
-        let has = |wanted: fn(&Form) -> bool| offerings.iter().any(|offering| wanted(&offering.form));
-        // Moves are merged only within one form.
-        if has(|form| matches!(form, Form::Steps(_))) && has(|form| matches!(form, Form::ByOrigin { .. })) {
-            offerings = self.offerings_of(rules, false)?;
-        }
-        let steps_are_apart = self.duplicates == Duplicates::Merge && self.separate_steps(&mut offerings);
-        let likenesses: Vec<Likeness> = offerings
-            .iter()
-            .filter(|offering| !(steps_are_apart && matches!(offering.form, Form::Steps(_))))
-            .flat_map(|offering| self.likenesses(&offering.form))
-            .collect();
-        let is_open = |likeness: &&Likeness| matches!(likeness, Likeness::Cell(None) | Likeness::Kind(None));
-        let of_sort = |one: &Likeness| {
-            likenesses.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(one)).count()
-        };
-        let may_overlap = likenesses.iter().collect::<HashSet<_>>().len() < likenesses.len()
-            || likenesses.iter().filter(is_open).any(|open| of_sort(open) > 1);
-        Some((offerings, may_overlap))
-    }
-
-    /// Takes out of each step the moves that an earlier one over that distance has, if their guards are alike.
-    fn separate_steps(&mut self, offerings: &mut [Offering]) -> bool {
-        let guards: HashSet<NodeId> = offerings
-            .iter()
-            .filter(|offering| matches!(offering.form, Form::Steps(_)))
-            .map(|offering| offering.guard)
-            .collect();
-        let mut earlier: HashMap<i32, NodeId> = HashMap::new();
-        for offering in offerings.iter_mut().filter(|_| guards.len() == 1) {
-            let Form::Steps(steps) = &mut offering.form else { continue };
-            for (by, targets) in steps {
-                let taken = earlier.entry(*by).or_insert(self.lower.graph.nothing());
-                (*targets, *taken) =
-                    (self.lower.graph.and_not(*targets, *taken), self.lower.graph.or(*targets, *taken));
-            }
-        }
-        guards.len() == 1
-    }
-
-    fn likenesses(&self, form: &Form) -> Vec<Likeness> {
-        let known = |kind: &NodeId| self.lower.graph.as_number(*kind);
-        vec![match form {
-            Form::Choices { choice: Choice::Place { .. }, kind, .. } if self.rules.writes_kinds => {
-                Likeness::Cell(known(kind))
-            }
-            Form::Choices { choice: Choice::Place { .. } | Choice::Cell(_), .. } => Likeness::Cell(Some(-1)),
-            Form::Choices { choice: Choice::Kind(_), kind, .. } => Likeness::Kind(known(kind)),
-            Form::Choices { choice, .. } => Likeness::Other(*choice),
-            Form::Steps(steps) => return steps.iter().map(|(by, _)| Likeness::Distance(Some(*by))).collect(),
-            Form::ByOrigin { .. } => Likeness::Distance(None),
-            Form::Numbers { .. } => Likeness::Number,
-        }]
-    }
-
-    /// False if moves of two sorts could be written alike, as a word `"pass"` and a pass are.
-    fn written_apart(&self, indexes: &[usize]) -> bool {
-        let rules = self.rules;
-        let mut sorts: HashSet<Choice> = HashSet::new();
-        for action in indexes.iter().map(|index| &rules.moves[*index].action) {
-            match action {
-                Action::Place { .. } if rules.writes_kinds => sorts.extend([Choice::Place { kind: 0, to: FIRST_CELL }]),
-                Action::Place { .. } | Action::ChooseCell(_) => sorts.extend([Choice::Cell(FIRST_CELL)]),
-                Action::Move { .. } => sorts.extend([Choice::Move { from: FIRST_CELL, to: FIRST_CELL }]),
-                Action::Take(_) => sorts.extend([Choice::Take(FIRST_CELL)]),
-                Action::PlaceSet { .. }
-                | Action::MoveSet { .. }
-                | Action::TakeSet(_)
-                | Action::ChooseSet(_)
-                | Action::ChoosePair { .. }
-                | Action::Sow { .. } => return false,
-                Action::Pass => sorts.extend([Choice::Pass]),
-                Action::ChooseNumber(_) => sorts.extend([Choice::Number(0)]),
-                Action::ChooseKind(_) => sorts.extend((0..rules.kinds.len()).map(Choice::Kind)),
-                Action::ChooseWord(words) => sorts.extend(words.iter().copied().map(Choice::Word)),
-            }
-        }
-        let has_numbers = sorts.contains(&Choice::Number(0));
-        let has_signs = sorts.iter().any(|sort| matches!(sort, Choice::Place { .. } | Choice::Move { .. }));
-        let choices = sorts.iter().filter(|_| sorts.len() > 1).flat_map(|sort| match sort {
-            Choice::Cell(_) => rules.board.all.iter().map(Choice::Cell).collect(),
-            Choice::Take(_) => rules.board.all.iter().map(Choice::Take).collect(),
-            Choice::Place { .. } | Choice::Move { .. } | Choice::Number(_) => Vec::new(),
-            one => vec![*one],
-        });
-        let mut seen = HashSet::new();
-        choices.map(|choice| choice.written(rules)).all(|written| {
-            let is_other_sort =
-                has_numbers && written.parse::<i64>().is_ok() || has_signs && written.contains(['-', '@']);
-            !is_other_sort && seen.insert(written)
-        })
-    }
-
-    fn offerings_of(&mut self, rules: &[usize], by_distance: bool) -> Option<Vec<Offering>> {
+    pub(super) fn offerings(&mut self, rules: &[usize]) -> Option<Vec<Offering>> {
         let mut offerings = Vec::new();
         for &rule in rules {
             (self.lower.view.from, self.lower.view.to) =
                 (self.cell_in(self.considered.from), self.cell_in(self.considered.to));
-            self.offer_rule(rule, by_distance && self.rules.moves[rule].priority != Priority::Chance, &mut offerings)?;
+            self.offer_rule(rule, &mut offerings)?;
         }
         offerings.retain(|offering| self.lower.graph.as_number(offering.guard) != Some(0));
         Some(offerings)
     }
 
-    fn offer_rule(&mut self, index: usize, by_distance: bool, offerings: &mut Vec<Offering>) -> Option<()> {
+    fn offer_rule(&mut self, index: usize, offerings: &mut Vec<Offering>) -> Option<()> {
         let rule = &self.rules.moves[index];
         let (always, zero) = (self.lower.graph.truth(true), self.lower.graph.number(0));
         let mut add = |emitter: &mut Self, chosen: NodeId, make: &dyn Fn(&mut Self, NodeId) -> Guarded| {
@@ -176,8 +79,12 @@ impl Emitter<'_> {
                     .into_iter()
                     .try_for_each(|kind| add(self, kind, &|emitter, when| emitter.placements(kind, *cells, when)))
             }
-            Action::Move { from, to } => {
-                add(self, zero, &|emitter, when| emitter.movements(*from, *to, when, by_distance))
+            Action::Move { from, to } | Action::ChoosePair { from, to }
+                if [from, to].iter().all(|side| self.rules.terms[**side].ty == Type::Cells) =>
+            {
+                let (lifts, is_chance) =
+                    (matches!(rule.action, Action::Move { .. }), rule.priority == Priority::Chance);
+                add(self, zero, &|emitter, when| emitter.movements([*from, *to], when, lifts, !is_chance))
             }
             Action::Take(cells) | Action::ChooseCell(cells) => add(self, zero, &|emitter, when| {
                 let takes = matches!(rule.action, Action::Take(_));
@@ -194,12 +101,22 @@ impl Emitter<'_> {
                     },
                 ))
             }),
-            Action::PlaceSet { .. }
+            Action::Move { .. }
+            | Action::PlaceSet { .. }
             | Action::MoveSet { .. }
             | Action::TakeSet(_)
             | Action::ChooseSet(_)
             | Action::ChoosePair { .. }
-            | Action::Sow { .. } => None,
+            | Action::Sow { .. } => {
+                let found = self.set_moves(rule)?.into_iter();
+                offerings.extend(found.map(|(guard, moves)| Offering {
+                    rule: index,
+                    guard,
+                    form: Form::Sets(moves),
+                    weight: None,
+                }));
+                Some(())
+            }
             Action::Pass => add(self, zero, &|_, when| Some((when, one(Choice::Pass, zero)))),
             Action::ChooseWord(words) => words
                 .iter()
@@ -219,23 +136,28 @@ impl Emitter<'_> {
         }
     }
 
-    fn placements(&mut self, kind: NodeId, cells: TermId, when: NodeId) -> Guarded {
-        let in_hand = self.lower.switch(kind, self.rules.kinds.len(), |lower, kind| {
+    /// Whether the player has a piece of this kind to place.
+    pub(super) fn has_in_hand(&mut self, kind: NodeId) -> NodeId {
+        self.lower.switch(kind, self.rules.kinds.len(), |lower, kind| {
             let (zero, left) = (lower.graph.number(0), lower.in_hand(lower.view.me, kind));
             let left = left.unwrap_or_else(|| lower.graph.number(1));
-            lower.graph.make(crate::engine::lower::graph::Kind::Less, &[zero, left])
-        });
+            lower.graph.make(Kind::Less, &[zero, left])
+        })
+    }
+
+    fn placements(&mut self, kind: NodeId, cells: TermId, when: NodeId) -> Guarded {
+        let in_hand = self.has_in_hand(kind);
         let cells = self.lower.node(cells)?;
         let cells = Some(self.lower.graph.filter(cells, self.considered.to, when));
         Some((in_hand, Form::Choices { choice: Choice::Place { kind: 0, to: FIRST_CELL }, kind, cells }))
     }
 
     /// Each part of `when` is asked as early as it can be: once, for each piece, or for each move.
-    fn movements(&mut self, from: TermId, to: TermId, when: NodeId, by_distance: bool) -> Guarded {
+    fn movements(&mut self, [from, to]: [TermId; 2], when: NodeId, lifts: bool, by_distance: bool) -> Guarded {
         let (mut origins, mut targets, origin) = (self.lower.node(from)?, self.lower.node(to)?, self.lower.view.from);
         let (graph, variables) = (&mut self.lower.graph, self.considered);
-        let filled = graph.holding(!EMPTY);
-        origins = graph.and(origins, filled);
+        let allowed = graph.holding(if lifts { !EMPTY } else { !0 });
+        origins = graph.and(origins, allowed);
         let is_safe = [origins, targets, when].iter().all(|node| !graph[*node].may_fault);
         let (early, late): (Vec<_>, Vec<_>) =
             graph.conjuncts(when).into_iter().partition(|part| is_safe && !graph.reads(*part, variables.to));
@@ -251,6 +173,6 @@ impl Emitter<'_> {
         let steps = (by_distance && is_safe && !is_one_piece)
             .then(|| graph.moves_by_distance(origins, variables.from, targets))
             .flatten();
-        Some((guard, steps.map_or(Form::ByOrigin { origins, targets }, Form::Steps)))
+        Some((guard, Form::Movements { origins, targets, steps }))
     }
 }

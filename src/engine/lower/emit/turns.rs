@@ -1,24 +1,26 @@
 //! Lays out each player's circle of code: offer, make, hand the turn on, try the endings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Emitter;
-use super::effects::continuations;
+use super::actions::Named;
 use super::endings::Shortcuts;
-use crate::engine::lower::graph::Sort;
+use crate::engine::lower::graph::{NodeId, Sort};
 use crate::engine::lower::translate::Viewpoint;
 use crate::engine::plan::{Change, Compute, Instruction, Label, Register};
 use crate::model::position::{Site, Status};
-use crate::model::typed::{Action, MAIN_STAGE, PlayerId, Trigger, Uses, Verdict};
+use crate::model::typed::{Action, Effect, MAIN_STAGE, Op, PlayerId, Trigger, Uses, Verdict};
 
 /// What all the blocks that follow a move share.
 struct AfterMove {
-    /// What the end rules mention.
+    /// What the end rules and the `must leave` rules mention.
     uses: Uses,
     /// Whether every move has a `to`, and leaves it as a set in its register.
     has_to_set: bool,
     /// Holds `last` as the end rules see it.
     last: Register,
+    /// `from`, `to` and `last` as they see them.
+    parts: [NodeId; 3],
     /// Holds the stage in which the player moves again, or -1.
     note: Register,
     shortcuts: Shortcuts,
@@ -29,22 +31,26 @@ impl Emitter<'_> {
         let (rules, seats) = (self.rules, self.rules.seats);
         self.offering = (0..rules.stages.len() * seats).map(|_| self.label()).collect();
         self.making = (0..(rules.moves.len() + 1) * seats).map(|_| self.label()).collect();
-        let mut uses = Uses::empty();
-        for ending in rules.endings.iter().filter(|ending| ending.trigger == Trigger::AfterMove) {
-            uses |= rules.terms[ending.condition].uses;
-            if let Verdict::Wins(term) | Verdict::Highest(term) | Verdict::Lowest(term) = ending.verdict {
-                uses |= rules.terms[term].uses;
-            }
-        }
-        let lands = |action: &Action| matches!(action, Action::Place { .. } | Action::Move { .. });
+        let endings = rules.endings.iter().filter(|ending| ending.trigger == Trigger::AfterMove);
+        let terms =
+            endings.flat_map(|ending| ending.terms()).chain(rules.leaves.iter().map(|leave| leave.demand.term()));
+        let uses = terms.map(|term| rules.terms[term].uses).collect();
+        let lands = |action: &Action| matches!(action, Action::Place { .. } | Action::Move { .. }) && !rules.piles;
         let has_to_set = !self.may_force_pass() && rules.moves.iter().all(|rule| lands(&rule.action));
-        let [last, note] = [self.lasting(Sort::Number), self.lasting(Sort::Number)];
+        let [last, note] =
+            [self.lasting(if rules.set_targets { Sort::Set } else { Sort::Number }), self.lasting(Sort::Number)];
+        self.lookahead.frame_len = self.memory.len();
         self.bindings.extend([
             (self.made.from, self.registers.from),
             (self.made.to, self.registers.to),
             (self.made.last, last),
         ]);
-        let after = AfterMove { uses, has_to_set, last, note, shortcuts: self.shortcuts()? };
+        let parts = if rules.set_targets {
+            [self.registers.from_set, self.registers.to_set, last].map(|set| self.bound_to(set, Sort::Set))
+        } else {
+            [self.made.from, self.made.to, self.made.last].map(|variable| self.cell_in(variable))
+        };
+        let after = AfterMove { uses, has_to_set, last, parts, note, shortcuts: self.shortcuts()? };
 
         let mut aside = Vec::new();
         for me in 0..seats {
@@ -60,13 +66,17 @@ impl Emitter<'_> {
         for (me, (stuck, turn_over, continued)) in aside.into_iter().enumerate() {
             for (stage, label) in continued {
                 self.begin_block(label);
-                if stage != MAIN_STAGE {
-                    let last = self.cell_in(self.made.to);
-                    self.offer(me, stage, last, turn_over)?;
+                if stage != MAIN_STAGE && self.looks_ahead() {
+                    self.hand_turn(me, Some(stage));
+                    self.look_further(me, stage, turn_over);
+                } else if stage != MAIN_STAGE {
+                    self.offer(me, stage, after.parts[1], turn_over)?;
                 }
                 self.end_move(me, Some(stage), &after)?;
             }
             self.begin_block(self.making[rules.moves.len() * seats + me]);
+            self.remember(after.uses);
+            self.view_move(&Action::Pass);
             self.keep_last(&after);
             self.complete_move(&Action::Pass, &after);
             self.push(Instruction::Jump { goto: turn_over });
@@ -78,7 +88,7 @@ impl Emitter<'_> {
                 self.offer_and_choose(me, stage, stuck)?;
             }
         }
-        Some(())
+        self.listings()
     }
 
     pub(super) fn may_force_pass(&self) -> bool {
@@ -87,7 +97,7 @@ impl Emitter<'_> {
 
     /// Unless some rule reads the status, the place in the code says what it is, and it is stored only at the end.
     fn keeps_status(&self) -> bool {
-        self.lower.has_drop_outs || self.rules.uses.intersects(Uses::REPEATED | Uses::LAST)
+        self.lower.has_drop_outs || self.looks_ahead() || self.rules.uses.intersects(Uses::REPEATED | Uses::LAST)
     }
 
     /// A register with the status when this player is to move.
@@ -115,14 +125,15 @@ impl Emitter<'_> {
                 self.labels[label as usize] = self.labels[first as usize];
                 continue;
             }
-            previous = rule.effects.is_empty().then_some((&rule.action, label));
+            previous = (rule.effects.is_empty() && !rules.piles).then_some((&rule.action, label));
             self.begin_block(label);
             self.blame(Site::Move(index as u32));
             self.lower.view.me = me;
+            let start = self.code.len();
+            self.remember(rule.terms().fold(after.uses, |uses, term| uses | rules.terms[term].uses));
             self.action(rule)?;
             self.keep_last(after);
-            let mut stages = Vec::new();
-            continuations(&rule.effects, &mut stages);
+            let stages: BTreeSet<usize> = rule.all_effects().filter_map(next_stage).collect();
             if !stages.is_empty() {
                 let none = self.number(-1);
                 self.push(Instruction::Copy { to: after.note, from: none });
@@ -134,13 +145,29 @@ impl Emitter<'_> {
                 self.push(Instruction::IfEqual { a: after.note, b, when: true, goto });
             }
             self.push(Instruction::Jump { goto: turn_over });
+            self.making_cost += u64::from(self.cost_since(start.min(self.code.len())));
         }
         Some(continued)
     }
 
+    /// Keeps what `before` may read of the position, if terms with these uses mention it.
+    fn remember(&mut self, uses: Uses) {
+        if uses.contains(Uses::BEFORE) {
+            let read: Uses =
+                self.rules.terms.iter().filter(|term| term.op == Op::Before).map(|term| term.uses).collect();
+            let only_pieces =
+                (Uses::BEFORE | Uses::ME | Uses::PIECES | Uses::FROM | Uses::TO | Uses::CHOSEN).contains(read);
+            let words =
+                if only_pieces { (1 + usize::from(self.piece_sets())) * self.layout.width } else { self.layout.len };
+            self.push(Change::Remember { words: words as u16 });
+        }
+    }
+
     fn keep_last(&mut self, after: &AfterMove) {
-        if after.uses.contains(Uses::LAST) {
-            self.push(Compute::Last { to: after.last });
+        match self.layout.last_at {
+            _ if !after.uses.contains(Uses::LAST) => {}
+            Some(at) => self.push(Instruction::CopySet { to: after.last, from: at as Register }),
+            None => self.push(Compute::Last { to: after.last }),
         }
     }
 
@@ -150,24 +177,41 @@ impl Emitter<'_> {
             let (moves, one) = (at as Register, self.number(1));
             self.push(Instruction::Add { to: moves, a: moves, b: one });
         }
-        let no_cell = self.no_cell();
-        if after.uses.contains(Uses::FROM) && !matches!(action, Action::Move { .. }) {
-            self.push(Instruction::Copy { to: self.registers.from, from: no_cell });
-        }
-        let has_to =
-            matches!(action, Action::Place { .. } | Action::Move { .. } | Action::Take(_) | Action::ChooseCell(_));
-        if !has_to && (after.uses.contains(Uses::TO) || self.rules.uses.contains(Uses::LAST)) {
-            self.push(Instruction::Copy { to: self.registers.to, from: no_cell });
+        let reads_to = after.uses.contains(Uses::TO) || self.rules.uses.contains(Uses::LAST);
+        let (registers, view, [from, to]) = (self.registers, self.lower.view, self.named_by(action));
+        for (is_read, named, node, cell, set) in [
+            (after.uses.contains(Uses::FROM), from, view.from, registers.from, registers.from_set),
+            (reads_to, to, view.to, registers.to, registers.to_set),
+        ] {
+            if is_read && self.rules.set_targets {
+                self.copy(set, node);
+            } else if is_read && named == Named::Nothing {
+                let no_cell = self.no_cell();
+                self.push(Instruction::Copy { to: cell, from: no_cell });
+            }
         }
     }
 
-    /// A register with the cell that is to be `last` in a stage, just after a move.
+    /// A register with the cell that the status is to have as `last` in a stage, just after a move.
     pub(super) fn last_for(&mut self, stage: usize) -> Register {
-        if self.rules.stages[stage].keeps_last { self.registers.to } else { self.no_cell() }
+        if self.rules.stages[stage].keeps_last && !self.rules.set_targets { self.registers.to } else { self.no_cell() }
     }
 
-    /// Hands the turn on, or back for a stage whose moves are on offer already, and tries the end rules.
-    fn end_move(&mut self, me: PlayerId, again: Option<usize>, after: &AfterMove) -> Option<()> {
+    /// Does the same for a game in which `last` is a set of the position.
+    pub(super) fn store_last_for(&mut self, stage: usize) {
+        if let Some(at) = self.layout.last_at {
+            let from = if self.rules.stages[stage].keeps_last {
+                self.registers.to_set
+            } else {
+                self.cells(Default::default())
+            };
+            self.push(Instruction::CopySet { to: at as Register, from });
+            self.forget(Sort::Set);
+        }
+    }
+
+    /// Hands the turn on, or back for a stage. Gives the stage, and the player unless that takes a look at who is out.
+    fn hand_turn(&mut self, me: PlayerId, again: Option<usize>) -> (usize, Option<PlayerId>) {
         let (player, stage) = again.map_or(((me + 1) % self.rules.seats, MAIN_STAGE), |stage| (me, stage));
         let (last, is_next_unknown) = (self.last_for(stage), again.is_none() && self.lower.has_drop_outs);
         if is_next_unknown {
@@ -175,17 +219,29 @@ impl Emitter<'_> {
         } else if self.keeps_status() {
             self.push(Change::Turn { player: player as u8, stage: stage as u32, last });
         }
+        self.store_last_for(stage);
         self.forget(Sort::Number);
         self.status = self.status_of(player, stage);
-        let [from, to, last] = [self.made.from, self.made.to, self.made.last].map(|variable| self.cell_in(variable));
+        (stage, (!is_next_unknown).then_some(player))
+    }
+
+    /// Hands the turn on, or back for a stage whose moves are on offer already, and tries the end rules.
+    fn end_move(&mut self, me: PlayerId, again: Option<usize>, after: &AfterMove) -> Option<()> {
+        let ((stage, player), [from, to, last]) = (self.hand_turn(me, again), after.parts);
         self.lower.view = Viewpoint { me, from, to, last, ..self.lower.view };
         if after.has_to_set {
             self.learn(to, self.registers.to_set);
         }
-        self.end_rules(&after.shortcuts, stage, |emitter| match stage {
-            _ if is_next_unknown => emitter.push(Instruction::Dispatch),
-            MAIN_STAGE => emitter.push(Instruction::Jump { goto: emitter.offering[player] }),
-            _ => emitter.choose(),
+        self.judge(stage)?;
+        self.end_rules(&after.shortcuts, stage, |emitter| match player {
+            None => emitter.push(Instruction::Dispatch),
+            Some(player) if stage == MAIN_STAGE => emitter.push(Instruction::Jump { goto: emitter.offering[player] }),
+            Some(_) => emitter.choose(),
         })
     }
+}
+
+/// The stage in which an effect has the player move again.
+fn next_stage(effect: &Effect) -> Option<usize> {
+    if let Effect::Continue(stage) = effect { Some(*stage) } else { (*effect == Effect::Again).then_some(MAIN_STAGE) }
 }

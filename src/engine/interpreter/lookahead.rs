@@ -1,0 +1,282 @@
+//! `must leave`: a depth-first search of the turn, with a transposition table, that tries each move by running its code.
+//!
+//! A playout needs only one legal move. It tries the moves in a random order, and stops at one that nothing could beat.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use foldhash::{HashMap, HashSet};
+
+use super::Engine;
+use super::offers::Typed;
+use super::run::Run;
+use crate::engine::plan::{Instruction, Label, Merge, Report};
+use crate::model::bits::Cpu;
+use crate::model::position::{Cause, Fault, Move, Site};
+use crate::model::rng::Rng;
+use crate::model::typed::{LONGEST_TURN, PlayerId, Priority};
+
+/// In the order of [`crate::engine::plan::LookaheadPlan::listing`].
+const CHANCE: usize = 0;
+const FORCED: usize = 1;
+const ORDINARY: usize = 2;
+
+/// The number of each `highest` rule from the top, or for a `lowest` rule its complement. Most games have one at most.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Ranks {
+    first: i64,
+    rest: Vec<i64>,
+}
+
+impl Ranks {
+    #[inline]
+    fn new(mut numbers: impl Iterator<Item = i64>) -> Self {
+        Self { first: numbers.next().unwrap_or(0), rest: numbers.collect() }
+    }
+}
+
+/// The best that a move can lead to; `None` if every way to finish the turn breaks a condition.
+type Prospect = Option<Ranks>;
+
+/// The search's stacks, kept so that they are allocated once.
+#[derive(Default)]
+pub(super) struct Lookahead {
+    player: PlayerId,
+    /// Ranks at which the search may stop, in a playout.
+    enough: Prospect,
+    /// The moves that the run has left, which name its present move.
+    left: usize,
+    /// The frame from which the search began, then the position before each later move of the turn.
+    positions: Vec<u64>,
+    /// The moves of each of those positions, and where they are made.
+    moves: Vec<(Move, Label)>,
+    /// For each position in the middle of the turn, its prospect and the most moves that the turn can still take.
+    known: HashMap<Box<[u64]>, (Prospect, usize)>,
+    /// The most moves in a turn that has been followed.
+    longest: usize,
+    /// Where play goes on if the latest trial is to stand as a move.
+    resume: Option<usize>,
+}
+
+impl<const W: usize, C: Cpu> Engine<W, C> {
+    /// Answers a [`Report::Wanted`] with the legal moves on offer or, in a playout, with one of them drawn or made.
+    #[inline(never)]
+    pub(super) fn look_ahead(&mut self, run: &mut Run) -> Result<(), Fault> {
+        let Instruction::Report(Report::Wanted { player, stage, chooses }) = self.plan.code[run.at - 1] else {
+            unreachable!("only a trial makes the other reports");
+        };
+        let (player, frame_len, earlier) = (player.into(), self.plan.lookahead.frame_len, self.state.history.len());
+        let search = &mut self.search;
+        (search.player, search.left, search.longest) = (player, run.limit, 0);
+        search.enough = (run.limit > 0).then(|| Ranks::new(self.plan.lookahead.ideals[player].iter().copied()));
+        if !search.known.is_empty() {
+            search.known.clear();
+        }
+        search.positions.clear();
+        search.positions.extend_from_slice(self.memory.words(frame_len));
+        if !self.state.is_loaded(run.limit) {
+            self.state.history.push(self.memory.words(self.state.position_len));
+        }
+        self.state.is_trying = true;
+        let drawn = self.find_legal(stage as usize, run.rng);
+        self.state.is_trying = false;
+        if let (Ok(Some(drawn)), Some(resume), true) = (drawn, self.search.resume, chooses) {
+            self.state.offers.clear();
+            run.trail.iter_mut().for_each(|trail| trail.push((player, drawn)));
+            (run.at, run.limit) = (resume, run.limit - 1);
+        } else {
+            self.state.history.truncate(earlier);
+            self.memory.write_position(&self.search.positions[..frame_len]);
+        }
+        drawn.map(drop)
+    }
+
+    /// Leaves the legal moves on offer. In a playout it leaves one, and gives it if its trial was the latest.
+    fn find_legal(&mut self, stage: usize, rng: &mut Rng) -> Result<Option<Move>, Fault> {
+        self.search.resume = None;
+        if self.list(stage, CHANCE)? {
+            return Ok(None);
+        }
+        for priority in [FORCED, ORDINARY] {
+            self.search.moves.clear();
+            if self.list(stage, priority)? {
+                let drawn = if self.search.enough.is_some() { self.draw(priority, rng)? } else { self.sift(priority)? };
+                if self.state.offers.count() > 0 {
+                    return Ok(drawn);
+                }
+                self.restore(0);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Leaves on offer the moves with the best prospect.
+    fn sift(&mut self, priority: usize) -> Result<Option<Move>, Fault> {
+        let mut offered = Vec::new();
+        if self.plan.lookahead.keeps_duplicates {
+            self.state.offers.list_with_labels(&mut offered);
+        }
+        self.take_offers(priority);
+        let (mut best, mut kept) = (None, 0);
+        for at in 0..self.search.moves.len() {
+            let prospect = self.prospect(self.search.moves[at], 0, 1)?;
+            if prospect > best {
+                (best, kept) = (prospect, 0);
+            } else if prospect < best || best.is_none() {
+                continue;
+            }
+            self.search.moves.swap(kept, at);
+            kept += 1;
+        }
+        self.search.moves.truncate(kept);
+        if !offered.is_empty() {
+            let typed = |made: Move| Typed::of(made, &self.state.rules, Merge::ByText);
+            let legal: HashSet<Typed> = self.search.moves.iter().map(|(made, _)| typed(*made)).collect();
+            offered.retain(|(made, _)| legal.contains(&typed(*made)));
+            self.search.moves = offered;
+        }
+        self.state.offers.replace(&self.search.moves);
+        Ok(None)
+    }
+
+    /// Leaves on offer one legal move, each as likely as any other, and gives it if its trial was the latest.
+    fn draw(&mut self, priority: usize, rng: &mut Rng) -> Result<Option<Move>, Fault> {
+        if !self.plan.lookahead.has_conditions && self.state.offers.count() == 1 {
+            return Ok(None);
+        }
+        // The first draw mostly stays, so the moves are listed only if it does not.
+        let mut first = None;
+        if self.plan.lookahead.ideals[self.search.player].is_empty() && !self.plan.lookahead.keeps_duplicates {
+            let drawn = apart!(self.cpu, self.state.offers.pick(self.cpu, rng));
+            std::mem::swap(&mut self.state.offers, &mut self.set_aside);
+            self.state.offers.clear();
+            if !self.is_ruled_out_already(drawn.0, priority) && self.prospect(drawn, 0, 1)?.is_some() {
+                self.state.offers.replace(&[drawn]);
+                return Ok(Some(drawn.0));
+            }
+            std::mem::swap(&mut self.state.offers, &mut self.set_aside);
+            first = Some(drawn);
+        }
+        self.take_offers(priority);
+        self.search.moves.retain(|offered| Some(*offered) != first);
+        let (mut best, mut chosen, mut is_latest) = (None, None, false);
+        while !self.search.moves.is_empty() && best < self.search.enough {
+            let drawn = self.search.moves.swap_remove(rng.below(self.search.moves.len()));
+            let prospect = self.prospect(drawn, 0, 1)?;
+            is_latest = prospect > best;
+            if is_latest {
+                (best, chosen) = (prospect, Some(drawn));
+            }
+        }
+        self.state.offers.replace(chosen.as_slice());
+        Ok(chosen.filter(|_| is_latest).map(|(drawn, _)| drawn))
+    }
+
+    /// The `must` moves are offered again among the ordinary ones, so that they hide those typed like them.
+    fn is_ruled_out_already(&self, offered: Move, priority: usize) -> bool {
+        priority == ORDINARY
+            && offered.rule().is_some_and(|rule| self.state.rules.moves[rule].priority == Priority::Must)
+    }
+
+    /// Moves the offers to the top of the stack of moves.
+    fn take_offers(&mut self, priority: usize) {
+        if self.plan.lookahead.keeps_duplicates {
+            self.state.offers.merge(&self.state.rules, Merge::ByText);
+        }
+        let start = self.search.moves.len();
+        self.state.offers.list_with_labels(&mut self.search.moves);
+        self.state.offers.clear();
+        let listed = &self.search.moves[start..];
+        let forced = listed.iter().take_while(|(offered, _)| self.is_ruled_out_already(*offered, priority)).count();
+        self.state.work += listed.len() as u64;
+        self.search.moves.drain(start..start + forced);
+    }
+
+    /// Offers the moves of one priority in the present position, and says whether there are any.
+    #[inline]
+    fn list(&mut self, stage: usize, priority: usize) -> Result<bool, Fault> {
+        let Some(code) = self.plan.lookahead.listing[stage * self.state.seats + self.search.player][priority] else {
+            return Ok(false);
+        };
+        self.state.offers.clear();
+        self.follow(code)?;
+        Ok(self.state.offers.count() > 0)
+    }
+
+    /// Runs code up to its next report, and says where that is.
+    #[inline(never)]
+    fn follow(&mut self, code: Label) -> Result<usize, Fault> {
+        let mut run = Run { at: code as usize, limit: self.search.left, rng: &mut Rng::UNUSED.clone(), trail: None };
+        self.execute(&mut run)?;
+        self.state.has_reported = false;
+        Ok(run.at - 1)
+    }
+
+    #[inline]
+    fn restore(&mut self, position: usize) {
+        self.memory.write_position(&self.search.positions[position..][..self.state.position_len]);
+    }
+
+    /// Tries the turn's `nth` move, in the position that starts at this word of the stack.
+    fn prospect(&mut self, (tried, making): (Move, Label), position: usize, nth: usize) -> Result<Prospect, Fault> {
+        let fault = |cause: Cause| Fault { cause, site: Site::Move(tried.rule().unwrap_or_default() as u32) };
+        if nth > LONGEST_TURN {
+            return Err(fault(Cause::TurnTooLong));
+        }
+        self.state.spend(self.plan.lookahead.trial_cost, self.search.left).map_err(fault)?;
+        self.search.longest = self.search.longest.max(nth);
+        self.restore(position);
+        self.memory.registers().set_move(self.plan.registers, tried);
+        let mut report = self.follow(making)?;
+        self.search.resume = Some(report + 1);
+        if let Instruction::Report(Report::Continues { stage, stuck, chance }) = self.plan.code[report] {
+            self.search.resume = None;
+            if self.list(stage as usize, CHANCE)? {
+                report = self.follow(chance)?;
+            } else if let Some((prospect, to_come)) = self.rest_of_turn(stage as usize, nth)? {
+                self.search.resume = None;
+                self.search.longest = self.search.longest.max(nth + to_come);
+                return if self.search.longest > LONGEST_TURN { Err(fault(Cause::TurnTooLong)) } else { Ok(prospect) };
+            } else {
+                report = self.follow(stuck)?;
+            }
+        }
+        let Instruction::Report(Report::Stays { numbers }) = &self.plan.code[report] else { return Ok(None) };
+        let memory = self.memory.registers();
+        let rank =
+            |&(register, highest): &(_, bool)| if highest { memory.number(register) } else { !memory.number(register) };
+        Ok(Some(Ranks::new(numbers.iter().map(rank))))
+    }
+
+    /// The best prospect from the present position, which follows the turn's `nth` move, and the most moves to come.
+    /// `None` if the stage has no move to offer.
+    fn rest_of_turn(&mut self, stage: usize, nth: usize) -> Result<Option<(Prospect, usize)>, Fault> {
+        let len = self.state.position_len;
+        if let Some(known) = self.search.known.get(self.memory.words(len)) {
+            return Ok(Some(known.clone()));
+        }
+        let (position, start) = (self.search.positions.len(), self.search.moves.len());
+        let (elsewhere, mut best) = (std::mem::replace(&mut self.search.longest, nth), None);
+        for priority in [FORCED, ORDINARY] {
+            if best.is_none() && self.list(stage, priority)? {
+                self.search.positions.truncate(position);
+                self.search.positions.extend_from_slice(self.memory.words(len));
+                self.take_offers(priority);
+                for at in start..self.search.moves.len() {
+                    best = best.max(self.prospect(self.search.moves[at], position, nth + 1)?);
+                    if best.is_some() && best == self.search.enough {
+                        break;
+                    }
+                }
+                self.search.moves.truncate(start);
+                self.restore(position);
+            }
+        }
+        let to_come = self.search.longest - nth;
+        self.search.longest = self.search.longest.max(elsewhere);
+        if to_come > 0 {
+            self.state.work += 4 * len as u64;
+            self.search.known.insert(self.search.positions.drain(position..).collect(), (best.clone(), to_come));
+        }
+        Ok((to_come > 0).then_some((best, to_come)))
+    }
+}
