@@ -17,3 +17,7 @@ pub use state::{Outcome, State};
 pub fn run_command_line() -> std::process::ExitCode {
     crate::front::cli::run()
 }
+
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub use crate::front::web::answer_the_page;
