@@ -12,6 +12,7 @@ mod files;
 mod harness;
 mod help;
 mod language;
+mod matches;
 mod player;
 mod repl;
 mod shells;
