@@ -1,6 +1,9 @@
 //! Tests of the REPL with piped input.
 
 mod files;
+mod positions;
+mod records;
+mod seats;
 #[cfg(unix)]
 mod terminal;
 
@@ -28,8 +31,53 @@ fn assert_in_order(text: &str, parts: &[&str]) {
 #[test]
 fn the_end_is_announced_with_its_rule() {
     let text = play("tic-tac-toe --human all", "a1\nb1\r\nA2\nb2\nc3\nb3\nc1\nhistory");
-    assert_in_order(&text, &["O plays b3", "O wins, by the rule `three: win when", "game is over", "3. c3 b3\n"]);
-    assert!(play("tic-tac-toe --ai all", "").contains("Draw, by the rule `full: draw when no empty`"));
+    assert_in_order(&text, &["O plays b3", "O wins: three in a row.", "game is over", "3. c3 b3\n"]);
+    assert!(play("tic-tac-toe --ai all", "").contains("Draw: the board is full."));
+}
+
+#[test]
+fn the_source_of_a_rule_is_shown_only_on_request() {
+    let sandbox = Sandbox::new();
+    let rules = "game \"T\"\nplayers X, O\nboard grid(3, 1)\nplace on empty when moves > 0 or to != b1\nwin when mine has line(2)\ndraw when stuck";
+    let text = talk(sandbox.write("t.tat", rules), "play t.tat --human all", "why\nb1\nwhy\na1 c1 b1\nwhy\nabout\n");
+    let parts = [
+        "No one rule",
+        "allowed only when",
+        "line 4\nplace on empty when",
+        "X wins: two in a row.",
+        "line 5\nwin when",
+        "You win when",
+    ];
+    assert_in_order(&text, &parts);
+    assert_eq!([text.matches("moves > 0").count(), text.matches("mine has").count()], [1, 1]);
+}
+
+#[test]
+fn a_large_board_is_analysed_by_its_best_few() {
+    let text = play("gomoku --human all --nodes 300", "analyse\n");
+    assert_in_order(&text, &["What the best 8 of 225 moves give"]);
+    assert!(text.matches('~').count() <= 9, "{text}");
+}
+
+#[test]
+fn the_magic_square_can_be_hidden() {
+    let text = play("magic-square --human all --no-picture", "picture\n");
+    let rows: Vec<String> = text.lines().map(|line| line.chars().filter(char::is_ascii_digit).collect()).collect();
+    assert_in_order(&rows.join("\n"), &["\n123456789\n", "\n276\n951\n438\n"]);
+}
+
+#[test]
+fn a_turn_of_each_traditional_game_fits_a_small_terminal() {
+    let games = "tic-tac-toe noughts-and-crosses misere magic-square jam two-part two-part-jumps three-d tit-tat-toe";
+    for game in games.split(' ').chain(["tit-tat-toe --set seats=4"]) {
+        let text = play(&format!("{game} --seed 1 --level easy --nodes 50"), &"position\ngo\n".repeat(12));
+        // Each turn stands between two lines that give a position, and the prompt takes one more.
+        let lines: Vec<&str> = text.lines().collect();
+        for turn in lines.split(|line| line.contains("turn ") && !line.ends_with('.')).skip(1) {
+            let rows: usize = turn.iter().map(|line| line.chars().count().div_ceil(80).max(1)).sum();
+            assert!(rows < 24, "{game}:\n{}", turn.join("\n"));
+        }
+    }
 }
 
 #[test]
@@ -108,11 +156,10 @@ fn enter_stabs_with_the_pencil_for_named_players() {
         &[
             "You play Ann and Bo; the computer plays Cy",
             "Press Enter",
-            "for Ann.",
-            "crown!",
+            "Ann: … crown!",
             "Bo to move",
-            "for Cy.",
-            "highest score",
+            "Cy: … crown!",
+            "totals",
         ],
     );
     assert!(!play("tit-tat-toe", "").contains("crown!"));
@@ -123,10 +170,7 @@ fn a_forced_pass_and_a_drop_out_and_a_stuck_player_are_told() {
     let sandbox = Sandbox::new();
     let rules = "game \"T\"\nplayers A, B, C\nboard grid(4, 1)\nplace on empty when me != B\nlose when to = a1\npass when stuck and some empty";
     let text = talk(sandbox.write("t.tat", rules), "play t.tat --human all", "a1\n\nb1 pass c1 pass d1\n");
-    assert_in_order(
-        &text,
-        &["A is out, by the rule `lose when to = a1`", "Enter to pass", "B plays pass", "error[stuck]"],
-    );
+    assert_in_order(&text, &["A is out: the cell played is a1.", "Enter to pass", "B plays pass", "error[stuck]"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod fmt;
 mod list;
 mod lsp;
 mod manual;
-mod matches;
+pub(super) mod matches;
 mod new;
 mod output;
 mod perft;

@@ -63,6 +63,8 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
             "For example: `level easy`, `level hard 5`, or `level O=medium` for one player.";
         "analyse" "" inspect::analyse, "judge the legal moves" "A result that is only an estimate is shown as one.";
         "review" "" inspect::review, "find the move that threw the game away" "";
+        "match" "[GAMES]" inspect::play_match, "let it play itself from here: is the game fair?"
+            "It plays 100 games unless told otherwise. Ctrl-C stops it with the games so far.";
     }
     "Writing rules" {
         "reload" "" files::reload, "read the rule file again and replay the game"

@@ -1,10 +1,14 @@
 //! The commands that show something and change nothing.
 
+use std::num::NonZeroU64;
+
 use super::view::{BOLD, DIM, View, styled};
 use super::{Complaint, Computer, Repl, Reply, files, shelf};
+use crate::front::cli;
 use crate::front::terminal::{self, println};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::text::Location;
+use crate::language::wording::abridged;
 use crate::model::bits::CellSet;
 use crate::model::typed::Value;
 use crate::play::notation;
@@ -166,6 +170,18 @@ pub(super) fn review(repl: &mut Repl, _: &str) -> Reply {
         lines.push(review.verdict(view));
         Ok(lines.join("\n"))
     })
+}
+
+pub(super) fn play_match(repl: &mut Repl, games: &str) -> Reply {
+    const USUAL_GAMES: u64 = 100;
+    let unreadable = || Complaint::new(format!("`{}` is not a number of games", abridged(games)), "type `match 50`");
+    let games =
+        if games.is_empty() { USUAL_GAMES } else { games.parse::<NonZeroU64>().map_err(|_| unreadable())?.get() };
+    let (table, budget) = (repl.table()?, repl.computer.budget_of(None));
+    table.require_unfinished()?;
+    let (session, level) = (&table.session, repl.computer.level);
+    println(cli::matches::at_prompt(session, games, level, &budget, repl.aside_seed(), session.can_still_swap())?);
+    Ok(())
 }
 
 pub(super) fn eval(repl: &mut Repl, expression: &str) -> Reply {

@@ -42,13 +42,18 @@ impl Session {
         self.is_opening() && self.to_move() == Some(SECOND_PLAYER)
     }
 
+    /// Whether the rule is in use, and its moment has not passed.
+    pub(crate) fn can_still_swap(&self) -> bool {
+        self.has_pie_rule() && self.is_opening()
+    }
+
     pub(crate) fn may_swap(&self) -> bool {
         self.has_pie_rule() && self.is_time_to_swap()
     }
 
     /// Whether the move to be made is one that the other player can still take over.
     pub(crate) fn may_be_swapped(&self) -> bool {
-        self.has_pie_rule() && self.is_opening() && self.to_move().is_some_and(|player| player != SECOND_PLAYER)
+        self.can_still_swap() && self.to_move().is_some_and(|player| player != SECOND_PLAYER)
     }
 
     pub(crate) fn swap(&mut self) {

@@ -32,11 +32,9 @@ pub(crate) fn sections(game: &Game, has_pie_rule: bool) -> Vec<Section> {
         let first_copies = stage.rules.iter().filter(|rule| rules.moves[**rule].first_copy == **rule);
         section(&heading, first_copies.map(|rule| move_rule(game, *rule)).collect());
     }
-    let leave = |index: usize| match in_words::called(&rules.leaves[index].origin) {
-        Some(called) => format!("a move is refused if need be: {called}"),
-        None => in_words::demand(game, index),
-    };
-    section("In every turn", (0..rules.leaves.len()).map(leave).collect());
+    let leave =
+        |index: usize| in_words::called(&rules.leaves[index].origin).unwrap_or_else(|| in_words::demand(game, index));
+    section("Why a move may be refused", (0..rules.leaves.len()).map(leave).collect());
     section("The end", (0..rules.endings.len()).map(|index| in_words::ending_rule(game, index)).collect());
     sections
 }
@@ -83,20 +81,28 @@ fn board(rules: &Rules) -> String {
     }
 }
 
+/// Where the author has said what a rule is, only what can be told briefly is added.
 fn move_rule(game: &Game, index: usize) -> String {
+    const LONGEST_ADDITION: usize = 100;
     let rule = &game.rules.moves[index];
-    let name = in_words::called(&rule.origin).map(|called| format!("{called}: ")).unwrap_or_default();
-    let manner = match rule.priority {
-        Priority::Chance => "by chance, you may have to",
-        Priority::Must => "if you can, you must",
-        Priority::Ordinary => "you may",
+    let called = in_words::called(&rule.origin);
+    let is_worth_it = |words: &String| {
+        let is_plain = words.len() <= LONGEST_ADDITION && (!words.contains('“') || words.starts_with("go on to"));
+        !words.is_empty() && (called.is_none() || is_plain)
     };
-    let mut text = format!("{name}{manner} {}", in_words::action(game, index));
-    if rule.when.is_some() {
-        text += &format!(", when {}", in_words::condition(game, index));
-    }
-    match in_words::effects(game, index).join("; ") {
-        effects if effects.is_empty() => text,
-        effects => format!("{text}. Then {effects}"),
-    }
+    let action = Some(in_words::action(game, index)).filter(is_worth_it).map(|action| match rule.priority {
+        Priority::Chance if action == "pass" => "by chance, you may make no move".to_owned(),
+        Priority::Chance => format!("by chance, you may {action}"),
+        Priority::Must => format!("if you can, you must {action}"),
+        Priority::Ordinary => format!("you may {action}"),
+    });
+    let action = action.map(|action| match in_words::condition(game, index) {
+        condition if is_worth_it(&condition) => format!("{action}, when {condition}"),
+        _ if rule.when.is_some() => format!("{action}, where the rules allow"),
+        _ => action,
+    });
+    let action = action.or_else(|| (rule.priority == Priority::Must).then(|| "it is compulsory".to_owned()));
+    let effects: Vec<String> = in_words::effects(game, index).into_iter().filter(is_worth_it).collect();
+    let text = called.iter().cloned().chain(action).collect::<Vec<_>>().join(": ");
+    if effects.is_empty() { text } else { format!("{text}. Then {}", effects.join("; ")) }
 }

@@ -8,7 +8,9 @@ use crate::language::syntax::tree::{Expr, ExprKind, Let, LetBody, Operator, Pref
 use crate::language::wording::listed;
 
 /// A `let` is spelt out if it takes no more characters than this, and otherwise goes by its name.
-const LONGEST_SPELT_OUT: usize = 80;
+const LONGEST_SPELT_OUT: usize = 120;
+/// What narrows down one cell, which is then in the set or not.
+const IF_IT_IS: &str = ", if it is ";
 /// How many `let`s are opened for one rule, and how much of each phrase is kept.
 const MOST_OPENED: usize = 200;
 const LONGEST_PHRASE: usize = 600;
@@ -56,6 +58,13 @@ impl Words {
     }
 
     fn narrowed(&self, by: &str) -> Self {
+        if self.one == self.all && self.one.starts_with("the cell") {
+            return Self::plain(format!(
+                "{}{}{by}",
+                self.one,
+                if self.one.contains(IF_IT_IS) { " and " } else { IF_IT_IS }
+            ));
+        }
         let (is, are) = if self.one.contains(" that is ") { ("and", "and") } else { ("that is", "that are") };
         Self::set(
             format!("{} {is} {by}", self.one),
@@ -214,6 +223,10 @@ impl<'a> Teller<'a> {
 
     fn prefixed(&self, prefix: Prefix, inner: Words) -> Words {
         let (some, none) = match inner.all.strip_prefix(&(self.my() + " ")) {
+            _ if inner.one.starts_with("the cell") && inner.one.contains(IF_IT_IS) => {
+                let not = if inner.one.contains(" and ") { " is not both " } else { " is not " };
+                (inner.one.replacen(IF_IT_IS, " is ", 1), inner.one.replacen(IF_IT_IS, not, 1))
+            }
             _ if inner.is == "empty" => ("there is an empty cell".to_owned(), "the board is full".to_owned()),
             Some(mine) => (format!("{} some {mine}", self.i_have()), format!("{} no {mine}", self.i_have())),
             None => {

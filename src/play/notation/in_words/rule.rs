@@ -12,6 +12,17 @@ fn either(mut items: Vec<String>) -> String {
     }
 }
 
+/// Words for cells, where it is the pieces on them that are meant.
+fn as_pieces(cells: &str) -> String {
+    let turns = [
+        ("cells passed", "the pieces passed"),
+        ("the cell played last", "the same piece"),
+        ("the cell played", "that piece"),
+    ];
+    let turned = turns.iter().find_map(|(cell, piece)| Some(format!("{piece}{}", cells.strip_prefix(cell)?)));
+    turned.unwrap_or_else(|| cells.to_owned())
+}
+
 impl Teller<'_> {
     /// A teller that knows the name that a rule's `for` gives.
     pub(super) fn within(&self, rule: &tree::MoveRule) -> Self {
@@ -36,7 +47,7 @@ impl Teller<'_> {
                 };
                 format!("put {piece} on {}", one(cells))
             }
-            Action::Move { from, to } => format!("move {} to {}", one(from), from_there(to)),
+            Action::Move { from, to } => format!("move {} to {}", as_pieces(&one(from)), from_there(to)),
             Action::Take(cells) => format!("take {}", one(cells)),
             Action::Pass => "pass".to_owned(),
             Action::Choose(Choices::Any) => "choose a kind of piece".to_owned(),
@@ -55,24 +66,40 @@ impl Teller<'_> {
     /// Those that players would notice, each as an instruction.
     pub(super) fn effects(&self, effects: &[Effect]) -> Vec<String> {
         let told = |effect: &Effect| {
-            let what = deep(|| self.effect(&effect.kind))?;
-            Some(match &effect.condition {
-                Some(condition) => format!("{what} if {}", self.tell(condition).one),
-                None => what,
-            })
+            let inner = match &effect.kind {
+                EffectKind::Call { name, arguments } if effect.condition.is_none() => {
+                    self.named_effects(name, arguments)
+                }
+                _ => None,
+            };
+            let condition = effect.condition.as_ref().map(|condition| format!(" if {}", self.tell(condition).one));
+            let whole = || self.effect(&effect.kind).map(|what| what + &condition.unwrap_or_default());
+            inner.unwrap_or_else(|| whole().into_iter().collect())
         };
-        effects.iter().filter_map(told).collect()
+        effects.iter().flat_map(told).collect()
+    }
+
+    fn named_effects(&self, name: &tree::Name, arguments: &[Expr]) -> Option<Vec<String>> {
+        let arguments: Vec<Words> = arguments.iter().map(|argument| self.tell(argument)).collect();
+        match self.open(&name.text, &arguments)? {
+            (tree::Let { body: LetBody::Effects(effects), .. }, Some(inner)) => Some(deep(|| inner.effects(effects))),
+            _ => None,
+        }
     }
 
     fn effect(&self, effect: &EffectKind) -> Option<String> {
         let all = |expr: &Expr| self.tell(expr).all;
+        let pieces = |cells: &Expr| as_pieces(&all(cells));
         let var = |var: &tree::Name, arguments: &[Expr]| {
             let kind = ExprKind::Call { name: var.clone(), arguments: arguments.to_vec() };
             self.tell(&Expr { kind, span: var.span }).one
         };
         Some(match effect {
-            EffectKind::Remove(cells) => format!("remove {}", all(cells).replace("cells passed", "the pieces passed")),
-            EffectKind::Change { cells, into } => format!("turn {} into {}", all(cells), all(into)),
+            EffectKind::Remove(cells) => format!("remove {}", pieces(cells)),
+            EffectKind::Change { cells, into } => {
+                let is_one = all(cells).starts_with("the cell");
+                format!("turn {} into {}", pieces(cells), if is_one { self.tell(into).is } else { all(into) })
+            }
             EffectKind::Put { count, what, cells } => {
                 let named = what.last().map_or(Words::set("a piece", "pieces", ""), |what| self.tell(what));
                 match count {
@@ -88,15 +115,10 @@ impl Teller<'_> {
             EffectKind::Again => "move again".to_owned(),
             EffectKind::Continue(stage) => format!("go on to “{}”", stage.text.replace('_', " ")),
             EffectKind::Say(_) => return None,
-            EffectKind::Call { name, arguments } => {
-                let arguments: Vec<Words> = arguments.iter().map(|argument| self.tell(argument)).collect();
-                match self.open(&name.text, &arguments) {
-                    Some((tree::Let { body: LetBody::Effects(effects), .. }, Some(inner))) => {
-                        Some(inner.effects(effects).join("; ")).filter(|told| !told.is_empty())?
-                    }
-                    _ => format!("do “{}”", name.text.replace('_', " ")),
-                }
-            }
+            EffectKind::Call { name, arguments } => match self.named_effects(name, arguments) {
+                Some(told) => Some(told.join(", and ")).filter(|told| !told.is_empty())?,
+                None => format!("do “{}”", name.text.replace('_', " ")),
+            },
         })
     }
 

@@ -41,7 +41,7 @@ fn moves_are_told_with_their_lets_spelt_out() {
     assert_eq!(action(&game, 0), "move one of your men to an empty cell reached by a jump over an enemy piece");
     assert_eq!(compulsion(&game, 0), format!("it is compulsory to {}", action(&game, 0)));
     assert_eq!(condition(&game, 0), "your hand is empty");
-    assert_eq!(effects(&game, 0), ["remove the pieces passed over; move again"]);
+    assert_eq!(effects(&game, 0), ["remove the pieces passed over", "move again"]);
     assert_eq!(leave(&game, 0), "your turn must end so that the number of your pieces is less than 5");
 }
 
