@@ -38,11 +38,12 @@ impl Changes {
             let runs = cells.iter().flat_map(|cell| layout.pile(position, cell));
             runs.filter(|(piece, _)| *piece == sort).map(|(_, count)| count).sum()
         };
+        let placed = if from.is_empty() && !is_take { to } else { CellSet::EMPTY };
         let mut left = emptied;
         while let Some(sort) = left.iter().next().and_then(|cell| layout.piece(before, cell)) {
             let cells: CellSet = those(left, &|cell| layout.piece(before, cell) == Some(sort));
-            let are_gone =
-                count(position, all, sort) + count(before, cells | replaced, sort) <= count(before, all, sort);
+            let kept = count(position, all - placed, sort);
+            let are_gone = kept + count(before, cells | replaced, sort) <= count(before, all, sort);
             *if are_gone { &mut changes.captured } else { &mut changes.vacated } |= cells;
             left = left - cells;
         }

@@ -68,7 +68,9 @@ pub(crate) fn svg(game: &Game, position: &Position, marks: &Marks) -> String {
     svg::document(&Scene::new(game, position, marks))
 }
 
-/// The board alone, for a page: no caption, title or background. What stands on a cell is in a `data-pile` group.
+/// The board alone, for a page: no caption, title or background.
+///
+/// Each cell has a group `<g data-pile="NAME" data-at="X Y">` with what stands on it.
 pub(crate) fn bare_svg(game: &Game, position: &Position, marks: &Marks) -> String {
     svg::bare(&Scene::new(game, position, marks))
 }

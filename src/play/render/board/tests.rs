@@ -4,10 +4,13 @@ use insta::assert_snapshot;
 
 use super::*;
 use crate::language::source::SHIPPED;
+use crate::language::text::Source;
 use crate::model::bits::Cell;
 use crate::model::drawing::COLOURS;
 use crate::model::rng::Rng;
 use crate::play::session::Session;
+use crate::testing::random_rules::{ALL_BOARDS, random_rules};
+use crate::testing::seeds;
 
 /// The position after some moves, marked as it would be in play.
 fn after(game: &Game, moves: &str) -> (Vec<u64>, Marks) {
@@ -84,7 +87,7 @@ fn shipped_games_in_play() {
         ("torus", "b1 a1 c2 a2 d3 a3 a4"),
         ("numerical", "5@b2 2@a1"),
         ("ultimate", "b1 d3 b9 f9 h9 e8 d6 c7 h1 f2 g6 c8 g4 b2 f6 g7 b3 d7 a3 a7 c3 h7"),
-        ("vanishing", "a1 a2 b1"),
+        ("vanishing", "a1 a2 b1 b2 c3 a3 c1"),
         ("sim", "ab de ac"),
         ("hex", "f6 g7 a11"),
         ("yavalath", "a5 e1 b5 g1 d5 i1 c5"),
@@ -143,7 +146,8 @@ fn any_board_can_be_drawn_at_any_width_and_as_svg() {
         let svg = svg(&game, &position, &marks);
         assert!(svg.contains("<title>&lt;Sample&gt; &amp; Co</title>"), "{lines}");
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{lines}");
-        assert_every_cell_has_a_shape(&game, &svg);
+        assert_names_every_cell(&game, &svg, "data-cell");
+        assert_names_every_cell(&game, &bare_svg(&game, &position, &marks), "data-pile");
     }
 }
 
@@ -180,10 +184,32 @@ fn a_game_of_dice_shows_its_vars_and_no_board() {
     assert_eq!(drawn(&Game::of_text(rules), "6"), "        A     B   C\nscore   1     0   0\n        out\npot = 6\n");
 }
 
-fn assert_every_cell_has_a_shape(game: &Game, svg: &str) {
-    let named: BTreeSet<&str> = svg.split("data-cell=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+fn assert_names_every_cell(game: &Game, svg: &str, attribute: &str) {
+    let values = svg.split(attribute).skip(1).filter_map(|rest| rest.split('"').nth(1));
     let board = &game.rules.board;
-    assert_eq!(named, board.all.iter().map(|cell| board.name(cell)).collect(), "{}", game.rules.title);
+    let cells: BTreeSet<&str> = board.all.iter().map(|cell| board.name(cell)).collect();
+    assert_eq!(values.collect::<BTreeSet<_>>(), cells, "{attribute} in {}", game.source().text);
+}
+
+#[test]
+fn any_position_of_any_game_is_drawn_whole() {
+    let mut drawn = 0;
+    for seed in seeds(60) {
+        let mut rng = Rng::new(seed);
+        let source = Source::new("random.tat", None, &random_rules(&mut rng, ALL_BOARDS));
+        let Ok(Ok(mut session)) = Game::compile(&source, &[]).map(Session::new) else { continue };
+        for _ in 0..rng.below(8) {
+            if session.outcome().is_some() || session.play(session.random_move(&mut rng)).is_err() {
+                break;
+            }
+        }
+        let (game, position, marks) = (session.game(), session.position(), Marks::of(&session));
+        if !text(game, position, &marks, Screen::PLAIN).is_empty() {
+            assert_names_every_cell(game, &svg(game, position, &marks), "data-cell");
+            drawn += 1;
+        }
+    }
+    assert!(drawn > 30, "{drawn}");
 }
 
 #[test]
@@ -192,7 +218,10 @@ fn every_cell_of_a_shipped_game_can_be_clicked() {
         let game = Game::shipped(name, &[]);
         for hides_picture in [false, true] {
             let (position, marks) = after(&game, "");
-            assert_every_cell_has_a_shape(&game, &svg(&game, &position, &Marks { hides_picture, ..marks }));
+            let svg = bare_svg(&game, &position, &Marks { hides_picture, ..marks });
+            ["data-cell", "data-pile"]
+                .into_iter()
+                .for_each(|attribute| assert_names_every_cell(&game, &svg, attribute));
         }
     }
 }

@@ -103,7 +103,7 @@ pub(super) fn grooved(sheet: &mut Sheet, scene: &Scene, grooves: Grooves) -> Vec
     }
     let is_wall = |point: &Point| at(board, point.x, point.y, 0).is_some_and(|cell| scene.piece(cell).is_some());
     for cell in board.all.iter() {
-        let Some(Point { x, y, .. }) = board.point(cell).filter(is_wall) else { continue };
+        let Some(Point { x, y, .. }) = board.point(cell) else { continue };
         // The wall that was just laid is thinner, so that its tint shows round it.
         let thickness = if scene.changes.to.contains(cell) { 0.13 } else { 0.22 };
         let way = match (grooves.is_narrow(x), grooves.is_narrow(y)) {
@@ -115,7 +115,11 @@ pub(super) fn grooved(sheet: &mut Sheet, scene: &Scene, grooves: Grooves) -> Vec
             (true, true) => Xy::default(),
         };
         let (centre, pen) = (place(x, y), Paint::pen(WALL, thickness));
-        sheet.pile(board.name(cell), |sheet| sheet.line(centre - way, centre + way, pen));
+        sheet.pile(board.name(cell), centre, |sheet| {
+            if scene.piece(cell).is_some() {
+                sheet.line(centre - way, centre + way, pen);
+            }
+        });
     }
     coordinates(sheet, board, &place, reach(0) + 0.45);
     squares

@@ -18,6 +18,7 @@ pub(super) fn draw(sheet: &mut Sheet, board: &Board, canvas: &Canvas) {
             if let Some(cell) = room[0].cell {
                 let outline = box_of(Xy(x as f64 * COLUMN, y as f64 * ROW), room.len());
                 sheet.cell(board.name(cell), &outline, Paint::default());
+                sheet.pile(board.name(cell), outline.middle(), |_| {});
             }
             x += room.len();
         }

@@ -36,13 +36,16 @@ const HIGHLIGHT: &str = "#a9d3f5";
 const COLUMNS: usize = 60;
 
 pub(super) fn document(scene: &Scene) -> String {
-    let mut sheet = board(scene);
+    let mut sheet = Sheet::default();
+    board(&mut sheet, scene);
     caption::draw(&mut sheet, scene, typed_picture(scene).is_some());
     sheet.document(&scene.game.rules.title)
 }
 
 pub(super) fn bare(scene: &Scene) -> String {
-    board(scene).inset()
+    let mut sheet = Sheet::for_a_page();
+    board(&mut sheet, scene);
+    sheet.inset()
 }
 
 pub(super) fn piece(scene: &Scene, piece: Piece) -> String {
@@ -57,9 +60,8 @@ fn typed_picture<'a>(scene: &Scene<'a>) -> Option<&'a str> {
     scene.picture().filter(|_| scene.drawing().is_none())
 }
 
-fn board(scene: &Scene) -> Sheet {
-    let (mut page, board) = (Sheet::default(), scene.board());
-    let sheet = &mut page;
+fn board(sheet: &mut Sheet, scene: &Scene) {
+    let board = scene.board();
     let sites = match (scene.drawing(), board.shape) {
         (Some(Drawing::Parts(parts)), _) => figures::draw(sheet, scene, parts),
         (Some(Drawing::Crossings), _) => grids::crossings(sheet, scene),
@@ -75,11 +77,10 @@ fn board(scene: &Scene) -> Sheet {
         (None, Shape::Loose) => points::loose(sheet, scene, board.all),
     };
     marks::under_the_pieces(sheet, scene, &sites);
-    for site in sites.iter().filter(|site| scene.piece(site.cell).is_some()) {
-        sheet.pile(board.name(site.cell), |sheet| piles::draw(sheet, scene, site));
+    for site in &sites {
+        sheet.pile(board.name(site.cell), site.centre, |sheet| piles::draw(sheet, scene, site));
     }
     marks::over_the_pieces(sheet, scene, &sites);
-    page
 }
 
 /// The colour in which a hue can be written on white.

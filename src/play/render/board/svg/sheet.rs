@@ -114,9 +114,14 @@ pub(super) struct Sheet {
     /// Each pattern that is used, by its id.
     patterns: BTreeMap<String, String>,
     bounds: Option<(Xy, Xy)>,
+    is_for_a_page: bool,
 }
 
 impl Sheet {
+    pub(super) fn for_a_page() -> Self {
+        Self { is_for_a_page: true, ..Self::default() }
+    }
+
     /// The top left and bottom right corners of all that is drawn.
     pub(super) fn bounds(&self) -> (Xy, Xy) {
         self.bounds.unwrap_or_default()
@@ -209,9 +214,12 @@ impl Sheet {
         self.text(at + Xy(side.0 * reach.0, side.1 * reach.1), text, size, colour, Anchor::Middle);
     }
 
-    /// Wraps all that stands on a cell, so that a page can move it as one.
-    pub(super) fn pile(&mut self, name: &str, draw: impl FnOnce(&mut Self)) {
-        let _ = writeln!(self.body, r#"<g data-pile="{}">"#, escaped(name));
+    /// Wraps all that stands on a cell, so that a page can move it as one, and tells where that is.
+    pub(super) fn pile(&mut self, name: &str, Xy(x, y): Xy, draw: impl FnOnce(&mut Self)) {
+        if !self.is_for_a_page {
+            return draw(self);
+        }
+        let _ = writeln!(self.body, r#"<g data-pile="{}" data-at="{} {}">"#, escaped(name), Pixels(x), Pixels(y));
         draw(self);
         self.body += "</g>\n";
     }
