@@ -53,6 +53,21 @@ fn the_source_of_a_rule_is_shown_only_on_request() {
 }
 
 #[test]
+fn a_child_is_understood() {
+    let text = play(
+        "two-part --human all",
+        "a 1\nO on b1\nplay c1\na,2\nc2 b3\nmove a1 to b2\nb1 a1\nhistory\noops\ni give up\nplay again\n",
+    );
+    assert_in_order(
+        &text,
+        &["as in `a1-b2`", "1. a1 b1\n2. c1 a2\n3. c2 b3\n4. a1-b2 b1-a1\n", "`undo`?", "`resign`?", "X to move"],
+    );
+    assert!(play("magic-square", "15\n").contains("`15` is not legal: no such cell"));
+    assert!(play("connect-four --human all", "d 1\nhistory\n").ends_with("\n1. d1\n"));
+    assert!(play("tit-tat-toe", "roll\n").ends_with("Press Enter to try your luck.\n"));
+}
+
+#[test]
 fn a_large_board_is_analysed_by_its_best_few() {
     let text = play("gomoku --human all --nodes 300", "analyse\n");
     assert_in_order(&text, &["What the best 8 of 225 moves give"]);

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use super::args::{self, Common, ForPlayer, PositionArgs, Swap, seconds};
-use super::{Exit, Failure, output};
+use super::{Exit, Failure};
 use crate::engine::game::Game;
 use crate::front::repl::{self, Computer, Table};
 use crate::model::resolve::Setting;
 use crate::model::typed::{Literal, Rules};
-use crate::play::render::report::safe;
 use crate::play::session::{Seating, overridden};
 use crate::search::player::Level;
 
@@ -86,15 +85,14 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     if nodes.is_some() && args.time.is_some() {
         return Err(Failure::usage("`--nodes` cannot be used with `--time`", "leave one of them out"));
     }
-    let is_left_alone = args.ai.is_empty() && args.human.is_empty() && !common.json;
-    if args.names.is_some() && is_left_alone && (1..named).any(|player| seating.is_computer[player]) {
-        let flag = format!("--people {}", seating.names.join(","));
-        output::println(safe(&format!("`--names` only names the players. To seat a person for each, use `{flag}`.\n")));
-    }
+    let is_left_alone = args.names.is_some() && args.ai.is_empty() && args.human.is_empty();
+    let remark = (is_left_alone && (1..named).any(|player| seating.is_computer[player])).then(|| {
+        format!("To seat a person for each, use `--people {}`, or type `human all`.", seating.names.join(","))
+    });
     let computer =
         Computer { level, time: args.time.unwrap_or(Computer::USUAL_TIME), nodes, threads: common.threads() };
     let mut table = Table::new(session, seating, &settings);
-    table.hides_picture = args.no_picture;
+    (table.hides_picture, table.remark) = (args.no_picture, remark);
     talk(Some(table), computer, common)
 }
 

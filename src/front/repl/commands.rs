@@ -136,32 +136,57 @@ pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
             Some(command) => command.call(repl, argument),
             None if line.starts_with('#') => Ok(()),
             None if forced.is_some() && word == "q" => quit(repl, ""),
-            None if forced.is_none() => Err(near_miss(word).unwrap_or_else(Complaint::no_game)),
+            None if forced.is_none() => Err(near_miss(line).unwrap_or_else(Complaint::no_game)),
             None => Err(near_miss(word).unwrap_or_else(|| unknown(word))),
         };
     };
     let starts_with_move = matches!(Reader::of_whole_moves(line).next(&table.session.situation()), Some(Ok(_)));
+    // Without the pie rule, `swap` may be the beginning of a move; and `play b2` names no game.
+    let may_be_move = command.is_some_and(|command| match command.name {
+        "swap" => !table.session.may_swap(),
+        "play" => paste::spoken_move(&table.session, line).is_some() && files::open(argument).is_err(),
+        _ => false,
+    });
+    let (is_resigned, is_by_chance) = (table.seating.resigned.is_some(), table.session.is_chance());
     match command {
-        Some(command) if !starts_with_move => return command.call(repl, argument),
+        Some(command) if !starts_with_move && !may_be_move => return command.call(repl, argument),
         None if !starts_with_move && line.starts_with('#') => return Ok(()),
         _ => {}
     }
     match (paste::try_line(&mut table.session, line), command) {
         (Ok(tried), _) if !tried.moves.is_empty() => paste::play(repl, tried),
         (_, Some(command)) => command.call(repl, argument),
+        (Err(_), None) if is_resigned => Err(near_miss(line).unwrap_or_else(Complaint::game_over)),
         (Err(mistake), None) if mistake.is_well_formed || mistake.span.start > 0 => Err(mistake.diagnostic.into()),
-        (Err(mistake), None) => Err(near_miss(word).unwrap_or_else(|| mistake.diagnostic.into())),
+        (Err(_), None) if is_by_chance && !word.contains(char::is_numeric) => {
+            Err(near_miss(line).unwrap_or_else(|| Complaint::new("chance is to move", "press Enter to try your luck")))
+        }
+        (Err(mistake), None) => Err(near_miss(line).unwrap_or_else(|| mistake.diagnostic.into())),
         (Ok(_), None) => Err(unknown(word)),
     }
 }
 
-/// For a word that is a slip for a command, or the name of a game.
-fn near_miss(word: &str) -> Option<Complaint> {
+/// For a line that starts with a slip for a command or with the name of a game, or has an everyday word for a command.
+fn near_miss(line: &str) -> Option<Complaint> {
+    const EVERYDAY: [(&str, &[&str]); 5] = [
+        ("undo", &["back", "oops", "takeback", "mistake"]),
+        ("resign", &["give", "surrender"]),
+        ("new", &["again", "restart", "start", "reset"]),
+        ("about", &["how", "instructions"]),
+        ("quit", &["bye", "stop", "leave"]),
+    ];
+    let (word, _) = split(line);
+    let says = |everyday: &&str| {
+        line.split_whitespace().any(|said| said.trim_end_matches(['?', '!']).eq_ignore_ascii_case(everyday))
+    };
     let meant = match SHIPPED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
         Some((game, _)) => format!("play {game}"),
         None if word.ends_with(".tat") => format!("play {}", abridged(word)),
         None if word.contains(char::is_numeric) => return None,
-        None => nearest(word, all().map(|command| command.name))?.to_owned(),
+        None => match EVERYDAY.iter().find(|(_, words)| words.iter().any(says)) {
+            Some((command, _)) => command.to_string(),
+            None => nearest(word, all().map(|command| command.name))?.to_owned(),
+        },
     };
     Some(Complaint::new(
         format!("`{}` is neither a move nor a command", abridged(word)),

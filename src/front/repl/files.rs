@@ -71,6 +71,9 @@ pub(super) fn play(repl: &mut Repl, typed: &str) -> Reply {
     let game = before_equals.and_then(|(before, _)| before.trim_end().rsplit_once(char::is_whitespace));
     let game = game.map_or(&*argument, |(game, _)| game.trim_end().trim_end_matches("--set").trim_end());
     let settings = read_settings(&argument[game.len()..])?;
+    if game.eq_ignore_ascii_case("again") && repl.table.is_some() && open(game).is_err() {
+        return new(repl, "");
+    }
     let source = open(game)?;
     repl.last_tried = Some(typed.to_owned());
     let (mut session, seating) = session::open(&source, &settings)?;

@@ -136,6 +136,7 @@ impl Repl {
             println(terminal::wrapped(&safe(&in_paragraphs(about))));
         }
         println(format!("\n{}", view.who_plays()));
+        table.remark.iter().for_each(|remark| println(terminal::wrapped(&safe(remark))));
         if self.table.is_none() && table.seating.has_person(rules) && table.session.is_chance() {
             println(format!("Type {} for the rules, or {}.", to_type("about"), to_type("help")));
         } else if self.table.is_none() && table.seating.has_person(rules) {

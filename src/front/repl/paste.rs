@@ -5,7 +5,7 @@ use crate::front::terminal::println;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::counted;
 use crate::model::position::Move;
-use crate::play::notation::Mistake;
+use crate::play::notation::{Mistake, Reader};
 use crate::play::record;
 use crate::play::session::Session;
 
@@ -28,12 +28,35 @@ pub(super) struct Tried {
 
 pub(super) fn try_line(session: &mut Session, line: &str) -> Result<Tried, Mistake> {
     let made = session.moves().len();
-    // Someone who has to pass and types one move does not mean to play it for the next player.
-    let is_plain = session.only_pass().is_some() && !line.contains(char::is_whitespace) && line != "--";
+    // Neither someone who has to pass and types a move, nor one who types `15` where cells run to 9, means two moves.
+    let is_one_word = !line.contains(char::is_whitespace) && line != "--";
+    let is_number = line.len() == 2 && line.parse::<u8>().is_ok() && session.rules().numbered.is_empty();
+    let is_plain = is_one_word && (session.only_pass().is_some() || is_number);
+    let spoken = spoken_move(session, line).filter(|_| session.trying(|session| session.play_text(line)).is_err());
+    if let Some(spoken) = spoken {
+        return Ok(Tried { moves: vec![spoken], swapped_after: session.swapped_after(), note: None });
+    }
     session.trying(|session| {
         let note = if is_plain { session.play_text(line).map(|()| None) } else { record::play(session, line) }?;
         Ok(Tried { moves: session.moves()[made..].to_vec(), swapped_after: session.swapped_after(), note })
     })
+}
+
+/// The one move that a line gives as it might be said aloud: `b 2`, `X on b2`, `move a1 to b2`.
+pub(super) fn spoken_move(session: &Session, line: &str) -> Option<Move> {
+    const FILLERS: [&str; 8] = ["play", "move", "put", "place", "from", "to", "on", "at"];
+    let mover = &session.rules().players[session.to_move()?].name;
+    let is_said = |word: &&str| !word.is_empty() && !FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word));
+    let words: Vec<&str> = line.split([' ', ',']).filter(is_said).collect();
+    let read = |words: &[&str]| {
+        let joins_numbers =
+            words.windows(2).any(|pair| pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric));
+        let closed_up = words.join(if joins_numbers { "-" } else { "" });
+        let mut reader = Reader::of_whole_moves(&closed_up);
+        let found = reader.next(&session.situation())?.ok()?;
+        reader.next(&session.situation()).is_none().then_some(found)
+    };
+    read(&words).or_else(|| read(words.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(mover))?.1))
 }
 
 pub(super) fn play(repl: &mut Repl, tried: Tried) -> Reply {

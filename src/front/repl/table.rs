@@ -21,6 +21,8 @@ pub(crate) struct Table {
     /// The games that `setup` and the like have replaced, for `undo`.
     pub(super) earlier: Vec<Session>,
     pub(crate) hides_picture: bool,
+    /// What to say, when the game is introduced, about who plays.
+    pub(crate) remark: Option<String>,
 }
 
 impl Table {
@@ -35,6 +37,7 @@ impl Table {
             settings,
             earlier: Vec::new(),
             hides_picture: false,
+            remark: None,
         }
     }
 

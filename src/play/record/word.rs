@@ -153,7 +153,8 @@ impl<'a> Search<'a> {
         let joiners = if self.is_mid_turn() { &JOINERS[..] } else { &JOINERS[..1] };
         let starts = self.after_any(&[at], joiners);
         // In `a1-b2`, a1 is no move of its own.
-        let is_cut_short = landing.is_none() && starts.len() == 1 && self.after_any(&[at], &["-", "--"]).len() == 1;
+        let starts_move = self.word[at..].starts_with(char::is_alphanumeric) || self.word[at..].starts_with("--");
+        let is_cut_short = landing.is_none() && starts.len() == 1 && !starts_move && self.session.only_pass().is_none();
         if !is_cut_short && (at, self.made().len()) > (self.furthest.0, self.furthest.1.len()) {
             let is_chain = legal.iter().any(|(_, form)| form.is_step()) && self.after_any(&[at], &LINKS).len() > 1;
             let next = landing.filter(|_| is_chain).map(|landing| landing.start);

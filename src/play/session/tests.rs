@@ -1,9 +1,17 @@
 //! Tests of a game in progress.
 
-use super::Session;
+use super::{Seating, Session};
 use crate::engine::game::Game;
 use crate::language::diagnostic::Code;
+use crate::language::text::Source;
 use crate::model::position::Outcome;
+use crate::model::rng::Rng;
+use crate::play::notation::fuzz::mangled;
+use crate::play::notation::unmistakable;
+use crate::play::record;
+use crate::play::telling::{Narrator, about};
+use crate::testing::random_rules::{ALL_BOARDS, random_rules};
+use crate::testing::seeds;
 
 fn after(game: Game, moves: &str) -> Session {
     let mut session = Session::new(game).unwrap();
@@ -77,4 +85,44 @@ fn drop_outs_come_with_their_rules() {
 fn a_round_holds_every_move_of_each_turn() {
     let session = after(small("X, O", "place on empty then again if to in row(1)"), "a1 a2 b1 b2 c2");
     assert_eq!(session.numbered_moves(session.rules()), ["1. a1 a2 b1 b2", "2. c2"]);
+}
+
+#[test]
+fn in_any_game_moves_and_positions_are_read_back_and_can_be_told() {
+    for seed in seeds(120) {
+        let mut rng = Rng::new(seed);
+        let text = random_rules(&mut rng, &ALL_BOARDS[..ALL_BOARDS.len() / 2]);
+        let game = Game::compile(&Source::new("random.tat", None, &text), &[]).ok();
+        let Some((game, mut session)) = game.and_then(|game| Some((game.clone(), Session::new(game).ok()?))) else {
+            continue;
+        };
+        assert!(
+            about::sections(&game, false).iter().flat_map(|section| &section.paragraphs).all(|line| line.len() > 1)
+        );
+        while session.moves().len() < 8 && session.outcome().is_none() {
+            let chosen = session.random_move(&mut rng);
+            let written = unmistakable(&game.rules, chosen);
+            let refusal = session.trying(|session| record::play(session, &mangled(&written, &mut rng))).err();
+            assert!(refusal.is_none_or(|mistake| mistake.diagnostic.message.len() < 1000), "seed {seed}");
+            match record::play(&mut session, &written) {
+                Ok(_) => assert_eq!(session.moves().last(), Some(&chosen), "seed {seed}: {written}\n{text}"),
+                Err(mistake) if mistake.diagnostic.code == Code::IllegalMove => {
+                    panic!("seed {seed}: {mistake:?}\n{text}")
+                }
+                Err(_) => break,
+            }
+            let narrator = Narrator { session: &session, seating: &Seating::default(), has_styles: false };
+            assert!(narrator.latest_move().is_some() && narrator.standing().ends_with('.'), "seed {seed}");
+            let position = session.position_text();
+            let given = Session::at(&game, &position)
+                .unwrap_or_else(|error| panic!("seed {seed}: {position}: {}\n{text}", error.message));
+            assert_eq!(given.position(), session.position(), "seed {seed}: {position}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_session_can_be_shared_between_threads() {
+    let session = after(Game::shipped("tic-tac-toe", &[]), "b2");
+    assert_eq!(std::thread::scope(|scope| scope.spawn(|| session.legal().len()).join().unwrap()), 8);
 }

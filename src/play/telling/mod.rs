@@ -23,7 +23,8 @@ pub(crate) fn in_paragraphs(text: &str) -> String {
     const SHORTEST_FULL_LINE: usize = 70;
     let (mut joined, mut is_full) = (String::new(), false);
     for line in text.lines() {
-        joined.push(if is_full && line.starts_with(char::is_alphabetic) { ' ' } else { '\n' });
+        let is_prose = line.starts_with(char::is_alphabetic) || line.starts_with(['`', '(']) || line.starts_with("--");
+        joined.push(if is_full && is_prose { ' ' } else { '\n' });
         joined += line;
         is_full = line.chars().count() >= SHORTEST_FULL_LINE && !line.starts_with(' ');
     }

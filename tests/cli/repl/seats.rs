@@ -8,7 +8,7 @@ fn people_are_named_and_seated_and_names_points_to_that() {
     assert!(play("tit-tat-toe --people Ann,Bo,Cy", "").contains("You play Ann, Bo and Cy."));
     assert_in_order(
         &play("tit-tat-toe --names Ann,Bo,Cy", ""),
-        &["`--people Ann,Bo,Cy`", "the computer plays Bo and Cy"],
+        &["the computer plays Bo and Cy", "`--people Ann,Bo,Cy`"],
     );
     assert_in_order(&play("tic-tac-toe", "names Ann and Bo\nboard\n"), &["`human all`", "Ann to move"]);
     assert_eq!(run(&["play", "tic-tac-toe", "--people", "Ann,Bo,Cy"]).code, 2);
