@@ -187,7 +187,7 @@ fn the_members_of_a_set_are_typed_in_any_order_and_listed_in_the_boards() {
         ("a1+a1", "names a cell twice"),
         ("a1+d1", "no such cell as d1"),
         ("a1+b1 b1+c1", "b1 is taken"),
-        ("a1+b1 c1+c2 a1+b1-a2", "as many pieces as it lifts"),
+        ("a1+b1 c1+c2 a1+b1-c1", "as many pieces as it lifts"),
         ("a1+b1 xb1+c1", "no piece on c1"),
     ];
     assert_refused(&game, &cases);

@@ -61,14 +61,14 @@ impl MainLine {
     pub(super) fn read(typed: &str, rules: &Rules) -> Result<Self, Mistake> {
         let mut folded = Folded::new(typed);
         let mut parts = Scanner::new(&folded.text, rules).parts();
-        if !has_move_outside(&folded.text, &parts) {
+        let has_tags = parts.iter().any(|part| part.sort == Sort::Tag);
+        if !has_tags && !has_move_outside(&folded.text, &parts) {
             // Round brackets with nothing outside them are those of a list.
             for list in parts.iter().filter(|part| part.sort == Sort::Brackets && part.is_closed) {
                 blank_ends(&mut folded, &list.range);
             }
             parts = Scanner::new(&folded.text, rules).parts();
         }
-        let has_tags = parts.iter().any(|part| part.sort == Sort::Tag);
         if !has_tags && !has_move_outside(&folded.text, &parts) {
             parts.retain(|part| part.sort != Sort::Braces);
         }

@@ -75,7 +75,7 @@ fn a_comment_is_never_played() {
         "[b2 \"a1\"]",
     ];
     assert_read(&shipped("tic-tac-toe"), &texts, "b2 a1");
-    assert_read(&shipped("tic-tac-toe"), &["[Event \"None\"] {b2} *"], "");
+    assert_read(&shipped("tic-tac-toe"), &["[Event \"None\"] {b2} (1. c3) *"], "");
 }
 
 #[test]

@@ -57,5 +57,8 @@ fn every_built_in_has_words() {
 fn lets_that_double_at_each_step_are_told_briefly() {
     let lets: String = (1..16).map(|n| format!("let s{n}(c) = s{0}(c) | s{0}(step(c))\n", n - 1)).collect();
     let game = small(&format!("let s0(c) = c\n{lets}place on s15(mine)\nlose when stuck"));
-    assert_eq!(action(&game, 0), "put a man on one of “s15” for your pieces");
+    assert_eq!(
+        action(&game, 0),
+        "put a man on one of “s14” for your pieces or one of “s14” for cells next to one of your pieces"
+    );
 }
