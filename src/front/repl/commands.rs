@@ -3,7 +3,7 @@
 use super::{Complaint, Repl, Reply, files, help, inspect, paste, seats, setup, turns};
 use crate::language::source::SHIPPED;
 use crate::language::wording::{abridged, nearest};
-use crate::play::notation::Reader;
+use crate::play::notation::MoveReader;
 
 pub(super) struct Command {
     pub(super) name: &'static str,
@@ -140,7 +140,7 @@ pub(super) fn obey(repl: &mut Repl, line: &str) -> Reply {
             None => Err(near_miss(word).unwrap_or_else(|| unknown(word))),
         };
     };
-    let starts_with_move = matches!(Reader::of_whole_moves(line).next(&table.session.situation()), Some(Ok(_)));
+    let starts_with_move = matches!(MoveReader::of_whole_moves(line).next(&table.session.situation()), Some(Ok(_)));
     // Without the pie rule, `swap` may be the beginning of a move; and `play b2` names no game.
     let may_be_move = command.is_some_and(|command| match command.name {
         "swap" => !table.session.may_swap(),

@@ -98,7 +98,7 @@ pub(super) fn save(repl: &mut Repl, file: &str) -> Reply {
     let mut seating = table.seating.clone();
     seating.levels = seating.levels.map(|level| level.or(Some(repl.computer.level)));
     saved::save(&table.session, &seating, &path)?;
-    println(safe(&format!("Saved {} in {}.", moves(table.session.moves().len()), path.display())));
+    println(safe(&format!("Saved {} in {}.", counted(table.session.moves().len(), "move"), path.display())));
     Ok(())
 }
 
@@ -118,12 +118,8 @@ pub(super) fn load(repl: &mut Repl, file: &str) -> Reply {
         // A board that needs every letter keeps them.
         let _ = session.skip_i();
     }
-    println(safe(&format!("Loaded {} from {}.", moves(session.moves().len()), source.name)));
+    println(safe(&format!("Loaded {} from {}.", counted(session.moves().len(), "move"), source.name)));
     repl.sit_down(Table::new(session, seating, &[]))
-}
-
-fn moves(count: usize) -> String {
-    counted(count, "move")
 }
 
 /// The rule file as it is now.
@@ -151,9 +147,9 @@ pub(super) fn reload(repl: &mut Repl, _: &str) -> Reply {
     let (name, replayed, all) = (&session.game().source().name, session.moves().len(), table.session.moves().len());
     println(safe(&match (all, &failure) {
         (0, _) => format!("Reloaded {name}."),
-        (_, None) => format!("Reloaded {name} and replayed {}.", moves(all)),
+        (_, None) => format!("Reloaded {name} and replayed {}.", counted(all, "move")),
         (_, Some(_)) => {
-            format!("Reloaded {name} and replayed {replayed} of {}. Move {} fails:", moves(all), replayed + 1)
+            format!("Reloaded {name} and replayed {replayed} of {}. Move {} fails:", counted(all, "move"), replayed + 1)
         }
     }));
     failure.map(Complaint::from).inspect(Complaint::print);

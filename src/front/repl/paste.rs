@@ -5,7 +5,7 @@ use crate::front::terminal::println;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::counted;
 use crate::model::position::Move;
-use crate::play::notation::{Mistake, Reader};
+use crate::play::notation::{Mistake, MoveReader};
 use crate::play::record;
 use crate::play::session::Session;
 
@@ -20,13 +20,13 @@ pub(super) struct Gathered {
 }
 
 /// What a line would do, all of it being legal.
-pub(super) struct Tried {
+pub(super) struct TriedLine {
     pub(super) moves: Vec<Move>,
     swapped_after: Option<usize>,
     note: Option<String>,
 }
 
-pub(super) fn try_line(session: &mut Session, line: &str) -> Result<Tried, Mistake> {
+pub(super) fn try_line(session: &mut Session, line: &str) -> Result<TriedLine, Mistake> {
     let made = session.moves().len();
     // Neither someone who has to pass and types a move, nor one who types `15` where cells run to 9, means two moves.
     let is_one_word = !line.contains(char::is_whitespace) && line != "--";
@@ -34,11 +34,11 @@ pub(super) fn try_line(session: &mut Session, line: &str) -> Result<Tried, Mista
     let is_plain = is_one_word && (session.only_pass().is_some() || is_number);
     let spoken = spoken_move(session, line).filter(|_| session.trying(|session| session.play_text(line)).is_err());
     if let Some(spoken) = spoken {
-        return Ok(Tried { moves: vec![spoken], swapped_after: session.swapped_after(), note: None });
+        return Ok(TriedLine { moves: vec![spoken], swapped_after: session.swapped_after(), note: None });
     }
     session.trying(|session| {
         let note = if is_plain { session.play_text(line).map(|()| None) } else { record::play(session, line) }?;
-        Ok(Tried { moves: session.moves()[made..].to_vec(), swapped_after: session.swapped_after(), note })
+        Ok(TriedLine { moves: session.moves()[made..].to_vec(), swapped_after: session.swapped_after(), note })
     })
 }
 
@@ -52,14 +52,14 @@ pub(super) fn spoken_move(session: &Session, line: &str) -> Option<Move> {
         let joins_numbers =
             words.windows(2).any(|pair| pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric));
         let closed_up = words.join(if joins_numbers { "-" } else { "" });
-        let mut reader = Reader::of_whole_moves(&closed_up);
+        let mut reader = MoveReader::of_whole_moves(&closed_up);
         let found = reader.next(&session.situation())?.ok()?;
         reader.next(&session.situation()).is_none().then_some(found)
     };
     read(&words).or_else(|| read(words.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(mover))?.1))
 }
 
-pub(super) fn play(repl: &mut Repl, tried: Tried) -> Reply {
+pub(super) fn play(repl: &mut Repl, tried: TriedLine) -> Reply {
     let table = repl.table_mut()?;
     table.require_unfinished()?;
     let untold = if tried.moves.len() > MOST_TOLD { tried.moves.len() - 1 } else { 0 };

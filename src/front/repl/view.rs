@@ -77,7 +77,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn legal_moves_in_brief(&self) -> String {
-        let list = notation::listed(self.session.rules(), self.session.legal());
+        let list = notation::in_brief(self.session.rules(), self.session.legal());
         terminal::wrapped(&format!("Legal moves: {}", safe(&list)))
     }
 
@@ -88,7 +88,7 @@ impl<'a> View<'a> {
         match wordy.len() {
             0 => None,
             all if all == legal.len() => Some(self.legal_moves_in_brief()),
-            _ => Some(terminal::wrapped(&format!("You may also type: {}", safe(&notation::listed(rules, &wordy))))),
+            _ => Some(terminal::wrapped(&format!("You may also type: {}", safe(&notation::in_brief(rules, &wordy))))),
         }
     }
 }

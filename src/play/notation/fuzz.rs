@@ -2,7 +2,7 @@
 
 use crate::testing::seeds;
 
-use super::{Reader, unmistakable};
+use super::{MoveReader, unmistakable};
 use crate::engine::game::Game;
 use crate::language::source::{self, SHIPPED};
 use crate::model::rng::Rng;
@@ -49,6 +49,11 @@ must leave count(mine) < 6
 draw when stuck
 draw when moves > 20
 "#;
+
+/// A game of X and O with these statements.
+pub(crate) fn small(rules: &str) -> Game {
+    Game::of_text(&format!("game \"Small\"\nplayers X, O\n{rules}\ndraw when stuck"))
+}
 
 /// The shipped games and the awkward ones.
 pub(crate) fn games() -> Vec<Game> {
@@ -106,7 +111,7 @@ fn the_reader_survives_any_text_and_reads_back_what_is_written() {
                 &written[session.moves().len()..].iter().take(3).cloned().collect::<Vec<_>>().join(" "),
                 &mut rng,
             );
-            let mut reader = if rng.below(4) == 0 { Reader::of_whole_moves(&text) } else { Reader::new(&text) };
+            let mut reader = if rng.below(4) == 0 { MoveReader::of_whole_moves(&text) } else { MoveReader::new(&text) };
             for read_so_far in 0.. {
                 assert!(read_so_far <= text.len(), "seed {seed}: no end to {text:?}");
                 match reader.next(&session.situation()) {

@@ -4,7 +4,7 @@ use super::form::Form;
 use super::obstacle::{self, Obstacle};
 use super::spelling::{CellNames, Spelling, Spellings};
 use super::words::{Folded, fold, splits_number};
-use super::{Mistake, Situation, listed};
+use super::{Mistake, Situation, in_brief};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::wording::{abridged, nearest};
 use crate::model::bits::{Cell, CellSet};
@@ -92,7 +92,7 @@ impl Refusal<'_> {
         match (Status::of(self.situation.position).outcome(), begun) {
             (Some(outcome), _) => game_over(self.rules, outcome).into(),
             (_, [only]) => format!("it is only the beginning of `{}`", abridged(&only.written(self.rules))).into(),
-            (_, [_, ..]) => format!("it is ambiguous, as it begins {}", listed(self.rules, begun)).into(),
+            (_, [_, ..]) => format!("it is ambiguous, as it begins {}", in_brief(self.rules, begun)).into(),
             _ if !meanings.is_empty() => obstacle::find(self.situation, meanings),
             _ => self.closed_column(word).unwrap_or_else(|| self.misspelling(word)).into(),
         }
@@ -121,14 +121,14 @@ impl Refusal<'_> {
     fn help(&self, near: &[Move]) -> Option<String> {
         let legal = match self.situation.legal {
             [] => return None,
-            [only] => format!("the only legal move is {}", listed(self.rules, &[*only])),
-            legal => format!("the legal moves are {}", listed(self.rules, legal)),
+            [only] => format!("the only legal move is {}", in_brief(self.rules, &[*only])),
+            legal => format!("the legal moves are {}", in_brief(self.rules, legal)),
         };
         Some(match near {
             [] => legal,
             _ if near.len() == self.situation.legal.len() => legal,
             [only] => format!("did you mean `{}`? {legal}", abridged(&only.written(self.rules))),
-            _ => format!("did you mean one of {}? {legal}", listed(self.rules, near)),
+            _ => format!("did you mean one of {}? {legal}", in_brief(self.rules, near)),
         })
     }
 

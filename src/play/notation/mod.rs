@@ -14,7 +14,7 @@ mod tests;
 pub(super) mod words;
 
 pub(crate) use position::Draft;
-pub(crate) use reader::Reader;
+pub(crate) use reader::{MoveReader, MoveReader as Reader};
 
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
@@ -96,7 +96,7 @@ pub(crate) fn joined(moves: &[String]) -> String {
 }
 
 /// Some moves, cut to a length that suits a message.
-pub(crate) fn listed(rules: &Rules, moves: &[Move]) -> String {
+pub(crate) fn in_brief(rules: &Rules, moves: &[Move]) -> String {
     let written = in_order(rules, moves);
     let shown: Vec<String> = written.iter().take(MOST_LISTED).map(|written| abridged(written)).collect();
     let list = joined(&shown);

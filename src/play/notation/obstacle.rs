@@ -46,34 +46,34 @@ enum Objection {
 
 /// Why none of these forms, of which there is at least one, is a legal move.
 pub(super) fn find(situation: &Situation, meanings: &[Form]) -> Obstacle {
-    let inquiry = Inquiry { situation, rules: &situation.game.rules };
-    let (rules, meant) = (inquiry.rules, meanings[0]);
+    let check = RuleCheck { situation, rules: &situation.game.rules };
+    let (rules, meant) = (check.rules, meanings[0]);
     if let Some(hole) = ((meant.first_cells() | meant.last_cells()) & rules.board.holes).iter().next() {
-        return format!("no such cell as {}, which is a hole in the board", inquiry.name(CellSet::of(hole))).into();
+        return format!("no such cell as {}, which is a hole in the board", check.name(CellSet::of(hole))).into();
     }
     let is_placed_otherwise = |(legal, form): (Move, Form)| match (meant, form) {
         (Form::Cells(cells), Form::Place(_, placed)) => cells == placed,
         (Form::Place(kind, cells), Form::Cells(placed)) => cells == placed && legal.choice().chosen() == kind as i64,
         _ => false,
     };
-    if inquiry.legal().any(is_placed_otherwise) {
+    if check.legal().any(is_placed_otherwise) {
         let how = if rules.writes_kinds { "with its kind of piece" } else { "as the cell alone" };
         return format!("in this game a placement is written {how}").into();
     }
     if let Form::Cells(cells) = meant
-        && inquiry.legal().all(|(_, form)| form.is_step())
-        && inquiry.empty_one(cells).is_none()
+        && check.legal().all(|(_, form)| form.is_step())
+        && check.empty_one(cells).is_none()
     {
-        let blocked = || format!("the piece on {} has no move", inquiry.name(cells)).into();
-        let held_back = || inquiry.stage_in_force().or_else(|| inquiry.outranked());
-        return inquiry.not_mine(cells).map(Obstacle::from).or_else(held_back).unwrap_or_else(blocked);
+        let blocked = || format!("the piece on {} has no move", check.name(cells)).into();
+        let held_back = || check.stage_in_force().or_else(|| check.outranked());
+        return check.not_mine(cells).map(Obstacle::from).or_else(held_back).unwrap_or_else(blocked);
     }
     let stage = &rules.stages[Status::of(situation.position).stage()];
     let tried = stage.rules.iter().flat_map(|rule| {
         meanings.iter().filter(|form| form.suits(&rules.moves[*rule].action)).map(move |form| (*rule, *form))
     });
     // A rule can fail here without being at fault, as play never asked it: it was outranked.
-    let judged = tried.filter_map(|(rule, form)| Some((inquiry.objection(rule, form).ok()?, rule, form)));
+    let judged = tried.filter_map(|(rule, form)| Some((check.objection(rule, form).ok()?, rule, form)));
     let nearness = |(objection, rule, _): &(Objection, usize, Form)| {
         let is_offered = matches!(objection, Objection::None(_));
         (
@@ -83,17 +83,17 @@ pub(super) fn find(situation: &Situation, meanings: &[Form]) -> Obstacle {
         )
     };
     match judged.min_by_key(nearness) {
-        Some((objection, rule, form)) => inquiry.word(objection, rule, form),
-        None => inquiry.stage_in_force().or_else(|| inquiry.outranked()).unwrap_or_else(|| inquiry.no_rule(meant)),
+        Some((objection, rule, form)) => check.word(objection, rule, form),
+        None => check.stage_in_force().or_else(|| check.outranked()).unwrap_or_else(|| check.no_rule(meant)),
     }
 }
 
-struct Inquiry<'a> {
+struct RuleCheck<'a> {
     situation: &'a Situation<'a>,
     rules: &'a Rules,
 }
 
-impl Inquiry<'_> {
+impl RuleCheck<'_> {
     fn name(&self, cells: CellSet) -> String {
         abridged(&cells.iter().map(|cell| self.rules.board.name(cell)).collect::<Vec<_>>().join("+"))
     }

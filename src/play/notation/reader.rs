@@ -9,7 +9,7 @@ use crate::language::text::Span;
 use crate::model::position::{Choice, Move};
 
 /// Where one move ends depends on what is legal, so each is read in its own position.
-pub(crate) struct Reader<'a> {
+pub(crate) struct MoveReader<'a> {
     typed: &'a str,
     folded: Folded,
     /// How far the folded text is read.
@@ -24,7 +24,7 @@ pub(crate) struct Reader<'a> {
     cells: Option<CellNames>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MoveReader<'a> {
     pub(crate) fn new(typed: &'a str) -> Self {
         Self::over(typed, Folded::new(typed))
     }

@@ -1,16 +1,12 @@
 //! Tests of the move reader.
 
-use super::Reader;
-use super::fuzz::AWKWARD_GAME;
+use super::MoveReader;
+use super::fuzz::{AWKWARD_GAME, small};
 use crate::engine::game::Game;
 use crate::play::session::Session;
 
 fn shipped(name: &str) -> Game {
     Game::shipped(name, &[])
-}
-
-fn small(rules: &str) -> Game {
-    Game::of_text(&format!("game \"Small\"\nplayers X, O\n{rules}\ndraw when stuck"))
 }
 
 /// The moves of a text as the game writes them, or the message for the first that fails.
@@ -90,7 +86,7 @@ fn a_beginning_must_fit_one_move_and_split_no_number() {
 #[test]
 fn whole_moves_can_be_asked_for() {
     let session = Session::new(shipped("connect-four")).unwrap();
-    let mut reader = Reader::of_whole_moves("d d2 z9 D1");
+    let mut reader = MoveReader::of_whole_moves("d d2 z9 D1");
     let read: Vec<_> = std::iter::from_fn(|| reader.next(&session.situation())).collect();
     let read = read.iter().map(|read| {
         read.as_ref().map(|found| found.written(session.rules())).map_err(|mistake| mistake.is_well_formed)

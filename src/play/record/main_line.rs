@@ -22,7 +22,7 @@ pub(super) struct MainLine {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sort {
+enum Marker {
     Tag,
     /// From `;`, `#` or `%` to the end of the line.
     Remark,
@@ -30,8 +30,8 @@ enum Sort {
     Brackets,
 }
 
-struct Part {
-    sort: Sort,
+struct Annotation {
+    marker: Marker,
     range: Range<usize>,
     is_closed: bool,
 }
@@ -54,26 +54,26 @@ pub(super) fn is_left_open(typed: &str, rules: &Rules) -> bool {
 }
 
 pub(super) fn has_tags(typed: &str, rules: &Rules) -> bool {
-    Scanner::new(&words::fold(typed), rules).parts().iter().any(|part| part.sort == Sort::Tag)
+    Scanner::new(&words::fold(typed), rules).parts().iter().any(|part| part.marker == Marker::Tag)
 }
 
 impl MainLine {
     pub(super) fn read(typed: &str, rules: &Rules) -> Result<Self, Mistake> {
         let mut folded = Folded::new(typed);
         let mut parts = Scanner::new(&folded.text, rules).parts();
-        let has_tags = parts.iter().any(|part| part.sort == Sort::Tag);
+        let has_tags = parts.iter().any(|part| part.marker == Marker::Tag);
         if !has_tags && !has_move_outside(&folded.text, &parts) {
             // Round brackets with nothing outside them are those of a list.
-            for list in parts.iter().filter(|part| part.sort == Sort::Brackets && part.is_closed) {
+            for list in parts.iter().filter(|part| part.marker == Marker::Brackets && part.is_closed) {
                 blank_ends(&mut folded, &list.range);
             }
             parts = Scanner::new(&folded.text, rules).parts();
         }
         if !has_tags && !has_move_outside(&folded.text, &parts) {
-            parts.retain(|part| part.sort != Sort::Braces);
+            parts.retain(|part| part.marker != Marker::Braces);
         }
-        let has_comments = parts.iter().any(|part| part.sort == Sort::Braces);
-        let last_tag = parts.iter().rfind(|part| part.sort == Sort::Tag);
+        let has_comments = parts.iter().any(|part| part.marker == Marker::Braces);
+        let last_tag = parts.iter().rfind(|part| part.marker == Marker::Tag);
         if let Some(tag) = last_tag.filter(|tag| has_move_outside(&folded.text[..tag.range.start], &parts)) {
             return Err(super::second_game(folded.span(tag.range.start, tag.range.end)));
         }
@@ -85,21 +85,21 @@ impl MainLine {
         Ok(line)
     }
 
-    fn take_out(&mut self, part: &Part, typed: &str) -> Result<(), Mistake> {
+    fn take_out(&mut self, part: &Annotation, typed: &str) -> Result<(), Mistake> {
         let Range { start, end } = part.range;
         if !part.is_closed {
-            let (what, closer) = if part.sort == Sort::Braces { ("comment", '}') } else { ("side line", ')') };
+            let (what, closer) = if part.marker == Marker::Braces { ("comment", '}') } else { ("side line", ')') };
             let help = format!("end it with `{closer}`");
             return Err(refusal(self.folded.span(start, start + 1), format!("a {what} is never closed"), help));
         }
         let inside = self.folded.text.get(start + 1..end - 1).unwrap_or_default().trim();
-        match part.sort {
-            Sort::Brackets if first_word(inside) == inside && !inside.contains(['.', '(', ')']) => {
+        match part.marker {
+            Marker::Brackets if first_word(inside) == inside && !inside.contains(['.', '(', ')']) => {
                 self.asides.push(self.folded.origin(end - 1 - self.folded.text[start + 1..end - 1].trim_start().len()));
                 blank_ends(&mut self.folded, &part.range);
                 return Ok(());
             }
-            Sort::Tag if ["fen", "position"].contains(&first_word(inside)) => {
+            Marker::Tag if ["fen", "position"].contains(&first_word(inside)) => {
                 let quotes = start + 1 + self.folded.text[start..end].find('"').unwrap_or_default();
                 let closer = start + self.folded.text[start..end].rfind('"').unwrap_or_default();
                 let span = self.folded.span(quotes, closer);
@@ -135,7 +135,7 @@ fn blank_ends(folded: &mut Folded, range: &Range<usize>) {
     folded.overwrite(range.end - 1..range.end, ',');
 }
 
-fn has_move_outside(text: &str, parts: &[Part]) -> bool {
+fn has_move_outside(text: &str, parts: &[Annotation]) -> bool {
     let parts = parts.iter().filter(|part| part.range.end <= text.len());
     let starts = std::iter::once(0).chain(parts.clone().map(|part| part.range.end));
     let ends = parts.map(|part| part.range.start).chain([text.len()]);
@@ -165,7 +165,7 @@ impl<'a> Scanner<'a> {
         Self { text, rules, phrases, is_numbered, has_tags: false, plain_until: 0 }
     }
 
-    fn parts(mut self) -> Vec<Part> {
+    fn parts(mut self) -> Vec<Annotation> {
         let (mut parts, mut open_brackets, mut at) = (Vec::new(), Vec::new(), 0);
         while let Some(first) = self.text[at..].chars().next() {
             if let Some(length) = self.phrase_at(at) {
@@ -179,12 +179,12 @@ impl<'a> Scanner<'a> {
                 } else if first == ')'
                     && let Some(opened) = open_brackets.pop().filter(|_| open_brackets.is_empty())
                 {
-                    parts.push(Part { sort: Sort::Brackets, range: opened..at + 1, is_closed: true });
+                    parts.push(Annotation { marker: Marker::Brackets, range: opened..at + 1, is_closed: true });
                 }
                 at += first.len_utf8();
             }
         }
-        let unclosed = |opened: &usize| Part { sort: Sort::Brackets, range: *opened..at, is_closed: false };
+        let unclosed = |opened: &usize| Annotation { marker: Marker::Brackets, range: *opened..at, is_closed: false };
         parts.extend(open_brackets.first().map(unclosed));
         parts
     }
@@ -198,21 +198,21 @@ impl<'a> Scanner<'a> {
         phrases.filter_map(|phrase| words::phrase_length(&self.text[at..], phrase)).max()
     }
 
-    fn part_at(&mut self, at: usize) -> Option<Part> {
+    fn part_at(&mut self, at: usize) -> Option<Annotation> {
         let rest = &self.text[at..];
         let line = || rest.find('\n').unwrap_or(rest.len());
-        let (sort, length) = match rest.as_bytes()[0] {
-            b'{' => (Sort::Braces, rest.find('}').map(|closer| closer + 1)),
-            b'[' => (Sort::Tag, Some(self.tag_length(rest)?)),
-            b'#' | b'%' if self.starts_word(at) => (Sort::Remark, Some(line())),
+        let (marker, length) = match rest.as_bytes()[0] {
+            b'{' => (Marker::Braces, rest.find('}').map(|closer| closer + 1)),
+            b'[' => (Marker::Tag, Some(self.tag_length(rest)?)),
+            b'#' | b'%' if self.starts_word(at) => (Marker::Remark, Some(line())),
             b';' if at >= self.plain_until => {
                 self.plain_until = at + line();
-                (Sort::Remark, Some(Some(line()).filter(|length| self.is_remark(at, &rest[1..*length]))?))
+                (Marker::Remark, Some(Some(line()).filter(|length| self.is_remark(at, &rest[1..*length]))?))
             }
             _ => return None,
         };
-        self.has_tags |= sort == Sort::Tag;
-        Some(Part { sort, range: at..at + length.unwrap_or(rest.len()), is_closed: length.is_some() })
+        self.has_tags |= marker == Marker::Tag;
+        Some(Annotation { marker, range: at..at + length.unwrap_or(rest.len()), is_closed: length.is_some() })
     }
 
     /// `[Event "Club night"]`, which a list such as `[b2 "a1"]` is not.

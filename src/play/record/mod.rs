@@ -20,7 +20,7 @@ use crate::model::typed::{MAIN_STAGE, Rules};
 use crate::play::notation::meaning::refuse;
 use crate::play::notation::spelling::CellNames;
 use crate::play::notation::words::Folded;
-use crate::play::notation::{Mistake, Reader};
+use crate::play::notation::{Mistake, MoveReader};
 use crate::play::session::Session;
 use main_line::MainLine;
 use word::Found;
@@ -108,7 +108,7 @@ impl Replay<'_> {
 
     /// `asides` are the places of the words that stood alone in round brackets.
     fn read(&mut self, folded: Folded, asides: &[usize]) -> Result<(), Mistake> {
-        let mut reader = Reader::over(self.typed, folded);
+        let mut reader = MoveReader::over(self.typed, folded);
         let mut previous: Option<(usize, String)> = None;
         loop {
             let (first, is_mid_turn) = (self.session.moves().len(), self.session.status().stage() != MAIN_STAGE);
@@ -143,7 +143,7 @@ impl Replay<'_> {
     }
 
     /// Makes the moves of the next word as a plain list would give them.
-    fn plain_word(&mut self, reader: &mut Reader) -> Option<Result<(), Mistake>> {
+    fn plain_word(&mut self, reader: &mut MoveReader) -> Option<Result<(), Mistake>> {
         loop {
             let made = reader.next(&self.session.situation())?.and_then(|chosen| self.make(&[chosen], reader.span()));
             if made.is_err() {

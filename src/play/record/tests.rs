@@ -3,7 +3,7 @@
 use super::play;
 use crate::engine::game::Game;
 use crate::model::rng::Rng;
-use crate::play::notation::fuzz::{games, mangled, random_game};
+use crate::play::notation::fuzz::{games, mangled, random_game, small};
 use crate::play::notation::{self, Mistake};
 use crate::play::session::Session;
 use crate::testing::seeds;
@@ -26,10 +26,6 @@ lose when stuck
 
 fn shipped(name: &str) -> Game {
     Game::shipped(name, &[])
-}
-
-fn small(rules: &str) -> Game {
-    Game::of_text(&format!("game \"Small\"\nplayers X, O\n{rules}\ndraw when stuck"))
 }
 
 fn read_in(mut session: Session, text: &str) -> Result<Session, Mistake> {

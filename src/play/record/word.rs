@@ -33,15 +33,15 @@ enum Naming {
 }
 
 pub(super) fn read(session: &mut Session, cells: &CellNames, word: &str) -> Found {
-    match Search::new(session, cells, word).run(false) {
-        Found::None(..) => Search::new(session, cells, word).run(true),
+    match WordSearch::new(session, cells, word).run(false) {
+        Found::None(..) => WordSearch::new(session, cells, word).run(true),
         found => found,
     }
 }
 
 /// The moves of a whole turn that the word gives by its two ends, if just one fits.
 pub(super) fn whole_chain(session: &mut Session, cells: &CellNames, word: &str) -> Option<Vec<Move>> {
-    let search = Search { wants_whole_turn: true, ..Search::new(session, cells, word) };
+    let search = WordSearch { wants_whole_turn: true, ..WordSearch::new(session, cells, word) };
     if let Found::One(moves) = search.run(true) { Some(moves) } else { None }
 }
 
@@ -59,7 +59,7 @@ struct Landing {
     start: usize,
 }
 
-struct Search<'a> {
+struct WordSearch<'a> {
     session: &'a mut Session,
     cells: &'a CellNames,
     word: &'a str,
@@ -76,7 +76,7 @@ struct Search<'a> {
     furthest: (usize, Vec<Move>, usize),
 }
 
-impl<'a> Search<'a> {
+impl<'a> WordSearch<'a> {
     fn new(session: &'a mut Session, cells: &'a CellNames, word: &'a str) -> Self {
         let (rules, first) = (session.rules(), session.moves().len());
         let numeric = rules.board.all.iter().map(|cell| rules.board.name(cell)).filter(|name| is_number(name));

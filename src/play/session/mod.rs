@@ -32,7 +32,7 @@ use crate::model::plain::{self, Context};
 use crate::model::position::{Choice, Machine, Move, Outcome, Position, Status};
 use crate::model::rng::Rng;
 use crate::model::typed::{PlayerId, Rules};
-use crate::play::notation::{self, Draft, Mistake, Reader, Situation};
+use crate::play::notation::{self, Draft, Mistake, MoveReader, Situation};
 use crate::search::{Faulted, Root};
 
 /// What is known of a move that was made.
@@ -162,7 +162,7 @@ impl Session {
         Context { last, moves: moves + self.moves.len() as i64, ..given }
     }
 
-    /// What a [`Reader`] needs.
+    /// What a [`MoveReader`] needs.
     pub(crate) fn situation(&self) -> Situation<'_> {
         let (game, position, context) = (&self.game, self.position(), self.context());
         Situation { game, position, context, legal: &self.legal, positions: &self.positions }
@@ -186,7 +186,7 @@ impl Session {
 
     /// Makes the moves of a plain list, up to the first that fails. Its error has the moves before it.
     pub(crate) fn play_text(&mut self, text: &str) -> Result<(), Mistake> {
-        let mut reader = Reader::new(text);
+        let mut reader = MoveReader::new(text);
         while let Some(read) = reader.next(&self.situation()) {
             let chosen = read.map_err(|mut mistake| {
                 mistake.diagnostic.moves = Some(self.written_moves());

@@ -7,7 +7,7 @@ use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::text::Source;
 use crate::model::resolve::Setting;
-use crate::play::notation::{self, Draft, Reader};
+use crate::play::notation::{self, Draft, MoveReader};
 
 pub(crate) struct Reloaded {
     /// With as many of the moves as are still legal.
@@ -54,7 +54,7 @@ impl Session {
 
     /// Makes a move that is written in full.
     pub(crate) fn replay(&mut self, written: &str) -> Result<(), Box<Diagnostic>> {
-        match Reader::of_whole_moves(written).next(&self.situation()) {
+        match MoveReader::of_whole_moves(written).next(&self.situation()) {
             Some(read) => self.play(read.map_err(|mistake| Diagnostic { help: None, ..*mistake.diagnostic })?),
             None => Ok(()),
         }

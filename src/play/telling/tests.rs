@@ -4,13 +4,10 @@ use super::review::Review;
 use super::{Narrator, about};
 use crate::engine::game::Game;
 use crate::model::rng::Rng;
+use crate::play::notation::fuzz::small;
 use crate::play::session::{Seating, Session};
 use crate::search::Budget;
 use crate::search::player::{Player, Request};
-
-fn small(rules: &str) -> Game {
-    Game::of_text(&format!("game \"Small\"\nplayers X, O\n{rules}\ndraw when stuck"))
-}
 
 fn told<T>(game: &Game, moves: &str, tell: impl Fn(&Narrator) -> T) -> T {
     let mut session = Session::new(game.clone()).unwrap();

@@ -1,6 +1,6 @@
 //! Each built-in in plain words.
 
-use super::expression::{Teller, Words};
+use super::expression::{Teller, Wording};
 
 const SMALL_NUMBERS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
@@ -9,8 +9,8 @@ fn spelt(number: &str) -> &str {
 }
 
 impl Teller<'_> {
-    pub(super) fn builtin(&self, name: &str, arguments: &[Words]) -> Option<Words> {
-        let nothing = Words::default();
+    pub(super) fn builtin(&self, name: &str, arguments: &[Wording]) -> Option<Wording> {
+        let nothing = Wording::default();
         let argument = |at: usize| arguments.get(at).unwrap_or(&nothing);
         let (first, second) = (argument(0), argument(1));
         let (one, all) = (first.one.as_str(), first.all.as_str());
@@ -21,75 +21,77 @@ impl Teller<'_> {
         };
         let (me, my) = (self.me(), self.my());
         let whose = || if arguments.is_empty() { self.my() } else { self.possessive(first) };
-        let plain = |text: String| Words::plain(text);
+        let plain = |text: String| Wording::plain(text);
         Some(match name {
-            "all" => Words::set("a cell", "cells", "anywhere"),
-            "empty" => Words::set("an empty cell", "empty cells", "empty"),
-            "filled" => Words::set("a piece", "pieces", "filled"),
-            "mine" => Words::set(format!("one of {my} pieces"), format!("{my} pieces"), format!("one of {my} pieces")),
-            "theirs" => Words::set("an enemy piece", "enemy pieces", "an enemy piece"),
-            "from" => Words::plain("its starting cell"),
-            "to" => Words::plain("the cell played"),
-            "last" => Words::plain("the cell played last"),
-            "it" => Words::plain("it"),
+            "all" => Wording::set("a cell", "cells", "anywhere"),
+            "empty" => Wording::set("an empty cell", "empty cells", "empty"),
+            "filled" => Wording::set("a piece", "pieces", "filled"),
+            "mine" => {
+                Wording::set(format!("one of {my} pieces"), format!("{my} pieces"), format!("one of {my} pieces"))
+            }
+            "theirs" => Wording::set("an enemy piece", "enemy pieces", "an enemy piece"),
+            "from" => Wording::plain("its starting cell"),
+            "to" => Wording::plain("the cell played"),
+            "last" => Wording::plain("the cell played last"),
+            "it" => Wording::plain("it"),
             "row" | "column" | "level" => {
-                Words::cells(format!("in {name}{} {one}", if one.contains(" to ") { "s" } else { "" }))
+                Wording::cells(format!("in {name}{} {one}", if one.contains(" to ") { "s" } else { "" }))
             }
             "cell" => plain(format!("the cell in column {one} and row {}", second.one)),
-            "home" if one == "1" => Words::cells(format!("on {my} back row")),
-            "home" => Words::cells(format!("on {my} {} back rows", spelt(one))),
-            "edge" => Words::cells(match one {
+            "home" if one == "1" => Wording::cells(format!("on {my} back row")),
+            "home" => Wording::cells(format!("on {my} {} back rows", spelt(one))),
+            "edge" => Wording::cells(match one {
                 "forward" => "on the far row".to_owned(),
                 "up" => "on the top edge".to_owned(),
                 "down" => "on the bottom edge".to_owned(),
                 "left" | "right" => format!("on the {one} edge"),
                 _ => "on the edge".to_owned(),
             }),
-            "step" if way(1).is_empty() => Words::cells(format!("next to {one}")),
-            "step" => Words::cells(format!("one step{} from {one}", way(1))),
-            "slide" => Words::cells(format!("in a clear line{} from {one}", way(1))),
+            "step" if way(1).is_empty() => Wording::cells(format!("next to {one}")),
+            "step" => Wording::cells(format!("one step{} from {one}", way(1))),
+            "slide" => Wording::cells(format!("in a clear line{} from {one}", way(1))),
             "hit" => plain(format!("the first piece in a line{} from {one}", way(1))),
-            "jump" => Words::cells(format!("reached by a jump{} over {}", way(2), second.one)),
+            "jump" => Wording::cells(format!("reached by a jump{} over {}", way(2), second.one)),
             "between" if (one, second.one.as_str()) == ("its starting cell", "the cell played") => {
-                Words::set("a cell passed over", "cells passed over", "passed over")
+                Wording::set("a cell passed over", "cells passed over", "passed over")
             }
-            "between" => Words::cells(format!("between {one} and {}", second.one)),
-            "beyond" => Words::cells(format!("just past an end of {one}")),
+            "between" => Wording::cells(format!("between {one} and {}", second.one)),
+            "beyond" => Wording::cells(format!("just past an end of {one}")),
             "flanked" => {
                 let place = format!("trapped between {one} and one of {my} pieces");
-                Words::set(format!("an enemy piece {place}"), format!("enemy pieces {place}"), place)
+                Wording::set(format!("an enemy piece {place}"), format!("enemy pieces {place}"), place)
             }
-            "group" => Words::set(
+            "group" => Wording::set(
                 format!("{} joined to {one}", second.one),
                 format!("{} joined to {one}", second.all),
                 format!("joined to {one}"),
             ),
-            "cover" => Words::cells(format!("in {one}")),
-            "up" | "down" | "left" | "right" | "forward" | "backward" | "sideways" => Words::plain(name),
-            "above" => Words::plain("up a level"),
-            "below" => Words::plain("down a level"),
-            "orthogonal" => Words::plain("along a row or column"),
-            "diagonal" => Words::plain("diagonally"),
-            "around" => Words::plain("any way"),
+            "cover" => Wording::cells(format!("in {one}")),
+            "up" | "down" | "left" | "right" | "forward" | "backward" | "sideways" => Wording::plain(name),
+            "above" => Wording::plain("up a level"),
+            "below" => Wording::plain("down a level"),
+            "orthogonal" => Wording::plain("along a row or column"),
+            "diagonal" => Wording::plain("diagonally"),
+            "around" => Wording::plain("any way"),
             "leap" => plain(format!("as a leap of {one} by {}", second.one)),
-            "route" => Words::plain("along the track"),
+            "route" => Wording::plain("along the track"),
             "line" => {
                 let row = format!("{} in a row{}", spelt(one), way(1));
-                Words::set(row.clone(), format!("lines of {}", spelt(one)), row)
+                Wording::set(row.clone(), format!("lines of {}", spelt(one)), row)
             }
             "rows" | "columns" | "levels" => {
                 let whole = format!("a whole {}", name.trim_end_matches('s'));
-                Words::set(whole.clone(), name, whole)
+                Wording::set(whole.clone(), name, whole)
             }
             "blocks" | "tiles" => {
                 let size = format!("of {one} by {}", second.one);
-                Words::set(format!("a block {size}"), format!("blocks {size}"), format!("a block {size}"))
+                Wording::set(format!("a block {size}"), format!("blocks {size}"), format!("a block {size}"))
             }
             "subsets" => plain(format!("{} {all}", spelt(&second.one))),
             "shapes" => plain(format!("the shape of {all}")),
             "count" => plain(format!("the number of {all}")),
             "pile" => plain(format!("the number of pieces on {all}")),
-            "value" | "worth" if one == "it" => Words::plain("their sum"),
+            "value" | "worth" if one == "it" => Wording::plain("their sum"),
             "value" | "worth" => plain(format!("the value of {all}")),
             "sum" => plain(format!("the sum, over {all}, of {}", second.one)),
             "x" | "y" | "z" => {
@@ -110,35 +112,35 @@ impl Teller<'_> {
                 _ => plain(format!("the number of pieces in {} hand", whose())),
             },
             "score" => plain(format!("{} score", whose())),
-            "moves" => Words::plain("the number of moves so far"),
+            "moves" => Wording::plain("the number of moves so far"),
             "min" => plain(format!("the smaller of {one} and {}", second.one)),
             "max" => plain(format!("the larger of {one} and {}", second.one)),
             "abs" => plain(format!("the size of {one}")),
             "connects" => {
                 let ends: Vec<&str> =
                     arguments.iter().skip(1).map(|end| end.one.trim_start_matches("a cell on ")).collect();
-                Words::statement(format!("{all} join {}", ends.join(" and ")))
+                Wording::statement(format!("{all} join {}", ends.join(" and ")))
             }
             "repeated" if one == "2" => {
-                Words::clause("the position has stood before".to_owned(), "the position is a new one".to_owned())
+                Wording::clause("the position has stood before".to_owned(), "the position is a new one".to_owned())
             }
-            "repeated" => Words::statement(format!("the same position has stood {} times", spelt(one))),
-            "me" => Words::set(me, format!("{my} pieces"), format!("one of {my} pieces")),
+            "repeated" => Wording::statement(format!("the same position has stood {} times", spelt(one))),
+            "me" => Wording::set(me, format!("{my} pieces"), format!("one of {my} pieces")),
             "next" | "previous" => {
                 let player = if self.game.rules.seats == 2 {
                     "the other player".to_owned()
                 } else {
                     format!("the {name} player")
                 };
-                Words::set(player.clone(), format!("{player}'s pieces"), format!("{player}'s"))
+                Wording::set(player.clone(), format!("{player}'s pieces"), format!("{player}'s"))
             }
-            "chosen" => Words::plain("what was chosen"),
+            "chosen" => Wording::plain("what was chosen"),
             "if" if one == "true" => second.clone(),
             "if" if one == "false" => argument(2).clone(),
             "if" => {
                 let either = |then: &str, otherwise: &str| format!("{otherwise} (or, if {one}, {then})");
                 let third = argument(2);
-                Words::set(
+                Wording::set(
                     either(&second.one, &third.one),
                     either(&second.all, &third.all),
                     either(&second.is, &third.is),
@@ -146,7 +148,7 @@ impl Teller<'_> {
             }
             "before" => {
                 let earlier = |text: &str| format!("{text} before the move");
-                Words::set(earlier(one), earlier(all), format!("where {} was before the move", first.is))
+                Wording::set(earlier(one), earlier(all), format!("where {} was before the move", first.is))
             }
             _ => return None,
         })

@@ -18,7 +18,7 @@ const MOST_CELLS_LISTED: usize = 8;
 
 /// An expression in each of the places that it can have in a sentence.
 #[derive(Clone, Default)]
-pub(super) struct Words {
+pub(super) struct Wording {
     /// `an empty cell`; also a number, a direction or a whole clause.
     pub(super) one: String,
     /// `empty cells`.
@@ -30,7 +30,7 @@ pub(super) struct Words {
     is_clause: bool,
 }
 
-impl Words {
+impl Wording {
     pub(super) fn plain(text: impl Into<String>) -> Self {
         let text = text.into();
         Self::set(text.clone(), text.clone(), text)
@@ -92,7 +92,7 @@ pub(super) struct Teller<'a> {
     pub(super) game: &'a Game,
     /// The name of `me`, who is otherwise "you".
     me: Option<&'a str>,
-    bound: Vec<(String, Words)>,
+    bound: Vec<(String, Wording)>,
     opened: std::rc::Rc<Cell<usize>>,
 }
 
@@ -113,14 +113,14 @@ impl<'a> Teller<'a> {
         self.me.map_or("you have".to_owned(), |name| format!("{name} has"))
     }
 
-    pub(super) fn binding(&self, name: &str, words: Words) -> Self {
+    pub(super) fn binding(&self, name: &str, words: Wording) -> Self {
         let mut inner = self.clone();
         inner.bound.push((name.to_owned(), words));
         inner
     }
 
     /// The `let` of that name, and a teller for its body.
-    pub(super) fn open(&self, name: &str, arguments: &[Words]) -> Option<(&'a Let, Option<Self>)> {
+    pub(super) fn open(&self, name: &str, arguments: &[Wording]) -> Option<(&'a Let, Option<Self>)> {
         let statements = self.game.program.files.iter().flat_map(|(_, file)| &file.statements);
         let mut lets =
             statements.filter_map(|it| if let StatementKind::Let(found) = &it.kind { Some(found) } else { None });
@@ -132,7 +132,7 @@ impl<'a> Teller<'a> {
         Some((found, (self.opened.get() < MOST_OPENED).then_some(inner)))
     }
 
-    pub(super) fn tell(&self, expr: &Expr) -> Words {
+    pub(super) fn tell(&self, expr: &Expr) -> Wording {
         let words = deep(|| self.phrase(expr));
         let cut = |text: &str| text.chars().take(LONGEST_PHRASE).chain(['…']).collect();
         if words.one.len().max(words.all.len()).max(words.is.len()) > 4 * LONGEST_PHRASE {
@@ -142,31 +142,32 @@ impl<'a> Teller<'a> {
         }
     }
 
-    fn phrase(&self, expr: &Expr) -> Words {
+    fn phrase(&self, expr: &Expr) -> Wording {
         match &expr.kind {
-            ExprKind::Literal(literal) => Words::plain(literal.to_string()),
+            ExprKind::Literal(literal) => Wording::plain(literal.to_string()),
             ExprKind::Name(name) => self.name(name),
             ExprKind::Call { name, arguments } => {
-                let inner = self.binding("it", Words::plain("each"));
+                let inner = self.binding("it", Wording::plain("each"));
                 let teller = |at: usize| if at > 0 && name.text.eq_ignore_ascii_case("sum") { &inner } else { self };
-                let arguments: Vec<Words> = arguments.iter().enumerate().map(|(at, it)| teller(at).tell(it)).collect();
+                let arguments: Vec<Wording> =
+                    arguments.iter().enumerate().map(|(at, it)| teller(at).tell(it)).collect();
                 self.call(&name.text, &arguments)
             }
-            ExprKind::Cells(names) if names.is_empty() => Words::plain("nothing"),
+            ExprKind::Cells(names) if names.is_empty() => Wording::plain("nothing"),
             ExprKind::Cells(names) => {
                 let all = listed(&names.iter().map(|name| name.text.clone()).collect::<Vec<_>>(), MOST_CELLS_LISTED);
                 let one = if names.len() > 1 { format!("one of {all}") } else { all.clone() };
-                Words::set(one.clone(), all, one)
+                Wording::set(one.clone(), all, one)
             }
             ExprKind::Family(members) => {
                 let all = members.iter().map(|member| format!("all of {}", self.tell(member).all));
-                Words::plain(all.collect::<Vec<_>>().join(", or "))
+                Wording::plain(all.collect::<Vec<_>>().join(", or "))
             }
             ExprKind::For(member, each) => self.binding(&each.name.text, self.tell(&each.range).any()).tell(member),
             ExprKind::Range(first, last) => {
-                Words::plain(format!("{} to {}", self.tell(first).one, self.tell(last).one))
+                Wording::plain(format!("{} to {}", self.tell(first).one, self.tell(last).one))
             }
-            ExprKind::Text(text) => Words::plain(super::one_line(text)),
+            ExprKind::Text(text) => Wording::plain(super::one_line(text)),
             ExprKind::Brackets(inner) => self.tell(inner),
             ExprKind::Prefix(prefix, inner) => self.prefixed(*prefix, self.tell(inner)),
             ExprKind::Chain(first, links) => links.iter().fold(self.tell(first), |left, link| {
@@ -174,25 +175,25 @@ impl<'a> Teller<'a> {
                 if is_long { left } else { self.joined(left, link.operator, self.tell(&link.operand)) }
             }),
             ExprKind::Where { set, name, condition } => {
-                let inner = self.binding(name.as_ref().map_or("it", |name| &name.text), Words::plain("it"));
+                let inner = self.binding(name.as_ref().map_or("it", |name| &name.text), Wording::plain("it"));
                 let condition = inner.tell(condition).one;
                 self.tell(set).each(|set| format!("{set} such that {condition}"))
             }
         }
     }
 
-    pub(super) fn name(&self, name: &str) -> Words {
+    pub(super) fn name(&self, name: &str) -> Wording {
         self.call(name, &[])
     }
 
     /// Looks a name up as the resolver does: what the file declares, then the cells, then the built-ins.
-    fn call(&self, name: &str, arguments: &[Words]) -> Words {
+    fn call(&self, name: &str, arguments: &[Wording]) -> Wording {
         let rules = &self.game.rules;
         let spaced = name.replace('_', " ");
         if let Some((_, words)) = self.bound.iter().rfind(|(bound, _)| bound == name) {
             words.clone()
         } else if let Some(option) = rules.options.iter().find(|option| option.name == name) {
-            Words::plain(option.value.to_string())
+            Wording::plain(option.value.to_string())
         } else if let Some((found, inner)) = self.open(name, arguments) {
             let spelt_out = match (&found.body, inner) {
                 (LetBody::Value(body), Some(inner)) => Some(inner.tell(body)),
@@ -205,23 +206,23 @@ impl<'a> Teller<'a> {
             }
         } else if let Some(var) = rules.vars.iter().find(|var| var.name == name) {
             let owner = arguments.first().map_or(self.my(), |player| self.possessive(player));
-            Words::plain(if var.each { format!("{owner} {spaced}") } else { format!("“{spaced}”") })
+            Wording::plain(if var.each { format!("{owner} {spaced}") } else { format!("“{spaced}”") })
         } else if rules.players.iter().any(|player| player.name == name) {
-            Words::set(name, format!("{name}'s pieces"), format!("{name}'s"))
+            Wording::set(name, format!("{name}'s pieces"), format!("{name}'s"))
         } else if rules.kinds.iter().any(|kind| kind.name == name) {
-            Words::set(with_article(&spaced), plural(&spaced), with_article(&spaced))
+            Wording::set(with_article(&spaced), plural(&spaced), with_article(&spaced))
         } else if let Some(cell) = rules.board.find(name).filter(|_| arguments.is_empty()) {
-            Words::plain(rules.board.name(cell))
+            Wording::plain(rules.board.name(cell))
         } else {
             self.builtin(&name.to_lowercase(), arguments).unwrap_or_else(|| by_name(&spaced, arguments))
         }
     }
 
-    pub(super) fn possessive(&self, player: &Words) -> String {
+    pub(super) fn possessive(&self, player: &Wording) -> String {
         if player.one == self.me() { self.my() } else { format!("{}'s", player.one) }
     }
 
-    fn prefixed(&self, prefix: Prefix, inner: Words) -> Words {
+    fn prefixed(&self, prefix: Prefix, inner: Wording) -> Wording {
         let (some, none) = match inner.all.strip_prefix(&(self.my() + " ")) {
             _ if inner.one.starts_with("the cell") && inner.one.contains(IF_IT_IS) => {
                 let not = if inner.one.contains(" and ") { " is not both " } else { " is not " };
@@ -234,32 +235,32 @@ impl<'a> Teller<'a> {
             }
         };
         match prefix {
-            Prefix::Some => Words::clause(some, none),
-            Prefix::No => Words::clause(none, some),
+            Prefix::Some => Wording::clause(some, none),
+            Prefix::No => Wording::clause(none, some),
             Prefix::Not => {
-                Words::clause(inner.not.unwrap_or_else(|| format!("it is not so that {}", inner.one)), inner.one)
+                Wording::clause(inner.not.unwrap_or_else(|| format!("it is not so that {}", inner.one)), inner.one)
             }
-            Prefix::Minus => Words::plain(format!("-{}", inner.one)),
+            Prefix::Minus => Wording::plain(format!("-{}", inner.one)),
         }
     }
 
-    fn joined(&self, left: Words, operator: Operator, right: Words) -> Words {
+    fn joined(&self, left: Wording, operator: Operator, right: Wording) -> Wording {
         let (a, b) = (&left.one, &right.one);
         let compared = |holds: &str, fails: &str| match (a.strip_prefix("the number of pieces in "), b.as_str(), holds)
         {
-            (Some(hand), "0", "") => Words::clause(format!("{hand} is empty"), format!("{hand} is not empty")),
-            _ => Words::clause(format!("{a} is {holds}{b}"), format!("{a} is {fails}{b}")),
+            (Some(hand), "0", "") => Wording::clause(format!("{hand} is empty"), format!("{hand} is not empty")),
+            _ => Wording::clause(format!("{a} is {holds}{b}"), format!("{a} is {fails}{b}")),
         };
         let worked_out = |sign: &str, work: fn(i64, i64) -> Option<i64>| match left.number().zip(right.number()) {
             Some((first, second)) if work(first, second).is_some() => {
-                Words::plain(work(first, second).unwrap_or(0).to_string())
+                Wording::plain(work(first, second).unwrap_or(0).to_string())
             }
-            _ => Words::plain(format!("{a} {sign} {b}")),
+            _ => Wording::plain(format!("{a} {sign} {b}")),
         };
         match operator {
             Operator::Otherwise => left.each(|first| format!("{first}, or failing that {b}")),
-            Operator::Or => Words::statement(format!("{a}, or {b}")),
-            Operator::And => Words::statement(format!("{a}, and {b}")),
+            Operator::Or => Wording::statement(format!("{a}, or {b}")),
+            Operator::And => Wording::statement(format!("{a}, and {b}")),
             Operator::Equal => compared("", "not "),
             Operator::NotEqual => compared("not ", ""),
             Operator::Less => compared("less than ", "at least "),
@@ -267,17 +268,17 @@ impl<'a> Teller<'a> {
             Operator::Greater => compared("more than ", "at most "),
             Operator::AtLeast => compared("at least ", "less than "),
             Operator::Has if left.all == format!("{} pieces", self.my()) => {
-                Words::clause(format!("{} {b}", self.i_have()), format!("{} pieces do not make {b}", self.my()))
+                Wording::clause(format!("{} {b}", self.i_have()), format!("{} pieces do not make {b}", self.my()))
             }
-            Operator::Has => Words::clause(format!("{} make {b}", left.all), format!("{} do not make {b}", left.all)),
+            Operator::Has => Wording::clause(format!("{} make {b}", left.all), format!("{} do not make {b}", left.all)),
             Operator::In => {
                 let verb = if left.all == left.one { "is" } else { "are all" };
                 let not = if left.all == left.one { "is not" } else { "are not all" };
-                Words::clause(format!("{} {verb} {}", left.all, right.is), format!("{} {not} {}", left.all, right.is))
+                Wording::clause(format!("{} {verb} {}", left.all, right.is), format!("{} {not} {}", left.all, right.is))
             }
             Operator::Within => left.each(|family| format!("{family} made of {}", right.all)),
             Operator::Through => left.each(|family| format!("{family} through {b}")),
-            Operator::Union => Words::set(
+            Operator::Union => Wording::set(
                 format!("{a} or {b}"),
                 format!("{} and {}", left.all, right.all),
                 format!("{} or {}", left.is, right.is),
@@ -286,21 +287,21 @@ impl<'a> Teller<'a> {
                 .both(&left, &right)
                 .or_else(|| self.both(&right, &left))
                 .unwrap_or_else(|| left.narrowed(&right.is)),
-            Operator::Plus if a == "forward" && b == "sideways" => Words::plain("diagonally forward"),
+            Operator::Plus if a == "forward" && b == "sideways" => Wording::plain("diagonally forward"),
             Operator::Plus => worked_out("plus", i64::checked_add),
             Operator::Minus if left.all == left.one && right.all == right.one => worked_out("less", i64::checked_sub),
             Operator::Minus => left.narrowed(&format!("not {}", right.is)),
             Operator::Times => worked_out("times", i64::checked_mul),
             Operator::Divide => worked_out("divided by", i64::checked_div_euclid),
-            Operator::Remainder => Words::plain(format!("the remainder of {a} divided by {b}")),
+            Operator::Remainder => Wording::plain(format!("the remainder of {a} divided by {b}")),
         }
     }
 
     /// The cells in two sets, where there is a shorter way to say it than "that is".
-    fn both(&self, first: &Words, second: &Words) -> Option<Words> {
+    fn both(&self, first: &Wording, second: &Wording) -> Option<Wording> {
         let is_kind = self.game.rules.kinds.iter().any(|kind| with_article(&kind.name.replace('_', " ")) == second.one);
         if second.is == "empty" && first.one.starts_with("a cell") {
-            Some(Words::set(
+            Some(Wording::set(
                 first.one.replacen("a ", "an empty ", 1),
                 format!("empty {}", first.all),
                 format!("empty and {}", first.is),
@@ -308,7 +309,7 @@ impl<'a> Teller<'a> {
         } else if is_kind && first.all.ends_with(" pieces") && first.all.split(' ').count() == 2 {
             let all = first.all.replace("pieces", &second.all);
             let one = if all.starts_with("enemy") { format!("one of the {all}") } else { format!("one of {all}") };
-            Some(Words::set(one.clone(), all, one))
+            Some(Wording::set(one.clone(), all, one))
         } else {
             None
         }
@@ -316,15 +317,15 @@ impl<'a> Teller<'a> {
 }
 
 /// What the author named, where no more can be said in few words.
-fn by_name(name: &str, arguments: &[Words]) -> Words {
+fn by_name(name: &str, arguments: &[Wording]) -> Wording {
     let of: Vec<&str> = arguments.iter().map(|argument| argument.all.as_str()).collect();
     let name = if of.is_empty() { format!("“{name}”") } else { format!("“{name}” for {}", of.join(" and ")) };
-    Words::set(format!("one of {name}"), name.clone(), format!("among {name}"))
+    Wording::set(format!("one of {name}"), name.clone(), format!("among {name}"))
 }
 
-fn holds_by_name(name: &str, arguments: &[Words]) -> Words {
+fn holds_by_name(name: &str, arguments: &[Wording]) -> Wording {
     let name = by_name(name, arguments).all;
-    Words::clause(format!("{name} holds"), format!("{name} does not hold"))
+    Wording::clause(format!("{name} holds"), format!("{name} does not hold"))
 }
 
 pub(crate) fn with_article(noun: &str) -> String {

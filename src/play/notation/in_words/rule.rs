@@ -1,6 +1,6 @@
 //! Actions, effects and the causes of endings in plain words.
 
-use super::expression::{Teller, Words, with_article};
+use super::expression::{Teller, Wording, with_article};
 use crate::language::deep;
 use crate::language::syntax::tree::{self, Action, Choices, Effect, EffectKind, Expr, ExprKind, LetBody, Trigger};
 use crate::model::typed;
@@ -80,7 +80,7 @@ impl Teller<'_> {
     }
 
     fn named_effects(&self, name: &tree::Name, arguments: &[Expr]) -> Option<Vec<String>> {
-        let arguments: Vec<Words> = arguments.iter().map(|argument| self.tell(argument)).collect();
+        let arguments: Vec<Wording> = arguments.iter().map(|argument| self.tell(argument)).collect();
         match self.open(&name.text, &arguments)? {
             (tree::Let { body: LetBody::Effects(effects), .. }, Some(inner)) => Some(deep(|| inner.effects(effects))),
             _ => None,
@@ -101,7 +101,7 @@ impl Teller<'_> {
                 format!("turn {} into {}", pieces(cells), if is_one { self.tell(into).is } else { all(into) })
             }
             EffectKind::Put { count, what, cells } => {
-                let named = what.last().map_or(Words::set("a piece", "pieces", ""), |what| self.tell(what));
+                let named = what.last().map_or(Wording::set("a piece", "pieces", ""), |what| self.tell(what));
                 match count {
                     Some(count) => format!("put as many {} as {} on {}", named.all, all(count), all(cells)),
                     None => format!("put {} on {}", named.all, all(cells)),

@@ -1,6 +1,6 @@
 //! Tests of rules in plain words.
 
-use super::expression::{Teller, Words};
+use super::expression::{Teller, Wording};
 use super::{action, compulsion, condition, effects, ending, ending_rule, leave};
 use crate::engine::game::Game;
 use crate::model::resolve::builtins::BUILTINS;
@@ -48,7 +48,7 @@ fn moves_are_told_with_their_lets_spelt_out() {
 #[test]
 fn every_built_in_has_words() {
     let game = small("pass");
-    let arguments = [Words::plain("1"), Words::plain("2"), Words::plain("3")];
+    let arguments = [Wording::plain("1"), Wording::plain("2"), Wording::plain("3")];
     let lacking = BUILTINS.iter().filter(|it| Teller::new(&game, None).builtin(it.name, &arguments).is_none());
     assert_eq!(lacking.map(|builtin| builtin.name).collect::<Vec<_>>(), [""; 0]);
 }
