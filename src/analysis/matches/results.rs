@@ -24,12 +24,12 @@ pub(crate) struct Results {
 }
 
 impl Results {
-    pub(super) fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let (wins, endings) = (vec![0; rules.seats], vec![0; rules.endings.len()]);
         Self { games: 0, wins, draws: 0, stuck: 0, unfinished: 0, endings, lengths: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, record: &Record) {
+    pub(crate) fn add(&mut self, record: &Record) {
         self.games += 1;
         match record.outcome {
             Some(Outcome::Win(winner)) => self.wins[winner] += 1,

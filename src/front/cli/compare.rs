@@ -179,7 +179,7 @@ impl Sides {
         Ok(format!(
             "{}\n\n{}",
             lines.join("\n"),
-            board::text(session.game(), session.position(), &session.marks(), screen())
+            board::text(session.game(), session.position(), &board::Marks::of(&session), screen())
         ))
     }
 
