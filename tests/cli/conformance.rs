@@ -72,14 +72,28 @@ fn recorded_games_replay() {
     }
 }
 
+fn assert_counts(game: &str, case: &Value, start: &[&str]) {
+    let within_budget = items(&case["perft"]).iter().take_while(|count| count.as_u64().unwrap() <= MOST_SEQUENCES);
+    let counts: Vec<Value> = within_budget.cloned().collect();
+    let counted = ask(&[&["perft", game, &counts.len().to_string()], start].concat(), &case["options"]);
+    assert_eq!(items(&counted["counts"]), counts, "{game} {} {start:?}", case["options"]);
+}
+
 #[test]
 fn move_sequences_are_counted_right() {
-    for (game, case) in cases() {
-        let within_budget = items(&case["perft"]).iter().take_while(|count| count.as_u64().unwrap() <= MOST_SEQUENCES);
-        let counts: Vec<Value> = within_budget.cloned().collect();
-        let counted = ask(&["perft", &game, &counts.len().to_string()], &case["options"]);
-        assert_eq!(items(&counted["counts"]), counts, "{game} {}", case["options"]);
+    cases().for_each(|(game, case)| assert_counts(&game, &case, &[]));
+}
+
+#[test]
+fn move_sequences_from_given_positions_are_counted_right() {
+    let mut positions = 0;
+    for game in stems("tests/data/conformance") {
+        for case in data(&game).get("positions").map_or(&[][..], items) {
+            assert_counts(&game, case, &["--position", case["position"].as_str().unwrap()]);
+            positions += 1;
+        }
     }
+    assert!(positions > 0);
 }
 
 /// A file that kept more in a position than its game needs would still replay and count sequences right.
@@ -97,11 +111,12 @@ fn small_games_have_the_right_number_of_positions() {
     }
 }
 
-/// Each option of a shipped game, with its lowest and highest value.
+/// Each option of a shipped game that has a lowest and a highest value, with those.
 fn option_ranges(game: &str) -> Vec<(String, [Value; 2])> {
     let range = |line: &str| {
         let words: Vec<&str> = line.strip_prefix("option ")?.split(' ').collect();
-        let bounds = words.get(4).map_or(("false", "true"), |range| range.split_once("..").unwrap());
+        let either = ["false", "true"].contains(&words[2]).then_some(("false", "true"));
+        let bounds = either.or_else(|| words.get(4)?.split_once(".."))?;
         Some((words[0].to_owned(), [bounds.0, bounds.1].map(|bound| bound.parse().unwrap())))
     };
     read_to_string(project(&format!("rules/{game}.tat"))).unwrap().lines().filter_map(range).collect()

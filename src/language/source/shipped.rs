@@ -47,24 +47,43 @@ games! {
         "numerical": "Complete a row that adds up to 15.",
         "ultimate": "Nine small boards in one.",
         "vanishing": "Your oldest mark disappears.",
+        "quarto": "Place the piece that you are given; four alike win.",
     }
     "Rows of pieces that move" {
         "achi": "Four pieces each, sliding along lines.",
         "nine-mens-morris": "Make mills and take men.",
         "teeko": "Four in a row or in a square.",
+        "gobblet-gobblers": "Three in a row, with big pieces covering small ones.",
+        "pentago": "Five in a row, on quarters that turn.",
+        "quixo": "Five in a row, by pushing cubes in from the rim.",
+        "pop-out": "Connect Four, in which discs also come out at the bottom.",
     }
     "Connecting" {
         "sim": "Colour lines, and avoid a triangle.",
         "hex": "Join your two sides.",
+        "havannah": "Make a ring, a bridge or a fork.",
     }
     "Holding ground" {
         "reversi": "Trap discs and turn them over.",
+        "go": "Surround stones and ground.",
         "amazons": "Move, shoot, and wall your opponent in.",
+        "l-game": "Move your L until the other cannot.",
     }
     "Capturing" {
         "draughts": "English draughts, or checkers.",
+        "international-draughts": "Draughts on 10 × 10, with flying kings.",
+        "chess": "Mate the king.",
+        "dobutsu": "Animal shogi: drop what you capture.",
+        "abalone": "Push six marbles off the board.",
     }
     "Racing" {
         "breakthrough": "Race to the far row.",
+        "quoridor": "Race a pawn, and lay walls in the other's way.",
+        "ur": "The Royal Game of Ur, a race by four dice.",
+        "backgammon": "Bring fifteen men round and bear them off.",
+    }
+    "Sowing" {
+        "kalah": "Sow seeds, and fill your store.",
+        "oware": "Sow seeds, and capture twos and threes.",
     }
 }

@@ -96,6 +96,19 @@ fn shipped_games_in_play() {
         ("reversi", "d3"),
         ("draughts", "g3-h4 b6-a5 a3-b4 f6-g5 h4-f6 g7-e5 h2-g3 h8-g7 c3-d4 a5-c3 d4-f6 f6-h8"),
         ("amazons", "d1-d6 g9"),
+        ("gobblet-gobblers", "small@b2 medium@b2 large@b2 small@a1"),
+        ("pentago", "a1 a1-a3 b3 a1-a3"),
+        ("quixo", "c1-c5 c1-c5"),
+        ("quarto", "TLRF TLRF@a1 SDQH"),
+        ("pop-out", "d1 d2 d3 e1 xd1"),
+        ("l-game", "c2+c3+b4+c4-c2+d2+c3+c4"),
+        ("kalah", "d1 g1"),
+        ("backgammon", "3 1 e1-h1 g1-h1"),
+        ("go", "a2 a1 b1"),
+        ("chess", "e2-e4 a7-a6 g1-f3 a6-a5 f1-e2 a5-a4 e1-g1"),
+        ("dobutsu", "b2-b3"),
+        ("quoridor", "i1-i3 g4+h4+i4 j3+j4+j5 a2+b2+c2"),
+        ("abalone", "e1+e2+e3-e2+e3+e4"),
     ];
     assert_snapshot!(gallery(games.map(|(name, moves)| (name, drawn(&Game::shipped(name, &[]), moves)))));
 }
