@@ -6,6 +6,7 @@ use web_time::Instant;
 
 use super::Outcome;
 use crate::search::Budget;
+use crate::search::player::Request;
 use crate::search::solver::Value;
 
 /// How long [`State::best_move`](super::State::best_move) and [`State::solve`](super::State::solve) may search.
@@ -38,6 +39,15 @@ impl Limits {
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// For the computer player, whose work is limited by [`Self::request`].
+    pub(super) fn clock(&self) -> Budget {
+        Budget { nodes: None, ..self.budget() }
+    }
+
+    pub(super) fn request(&self) -> Request<'static> {
+        Request { effort: self.nodes, seed: self.seed, ..Request::default() }
     }
 
     pub(super) fn budget(&self) -> Budget {

@@ -12,4 +12,4 @@ pub(crate) mod symmetry;
 pub(crate) mod threads;
 
 pub(crate) use budget::{Budget, Meter, Progress, Shortfall, WORK_PER_NODE};
-pub(crate) use root::{Faulted, Root};
+pub(crate) use root::{Faulted, Root, move_hash};

@@ -2,7 +2,9 @@
 
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
-use crate::model::position::{Fault, Machine, Move};
+use crate::model::position::{Choice, Fault, Machine, Move};
+use crate::model::typed::Rules;
+use crate::search::symmetry::mix;
 
 /// A game and the legal moves made in it so far.
 #[derive(Clone, Copy)]
@@ -35,4 +37,15 @@ impl Faulted {
     pub(crate) fn diagnostic(&self, game: &Game) -> Diagnostic {
         self.fault.diagnostic(&game.rules).after(self.moves.iter().map(|made| made.written(&game.rules)).collect())
     }
+}
+
+/// A number for a move that is the same in every run, as the word of a move of several cells is not.
+#[inline(always)]
+pub(crate) fn move_hash(rules: &Rules, made: Move) -> u64 {
+    if !rules.set_targets || !matches!(made.choice(), Choice::Sets { .. }) {
+        return made.0;
+    }
+    let ((from, to), words) = (made.choice().cells(rules), rules.board.span().div_ceil(64));
+    let first = mix(made.rule().unwrap_or(0) as u64, made.choice().chosen() as u64);
+    from.words()[..words].iter().chain(&to.words()[..words]).fold(first, |hash, word| mix(hash, *word))
 }

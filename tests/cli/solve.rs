@@ -86,15 +86,67 @@ fn a_limit_ends_it_with_what_is_known() {
     assert_eq!(run(&["solve", "tit-tat-toe", "--set", "seats=4", "--memory", "4"]).code, 3);
 }
 
+/// The first line of each file reads `# expect PLAYER=ODDS … draw=ODDS`.
 #[test]
-fn a_repetition_that_can_win_gets_no_proof() {
-    let sandbox = Sandbox::new();
-    sandbox.write("mine.tat", "game \"Mine\" extends \"two-part\"\nstalemate: lose when repeated(2)");
-    let output = sandbox.run(&["solve", "mine.tat", "--json"]);
-    assert_eq!((output.code, &output.json()["solved"]), (3, &json!(false)));
-    assert!(output.stderr.contains("repetition"));
+fn repetition_and_chance_get_their_true_values() {
+    for file in std::fs::read_dir(project("tests/data/proofs")).unwrap() {
+        let path = file.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        for flags in [&[][..], &["--quick"]] {
+            let found = json(&[&["solve", path.to_str().unwrap()], flags].concat());
+            for (who, odds) in text.lines().next().unwrap().split(' ').filter_map(|word| word.split_once('=')) {
+                let is_sure = found["solved"] == true && found["winner"].as_str().unwrap_or("draw") == who;
+                let claimed = found["odds"][who].as_f64().unwrap_or(f64::from(is_sure));
+                assert!((claimed - odds.parse::<f64>().unwrap()).abs() < 1e-6, "{path:?}: {found}");
+            }
+        }
+    }
 }
 
+#[test]
+fn too_many_histories_get_no_proof() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.tat", "game \"Mine\" extends \"teeko\"\nrepetition: lose when repeated(3)");
+    let output = sandbox.run(&["solve", "mine.tat", "--memory", "1", "--json"]);
+    assert_eq!((output.code, &output.json()["solved"]), (3, &json!(false)));
+    assert!(output.stderr.contains("stood before"), "{output:?}");
+}
+
+#[test]
+fn the_pie_rule_says_which_seat_wins() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pie.tat", "game \"Pie\" extends \"hex\"\noption size = 3\nmay swap");
+    for (flags, seat) in [
+        (&[][..], json!(2)),
+        (&["--no-swap"], json!(null)),
+        (&["--moves", "b2"], json!(2)),
+        (&["--moves", "b2 a1"], json!(1)),
+    ] {
+        let found = sandbox.run(&[&["solve", "pie.tat", "--json"], flags].concat()).json();
+        assert_eq!((&found["winner"], &found["seat_wins"]), (&json!("X"), &seat), "{flags:?}");
+    }
+    assert!(run(&["solve", "tic-tac-toe", "--swap"]).stdout.contains("neither seat can force a win"));
+}
+
+#[test]
+fn perft_counts_whole_turns_as_published_tables_do() {
+    let published = json!([7, 49, 302, 1469, 7361, 36768, 179740]);
+    for threads in ["1", "2"] {
+        assert_eq!(json(&["perft", "draughts", "7", "--turns", "--threads", threads])["counts"], published);
+    }
+    assert_ne!(json(&["perft", "draughts", "7"])["counts"], published);
+}
+
+#[cfg(unix)]
+#[test]
+fn best_exits_with_3_after_ctrl_c() {
+    // The shell ignores the signal from the start, so one that comes too early is lost, and another follows.
+    let script = "trap '' INT; \"$0\" best hex --time 60 & pid=$!; (sleep 0.5; while kill -INT $pid; do sleep 5; done) >/dev/null 2>&1 & wait $pid";
+    let output = std::process::Command::new("sh").args(["-c", script, crate::harness::BINARY]).output().unwrap();
+    assert_eq!(output.status.code(), Some(3), "{output:?}");
+}
+
+#[cfg(unix)]
 #[test]
 fn a_terminal_shows_progress_until_ctrl_c() {
     let sandbox = Sandbox::new();

@@ -1,5 +1,6 @@
 //! `tittat best`: the computer's move.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -7,7 +8,10 @@ use serde_json::json;
 
 use super::args::{Common, PositionArgs, count, seconds};
 use super::{Exit, Failure, output};
+use crate::language::wording::counted;
+use crate::model::facts::Writes;
 use crate::model::position::Outcome;
+use crate::model::typed::Rules;
 use crate::play::render::report::safe;
 use crate::play::session::Session;
 use crate::search::player::{self, Decision, Level, Prospect, Request};
@@ -44,12 +48,13 @@ pub(super) fn seed(common: &Common, nodes: Option<usize>) -> u64 {
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let time = args.time.or(args.nodes.is_none().then_some(DEFAULT_TIME));
-    let budget = common.budget(time, args.nodes.map(|nodes| nodes as u64));
+    let budget = common.budget(time, None);
     let mut session = args.position.open()?;
     if let Some(stuck) = session.stuck() {
         return Err(stuck.into());
     }
-    let request = Request { level: args.level, seed: seed(common, args.nodes), ..Request::default() };
+    let effort = args.nodes.map(|nodes| nodes as u64);
+    let request = Request { level: args.level, effort, seed: seed(common, args.nodes), ..Request::default() };
     let decision =
         player::choose(session.root(), &budget, &request).map_err(|fault| fault.diagnostic(session.game()))?;
     let text = decision.as_ref().map_or_else(|| result(&session), |decision| described(&session, decision));
@@ -66,6 +71,10 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         }));
     } else {
         output::println(text);
+    }
+    if budget.stop.load(Ordering::Relaxed) {
+        output::eprintln("Stopped by Ctrl-C.");
+        return Ok(Exit::Stopped);
     }
     Ok(Exit::Done)
 }
@@ -88,5 +97,18 @@ fn described(session: &Session, decision: &Decision) -> String {
         proof if decision.proven => format!("Proven: {proof} for {name}."),
         proof => format!("This is certain to give {name} a {proof}; another move might do better."),
     };
+    let outlook = outlook + &own_turns(session.rules(), decision.prospect, &name).unwrap_or_default();
     format!("{}\n{outlook}", safe(&decision.chosen.written(session.rules())))
+}
+
+/// What the length of a win of several moves means for the winner.
+fn own_turns(rules: &Rules, prospect: Prospect, name: &str) -> Option<String> {
+    let Prospect::Win(Some(moves @ 2..)) = prospect else { return None };
+    let alternates = rules.seats == 2 && rules.moves.iter().all(|rule| !rule.effects_write().contains(Writes::TURN));
+    let own = if alternates {
+        format!(": {name} has {} among them", counted(moves.div_ceil(2), "turn"))
+    } else {
+        String::new()
+    };
+    Some(format!("\nThat counts every player's moves{own}."))
 }

@@ -126,6 +126,11 @@ impl Meter {
         Self::new(&Budget { nodes: Some(work.div_ceil(WORK_PER_NODE)), stop: Arc::clone(stop), ..Budget::default() })
     }
 
+    /// Heeds only the deadline and the stop flag, for work that is bounded in some other way.
+    pub(crate) fn of_clock(budget: &Budget) -> Self {
+        Self::new(&Budget { nodes: None, ..budget.clone() })
+    }
+
     /// A meter for another thread, which draws on the same budget.
     pub(crate) fn fork(&self) -> Self {
         self.pay_up();

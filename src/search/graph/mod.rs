@@ -35,6 +35,19 @@ impl Default for Graph {
 }
 
 impl Graph {
+    /// So many expanded nodes, with these edges from one to another in any order.
+    pub(crate) fn of_edges(nodes: usize, edges: impl Iterator<Item = (Node, Node)> + Clone) -> Self {
+        let mut first_edges = vec![0; nodes + 1];
+        edges.clone().for_each(|(from, _)| first_edges[from as usize] += 1);
+        (1..=nodes).for_each(|node| first_edges[node] += first_edges[node - 1]);
+        let mut targets = vec![0; first_edges[nodes] as usize];
+        for (from, to) in edges {
+            first_edges[from as usize] -= 1;
+            targets[first_edges[from as usize] as usize] = to;
+        }
+        Self { targets, first_edges }
+    }
+
     /// How many nodes have their edges.
     #[inline(always)]
     pub(crate) fn expanded(&self) -> Node {

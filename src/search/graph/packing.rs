@@ -52,7 +52,7 @@ impl Packing {
             let (layout, all, first) = (&game.layout, game.rules.board.all.words(), roles.len());
             let kinds = (0..game.rules.kinds.len()).filter_map(|kind| layout.kind_at(kind));
             let pieces: Vec<usize> =
-                (0..game.rules.seats).map(|player| layout.player_at(player)).chain(kinds).collect();
+                (0..game.rules.players.len()).map(|player| layout.player_at(player)).chain(kinds).collect();
             let pieces_are_listed = layout.kind_at(0).is_some() || game.rules.kinds.iter().all(|kind| !kind.shared);
             roles.extend((0..layout.len).map(|at| match all[at % layout.width] {
                 all if at / layout.width == Layout::EMPTY_AT && pieces_are_listed => {

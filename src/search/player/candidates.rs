@@ -76,7 +76,6 @@ pub(super) struct Candidates {
 
 impl Candidates {
     pub(super) fn new(mut moves: Vec<Move>, rng: &mut Rng) -> Self {
-        moves.sort_unstable();
         for last in (1..moves.len()).rev() {
             moves.swap(last, rng.below(last + 1));
         }
@@ -94,6 +93,17 @@ impl Candidates {
     pub(super) fn best(&self) -> &Candidate {
         let better = |best, next| if Candidate::compare(next, best).is_gt() { next } else { best };
         self.all.iter().fold(&self.all[0], better)
+    }
+
+    /// The move whose score is nearest to a half or, if every move decides the game, takes longest to do so.
+    pub(super) fn most_even(&self) -> &Candidate {
+        let evenness = |candidate: &&Candidate| match candidate.prospect {
+            _ if candidate.is_faulty => (0, 0),
+            Prospect::Win(Some(1)) => (3, 0),
+            Prospect::Win(moves) | Prospect::Loss(moves) => (1, i64::from(moves.unwrap_or(u32::MAX))),
+            other => (2, -((other.score() - 0.5).abs() * 1e9) as i64),
+        };
+        self.all.iter().max_by_key(evenness).unwrap_or(&self.all[0])
     }
 
     /// Whether the result of best play is known.

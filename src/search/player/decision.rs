@@ -30,7 +30,7 @@ impl Level {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
     pub(crate) level: Level,
-    /// The work for this move as users count it, such as `--nodes`.
+    /// The work for this move as users count it, such as `--nodes`: a simulated game, or eight nodes.
     pub(crate) effort: Option<u64>,
     /// Decides among equally good moves. One seed may serve a whole game.
     pub(crate) seed: u64,
@@ -40,6 +40,10 @@ pub(crate) struct Request<'a> {
     pub(crate) every_move: bool,
     /// Where nothing is proven, take any move that looks nearly as good as the best.
     pub(crate) adventurous: bool,
+    /// The other side may swap, as under the pie rule, so take the move that leaves the game most even.
+    pub(crate) even_opening: bool,
+    /// Do no work beyond the effort, however small, but for the wins and losses in one.
+    pub(crate) frugal: bool,
     /// Called on the caller's thread, a few times a second at most, with the answer so far.
     pub(crate) progress: Option<&'a dyn Fn(&Decision)>,
 }
@@ -83,7 +87,7 @@ pub(crate) struct Decision {
     pub(crate) prospect: Prospect,
     /// Whether that is proven to be the result of best play from this position.
     pub(crate) proven: bool,
-    /// The work done, in the unit of `Budget::nodes`.
+    /// The work done, in the unit of [`Request::effort`].
     pub(crate) nodes: u64,
     /// How many moves ahead the search saw.
     pub(crate) depth: u32,

@@ -1,71 +1,105 @@
-//! Wins and losses in one, which are seen whatever the budget.
+//! Wins and losses in one, which are seen however little work is allowed. Only the clock can prevent that.
 
 use super::Prospect;
 use super::candidates::{Candidate, Candidates};
 use super::start::Start;
 use crate::model::position::{Machine, Move, Outcome};
+use crate::search::{Budget, Meter, Shortfall};
 
-/// Marks the moves that end the game, or the mover's part in it, and those on which the rules fail.
-pub(super) fn mark_endings(start: &Start, machine: &mut dyn Machine, candidates: &mut Candidates) {
-    for candidate in &mut candidates.all {
-        if start.play(machine, candidate.choice).is_err() {
-            candidate.is_faulty = true;
-        } else if start.is_lost(machine.status()) {
-            candidate.prove(Prospect::Loss(Some(1)));
-        } else if let Some(outcome) = machine.status().outcome() {
-            candidate.prove(if outcome == Outcome::Win(start.me) { Prospect::Win(Some(1)) } else { Prospect::Draw });
-        }
-    }
-}
+/// So many nodes take well under a millisecond, and are granted even when the time is up.
+const NODES_PAST_THE_DEADLINE: u64 = 2500;
 
-/// Marks moves that let the next player win, from the best down, until one does not.
-pub(super) fn avoid_blunders(start: &Start, machine: &mut dyn Machine, candidates: &mut Candidates) {
-    let mut replies = Replies::default();
-    for index in candidates.ranking() {
-        let candidate = &mut candidates.all[index];
-        let could_be_blunder = match candidate.prospect {
-            Prospect::Loss(moves) => moves.is_none_or(|moves| moves > 2),
-            Prospect::Odds { win, .. } => win == 0.0,
-            _ => candidate.is_open(),
-        };
-        if !could_be_blunder || !replies.can_punish(start, machine, candidate) {
-            return;
-        }
-        candidate.prove(Prospect::Loss(Some(2)));
-    }
-}
-
-#[derive(Default)]
-struct Replies {
-    moves: Vec<Move>,
+pub(super) struct Guard<'a> {
+    start: &'a Start<'a>,
+    machine: Box<dyn Machine>,
+    clock: Meter,
+    /// The machine's work that the clock has counted, and the clock's count when it was first found spent.
+    charged: u64,
+    overdue_since: Option<u64>,
     /// The reply that won last time, which mostly wins again.
     killer: Option<Move>,
 }
 
-impl Replies {
-    fn can_punish(&mut self, start: &Start, machine: &mut dyn Machine, candidate: &Candidate) -> bool {
-        if start.play(machine, candidate.choice).is_err() || !machine.weights().is_empty() {
-            return false;
+impl<'a> Guard<'a> {
+    pub(super) fn new(start: &'a Start, machine: Box<dyn Machine>, budget: &Budget) -> Self {
+        let (clock, charged) = (Meter::of_clock(budget), machine.work());
+        Self { start, machine, clock, charged, overdue_since: None, killer: None }
+    }
+
+    /// Must come before each move.
+    fn tick(&mut self) -> Result<(), Shortfall> {
+        // Listing the next player's moves is work too.
+        self.clock.add_work(self.machine.move_count() as u64);
+        self.clock.spend_on_move(&*self.machine, &mut self.charged).or_else(|shortfall| {
+            let overdue = self.clock.spent() - *self.overdue_since.get_or_insert(self.clock.spent());
+            if overdue < NODES_PAST_THE_DEADLINE { Ok(()) } else { Err(shortfall) }
+        })
+    }
+
+    /// Marks the moves that end the game, or the mover's part in it, and those on which the rules fail.
+    pub(super) fn mark_endings(&mut self, candidates: &mut Candidates) {
+        let _ = candidates.all.iter_mut().try_for_each(|candidate| self.goes_on_after(candidate).map(drop));
+    }
+
+    /// Makes the move, and marks it if that is the end of the matter.
+    fn goes_on_after(&mut self, candidate: &mut Candidate) -> Result<bool, Shortfall> {
+        self.tick()?;
+        let played = self.start.play(&mut *self.machine, candidate.choice);
+        match self.machine.status().outcome() {
+            _ if played.is_err() => candidate.is_faulty = true,
+            _ if self.start.is_lost(self.machine.status()) => candidate.prove(Prospect::Loss(Some(1))),
+            Some(Outcome::Win(_)) => candidate.prove(Prospect::Win(Some(1))),
+            Some(Outcome::Draw | Outcome::Stuck) => candidate.prove(Prospect::Draw),
+            None => return Ok(true),
         }
-        let (position, history) = (machine.position().to_vec(), machine.history().len());
-        let replier = machine.status().to_move();
-        self.moves.clear();
-        machine.moves(&mut self.moves);
-        if let Some(at) = self.moves.iter().position(|reply| Some(*reply) == self.killer) {
-            self.moves.swap(0, at);
+        Ok(false)
+    }
+
+    /// Marks moves that let the next player win, from the best down, until one does not.
+    pub(super) fn avoid_blunders(&mut self, candidates: &mut Candidates) {
+        for index in candidates.ranking() {
+            let candidate = &mut candidates.all[index];
+            let could_be_blunder = match candidate.prospect {
+                Prospect::Loss(moves) => moves.is_none_or(|moves| moves > 2),
+                Prospect::Odds { win, draw } => win + draw == 0.0,
+                Prospect::Win(_) | Prospect::Draw | Prospect::Estimate(_) => candidate.is_open(),
+            };
+            if !could_be_blunder || self.loses_at_once(candidate) != Ok(true) {
+                return;
+            }
         }
-        let mut loses = |reply: &Move| {
-            machine.history().truncate(history);
-            let is_played = machine.play_from(&position, *reply).is_ok();
+    }
+
+    fn loses_at_once(&mut self, candidate: &mut Candidate) -> Result<bool, Shortfall> {
+        if !self.goes_on_after(candidate)? {
+            return Ok(candidate.is_faulty || matches!(candidate.prospect, Prospect::Loss(_)));
+        } else if !self.machine.weights().is_empty() {
+            return Ok(false);
+        }
+        let (position, history) = (self.machine.position().to_vec(), self.machine.history().len());
+        let (replier, mut replies) = (self.machine.status().to_move(), Vec::new());
+        self.machine.moves(&mut replies);
+        if let Some(at) = replies.iter().position(|reply| Some(*reply) == self.killer) {
+            replies.swap(0, at);
+        }
+        // A player who moves again needs one move that does not lose, and another player one that makes them.
+        let is_own = replier == self.start.me;
+        let mut is_lost = is_own;
+        for reply in replies {
+            self.tick()?;
+            self.machine.history().truncate(history);
+            let is_played = self.machine.play_from(&position, reply).is_ok();
             // Nobody is counted on to hand the game to a third player.
-            let suits_replier = || machine.status().outcome().is_none_or(|end| end == Outcome::Win(replier));
-            is_played && start.is_lost(machine.status()) && (replier == start.me || suits_replier())
-        };
-        if replier == start.me {
-            return self.moves.iter().all(loses);
+            let suits_replier = self.machine.status().outcome().is_none_or(|end| end == Outcome::Win(replier));
+            is_lost = is_played && self.start.is_lost(self.machine.status()) && (is_own || suits_replier);
+            if is_lost != is_own {
+                self.killer = Some(reply);
+                break;
+            }
         }
-        let punishing = self.moves.iter().copied().find(|reply| loses(reply));
-        self.killer = punishing.or(self.killer);
-        punishing.is_some()
+        if is_lost {
+            candidate.prove(Prospect::Loss(Some(2)));
+        }
+        Ok(is_lost)
     }
 }

@@ -2,23 +2,26 @@
 
 use crate::model::position::{Choice, Move};
 use crate::model::typed::{Action, Rules};
+use crate::search::move_hash;
 
 #[derive(Clone, Copy)]
-pub(super) struct MoveKeys {
+pub(super) struct MoveKeys<'a> {
+    rules: &'a Rules,
     span: usize,
     /// A power of two. In very large games, some moves share a key.
     count: usize,
 }
 
-impl MoveKeys {
+impl<'a> MoveKeys<'a> {
     /// Room for the moves that name no cell.
     const OTHERS: usize = 64;
 
-    pub(super) fn new(rules: &Rules) -> Self {
+    pub(super) fn new(rules: &'a Rules) -> Self {
         let span = rules.board.span();
-        let pieces_move = rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. }));
+        let has_origin = |action: &Action| matches!(action, Action::Move { .. } | Action::ChoosePair { .. });
+        let pieces_move = rules.set_targets || rules.moves.iter().any(|rule| has_origin(&rule.action));
         let origins = rules.kinds.len() + if pieces_move { span } else { 0 };
-        Self { span, count: (Self::OTHERS + (2 + origins) * span).next_power_of_two().min(1 << 16) }
+        Self { rules, span, count: (Self::OTHERS + (2 + origins) * span).next_power_of_two().min(1 << 16) }
     }
 
     pub(super) fn count(self) -> usize {
@@ -30,12 +33,10 @@ impl MoveKeys {
         let key = match chosen.choice() {
             Choice::Place { kind, to } => Self::OTHERS + (2 + kind) * self.span + to.index(),
             // Counted down from the top, clear of the placements.
-            Choice::Sets { to, .. } => !to.index(),
-            Choice::Move { from, to } | Choice::Pair { from, to } | Choice::Sow { from, to } => {
-                !(from.index() * self.span + to.index())
-            }
+            Choice::Sets { .. } => move_hash(self.rules, chosen) as usize,
+            Choice::Move { from, to } | Choice::Pair { from, to } => !(from.index() * self.span + to.index()),
             Choice::Take(cell) => Self::OTHERS + cell.index(),
-            Choice::Cell(cell) => Self::OTHERS + self.span + cell.index(),
+            Choice::Cell(cell) | Choice::Sow { from: cell, .. } => Self::OTHERS + self.span + cell.index(),
             Choice::Pass => 0,
             Choice::Word(word) => 1 + word,
             Choice::Kind(kind) => 16 + kind,

@@ -2,20 +2,26 @@
 
 use std::sync::Arc;
 
-use super::Spot;
 use super::halt::Halt;
 use super::prover::{Child, Tree};
 use super::table::{Bounds, Entries, Key};
+use super::trail::Trail;
+use super::{Reached, first_visits};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Position, Status};
-use crate::model::typed::PlayerId;
+use crate::model::typed::{PlayerId, Rules};
 use crate::search::symmetry::{Scratch, Symmetries};
-use crate::search::{Faulted, Meter};
+use crate::search::{Faulted, Meter, move_hash};
 
 const RECORD_BITS: u32 = 12;
+/// The keys of children are put off, as a later child may make them needless, until their positions take so many words.
+const MOST_WORDS_PUT_OFF: usize = 1 << 14;
 
 pub(super) struct AnyGame {
+    rules: Arc<Rules>,
     machine: Box<dyn Machine>,
+    /// Without one, this is the first-visit game.
+    trail: Option<Trail>,
     symmetries: Arc<Symmetries>,
     scratch: Scratch,
     attacker: PlayerId,
@@ -33,9 +39,11 @@ pub(super) struct AnyGame {
 }
 
 impl AnyGame {
-    pub(super) fn new(game: &Game, symmetries: Arc<Symmetries>) -> Self {
+    pub(super) fn new(game: &Game, symmetries: Arc<Symmetries>, trail: Option<Trail>) -> Self {
         Self {
-            machine: game.machine(),
+            rules: Arc::clone(&game.rules),
+            machine: first_visits(game),
+            trail,
             symmetries,
             scratch: Scratch::default(),
             attacker: 0,
@@ -54,14 +62,30 @@ impl AnyGame {
     }
 
     fn record_of(&self, step: u64) -> usize {
-        ((step ^ (self.mover() as u64) << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECORD_BITS)) as usize
+        ((move_hash(&self.rules, Move(step)) ^ (self.mover() as u64) << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            >> (64 - RECORD_BITS)) as usize
     }
 
     fn faulted(&self, fault: Fault, chosen: Option<Move>) -> Halt {
         Faulted { fault, moves: self.line.iter().copied().chain(chosen).collect() }.into()
     }
 
+    /// Gives the open ones of these children the keys of the positions in `made`.
+    fn give_keys(&mut self, children: &mut [Child], limit: u32, table: Entries) {
+        let open = children.iter_mut().filter(|child| child.bounds.within(limit).is_none());
+        for (child, position) in open.zip(self.made.chunks_exact_mut(self.words)) {
+            self.symmetries.least(position, &mut self.scratch);
+            child.key = Key::of(self.attacker as u64, position);
+            table.prefetch(child.key);
+        }
+        self.made.clear();
+    }
+
     fn play(&mut self, chosen: Move) -> Result<(), Halt> {
+        if let Some(trail) = &mut self.trail {
+            trail.truncate(self.line.len() + 1);
+            return Ok(trail.play(&mut *self.machine, chosen)?);
+        }
         let played = self.machine.play_from(&self.positions[self.positions.len() - self.words..], chosen);
         played.map_err(|fault| self.faulted(fault, Some(chosen)))
     }
@@ -78,15 +102,20 @@ pub(super) fn plain_bounds(position: &Position, attacker: PlayerId) -> Bounds {
 }
 
 impl Tree for AnyGame {
-    fn begin(&mut self, spot: &Spot, attacker: PlayerId) -> Result<Child, Halt> {
+    fn begin(&mut self, reached: &Reached, attacker: PlayerId) -> Result<Child, Halt> {
         self.attacker = attacker;
-        self.positions.clone_from(&spot.position);
-        self.line.clone_from(&spot.moves);
-        self.machine.load(&spot.position).map_err(|fault| self.faulted(fault, None))?;
-        self.made.clone_from(&spot.position);
+        self.positions.clone_from(&reached.position);
+        self.line.clone_from(&reached.moves);
+        if let Some(trail) = &mut self.trail {
+            trail.follow(&mut *self.machine, &reached.moves)?;
+            trail.load(&mut *self.machine)?;
+            return Ok(Child { key: trail.key(attacker as u64), bounds: trail.bounds(attacker), promise: 0, step: 0 });
+        }
+        self.machine.load(&reached.position).map_err(|fault| self.faulted(fault, None))?;
+        self.made.clone_from(&reached.position);
         self.symmetries.least(&mut self.made, &mut self.scratch);
         let key = Key::of(attacker as u64, &self.made);
-        Ok(Child { key, bounds: plain_bounds(&spot.position, attacker), promise: 0, step: 0 })
+        Ok(Child { key, bounds: plain_bounds(&reached.position, attacker), promise: 0, step: 0 })
     }
 
     fn attacker_moves(&self) -> bool {
@@ -105,36 +134,39 @@ impl Tree for AnyGame {
         if let Some(at) = self.moves.iter().position(|chosen| Some(*chosen) == self.finishers[mover]) {
             self.moves.swap(0, at);
         }
-        let mut is_settled = false;
+        let mut first_without_key = first;
         for at in 0..self.moves.len() {
             let chosen = self.moves[at];
             self.play(chosen)?;
             meter.spend_on_move(&*self.machine, &mut charged)?;
             let position = self.machine.position();
-            let bounds = plain_bounds(position, self.attacker);
+            let (key, bounds) = match &self.trail {
+                Some(trail) => (trail.key(self.attacker as u64), trail.bounds(self.attacker)),
+                None => (Key::default(), plain_bounds(position, self.attacker)),
+            };
             // The fewer moves the other side has, the smaller the proof.
             let choices = self.machine.move_count().min(1 << 10) as i32;
             let keeps_side = (Status::of(position).to_move() == self.attacker) == wanted;
-            let promise = self.records[self.record_of(chosen.0)] - if keeps_side { 0 } else { 256 * choices };
-            children.push(Child { key: Key::default(), bounds, promise, step: chosen.0 });
+            // A guide's least distance is nearly always the true one, so the attacker hurries and the others delay.
+            let distance = (bounds.least.min(1 << 10) as i32) << 18;
+            let promise = self.records[self.record_of(chosen.0)] - if keeps_side { 0 } else { 256 * choices }
+                + if wanted { -distance } else { distance };
+            children.push(Child { key, bounds, promise, step: chosen.0 });
             match bounds.within(limit) {
-                None => self.made.extend_from_slice(position),
-                Some(wins) if wins != wanted => {}
-                Some(_) => {
+                None if self.trail.is_none() => self.made.extend_from_slice(position),
+                Some(wins) if wins == wanted => {
                     self.finishers[mover] = if choices == 0 { Some(chosen) } else { self.finishers[mover] };
-                    is_settled = true;
+                    self.made.clear();
                     break;
                 }
+                _ => {}
+            }
+            if self.made.len() > MOST_WORDS_PUT_OFF {
+                self.give_keys(&mut children[first_without_key..], limit, table);
+                first_without_key = children.len();
             }
         }
-        if !is_settled {
-            let open = children[first..].iter_mut().filter(|child| child.bounds.within(limit).is_none());
-            for (child, position) in open.zip(self.made.chunks_exact_mut(self.words)) {
-                self.symmetries.least(position, &mut self.scratch);
-                child.key = Key::of(self.attacker as u64, position);
-                table.prefetch(child.key);
-            }
-        }
+        self.give_keys(&mut children[first_without_key..], limit, table);
         meter.spend(1)?;
         Ok((children.len() - first) as u64 + 1)
     }

@@ -1,7 +1,12 @@
 //! A graph of positions that also says who chooses in each.
 
+use super::Value;
+use super::odds::AllOdds;
+use super::retrograde::Wins;
 use crate::model::position::{Machine, Outcome};
+use crate::model::typed::{Priority, Rules};
 use crate::search::graph::Graph;
+use crate::search::{Meter, Shortfall};
 
 /// Who decides what happens in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +41,7 @@ pub(super) struct GameGraph {
 
 impl GameGraph {
     #[inline(always)]
-    pub(super) fn targets(&self, position: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn targets(&self, position: usize) -> impl Iterator<Item = usize> + Clone {
         self.moves.targets[self.moves.edges(position as u32)].iter().map(|target| *target as usize)
     }
 
@@ -45,6 +50,32 @@ impl GameGraph {
         let for_odds = if self.likelihoods.is_empty() { 0 } else { 8 * seats + 24 };
         8 * (self.moves.targets.len() + self.likelihoods.len()) + positions * (26 + for_odds)
     }
+}
+
+/// The value of every node of a complete graph.
+pub(super) enum Values {
+    Wins(Wins),
+    Odds(AllOdds),
+}
+
+impl Values {
+    pub(super) fn of(graph: &GameGraph, seats: usize, meter: &Meter) -> Result<Self, Shortfall> {
+        Ok(match graph.turns.contains(&Turn::Chance) {
+            true => Self::Odds(AllOdds::of(graph, seats, meter)?),
+            false => Self::Wins(Wins::of(graph, seats, meter)?),
+        })
+    }
+
+    pub(super) fn get(&self, node: usize) -> Value {
+        match self {
+            Self::Wins(wins) => wins.value(node),
+            Self::Odds(odds) => Value::Odds(odds.get(node)),
+        }
+    }
+}
+
+pub(super) fn has_chance(rules: &Rules) -> bool {
+    rules.moves.iter().any(|rule| rule.priority == Priority::Chance)
 }
 
 /// How likely chance is to pick each of the machine's moves: 0 where a player chooses.

@@ -6,26 +6,24 @@ use super::halt::Halt;
 use super::odds::prefers;
 use super::oracle::{EVENTUALLY, Oracle};
 use super::table::Bounds;
-use super::{Goal, Question, Solution, Spot, Value};
+use super::{Goal, Odds, Question, Reached, Solution, Value};
 use crate::engine::game::Game;
 use crate::model::position::{Move, Status};
 use crate::model::typed::PlayerId;
-use crate::search::{Faulted, Meter};
+use crate::search::{Budget, Meter};
 
 /// A drawn line of play that neither ends nor comes round is cut off here.
 const LONGEST_DRAWN_LINE: usize = 200;
+/// So many moves are searched side by side for a best one.
+const MOST_RIVALS: usize = 128;
+/// Once the budget is spent, looking up what is known of each move may still take so many nodes.
+const NODES_TO_RECALL: u64 = 2000;
 
 pub(super) struct Inquiry<'a> {
     pub(super) game: &'a Game,
     pub(super) oracle: &'a mut Oracle,
     pub(super) meter: &'a Meter,
     pub(super) solution: Solution,
-}
-
-/// The value of a finished game.
-pub(super) fn result(spot: &Spot) -> Option<Value> {
-    let winner = Status::of(&spot.position).outcome()?.winner();
-    Some(winner.map_or(Value::Draw, |player| Value::Win { player, moves: Some(0) }))
 }
 
 fn one_move_earlier(value: Value) -> Value {
@@ -35,36 +33,43 @@ fn one_move_earlier(value: Value) -> Value {
     }
 }
 
-fn last_move(spot: &Spot) -> Move {
-    spot.moves[spot.moves.len() - 1]
-}
-
 impl Inquiry<'_> {
     /// Leaves in `solution` whatever it has proved, even if it then halts.
-    pub(super) fn pursue(&mut self, root: &Spot, goal: Goal) -> Result<(), Halt> {
-        let children = self.children(root)?.0;
-        self.solution.moves = children.iter().map(|child| (last_move(child), None)).collect();
-        let parts = [1, 2, 3 + children.len(), 3 + 2 * children.len()][goal as usize];
+    pub(super) fn pursue(&mut self, root: &Reached, goal: Goal) -> Result<(), Halt> {
+        let legal = self.oracle.legal(root)?.0;
+        let unknown = Solution { moves: legal.iter().map(|chosen| (*chosen, None)).collect(), ..Solution::default() };
+        self.solution = unknown.clone();
+        let parts = [1, 2, 3 + legal.len(), 3 + 2 * legal.len()][goal as usize];
         self.meter.progress.parts.store(parts as u64, Relaxed);
-        self.oracle.prepare(root, self.meter)?;
-        let mut done = self.find_parts(root, &children, goal);
-        if matches!(done, Err(Halt::Chance)) {
-            self.solution = Solution {
-                moves: children.iter().map(|child| (last_move(child), None)).collect(),
-                ..Solution::default()
-            };
-            self.oracle.list_all(self.meter)?;
-            done = self.find_parts(root, &children, goal);
-        }
-        for (at, child) in children.iter().enumerate() {
+        let done = self.with_odds_if_needed(root, |inquiry| {
+            inquiry.solution = unknown.clone();
+            inquiry.find_parts(root, &legal, goal)
+        });
+        let budget = Budget { memory_bytes: self.meter.budget.memory_bytes, ..Budget::default() };
+        let meter = &Meter::new(&Budget { nodes: Some(NODES_TO_RECALL), ..budget });
+        for (at, chosen) in legal.iter().enumerate().filter(|_| goal > Goal::Winner) {
             if self.solution.moves[at].1.is_none() {
-                self.solution.moves[at].1 = self.recalled(child).map(one_move_earlier);
+                let Ok(child) = self.oracle.after(root, *chosen, meter) else { break };
+                self.solution.moves[at].1 = self.recalled(&child, meter).map(one_move_earlier);
             }
         }
         done
     }
 
-    fn find_parts(&mut self, root: &Spot, children: &[Spot], goal: Goal) -> Result<(), Halt> {
+    /// Asks for forced wins, and again once the odds are known if chance turns out to have a say.
+    pub(super) fn with_odds_if_needed<T>(
+        &mut self,
+        root: &Reached,
+        mut ask: impl FnMut(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        self.oracle.prepare(root, self.meter)?;
+        match ask(self) {
+            Err(Halt::Chance) => self.oracle.list_all(root, self.meter).and_then(|()| ask(self)),
+            answer => answer,
+        }
+    }
+
+    fn find_parts(&mut self, root: &Reached, legal: &[Move], goal: Goal) -> Result<(), Halt> {
         let progress = &self.meter.progress;
         let part_done = || progress.parts_done.fetch_add(1, Relaxed);
         progress.parts_done.store(0, Relaxed);
@@ -81,10 +86,11 @@ impl Inquiry<'_> {
         }
         if goal >= Goal::EveryMove {
             let mover = Status::of(&root.position).to_move();
-            for (at, child) in children.iter().enumerate() {
+            for (at, chosen) in legal.iter().enumerate() {
+                let child = &self.oracle.after(root, *chosen, self.meter)?;
                 // Whoever cannot win here cannot after a move of their own; a win against the mover holds after any.
                 let after = match value.winner() {
-                    Some(player) if player != mover && result(child).is_none() => Value::Win { player, moves: None },
+                    Some(player) if player != mover && child.result().is_none() => Value::Win { player, moves: None },
                     Some(_) => self.value(child, &mut Vec::new())?,
                     None => self.value(child, &mut vec![mover])?,
                 };
@@ -94,8 +100,9 @@ impl Inquiry<'_> {
             self.follow_line(root, value, usize::MAX)?;
             part_done();
         }
-        for (at, child) in children.iter().enumerate().filter(|_| goal >= Goal::EveryDistance) {
+        for (at, chosen) in legal.iter().enumerate().filter(|_| goal >= Goal::EveryDistance) {
             if let Some(won @ Value::Win { moves: None, .. }) = self.solution.moves[at].1 {
+                let child = &self.oracle.after(root, *chosen, self.meter)?;
                 self.solution.moves[at].1 = Some(one_move_earlier(self.with_distance(child, won)?));
             }
             part_done();
@@ -103,30 +110,14 @@ impl Inquiry<'_> {
         Ok(())
     }
 
-    /// The position after each move, and whether chance picks among them.
-    fn children(&self, spot: &Spot) -> Result<(Vec<Spot>, bool), Faulted> {
-        let (mut machine, mut moves) = (self.game.machine(), Vec::new());
-        machine.load(&spot.position).map_err(|fault| Faulted { fault, moves: spot.moves.clone() })?;
-        machine.moves(&mut moves);
-        let is_chance = !machine.weights().is_empty();
-        let child = |chosen: Move| {
-            let moves = [&spot.moves[..], &[chosen]].concat();
-            match machine.play_from(&spot.position, chosen) {
-                Ok(()) => Ok(Spot { position: machine.position().to_vec(), moves }),
-                Err(fault) => Err(Faulted { fault, moves }),
-            }
-        };
-        Ok((moves.into_iter().map(child).collect::<Result<_, _>>()?, is_chance))
-    }
-
     /// The value of a position, if it takes no search.
-    fn recalled(&mut self, spot: &Spot) -> Option<Value> {
-        if let Some(value) = self.oracle.listed_value(&spot.position) {
+    fn recalled(&mut self, reached: &Reached, meter: &Meter) -> Option<Value> {
+        if let Some(value) = self.oracle.listed_value(reached) {
             return Some(value);
         }
-        let mut value = Some(Value::Draw);
+        let mut value = Some(Value::Draw).filter(|_| self.is_beyond_chance(reached));
         for attacker in 0..self.game.rules.seats {
-            let bounds = self.oracle.recall(Question { spot, attacker, limit: EVENTUALLY }, self.meter).ok()?;
+            let bounds = self.oracle.recall(Question { reached, attacker, limit: EVENTUALLY }, meter).ok()?;
             match bounds.within(EVENTUALLY) {
                 Some(true) => return Some(win(attacker, bounds)),
                 Some(false) => {}
@@ -136,16 +127,21 @@ impl Inquiry<'_> {
         value
     }
 
+    /// Whether a game that nobody can force is a draw. It is not if the players might rather try their luck.
+    fn is_beyond_chance(&self, reached: &Reached) -> bool {
+        reached.result().is_some() || self.oracle.rules_out_chance(reached)
+    }
+
     /// Finds who wins, adding to `hopeless` each player who turns out not to.
-    fn value(&mut self, spot: &Spot, hopeless: &mut Vec<PlayerId>) -> Result<Value, Halt> {
+    pub(super) fn value(&mut self, reached: &Reached, hopeless: &mut Vec<PlayerId>) -> Result<Value, Halt> {
         loop {
-            if let Some(value) = self.oracle.listed_value(&spot.position) {
+            if let Some(value) = self.oracle.listed_value(reached) {
                 return Ok(value);
             }
             let hopeful = (0..self.game.rules.seats).filter(|player| !hopeless.contains(player));
-            let questions: Vec<_> = hopeful.map(|attacker| Question { spot, attacker, limit: EVENTUALLY }).collect();
+            let questions: Vec<_> = hopeful.map(|attacker| Question { reached, attacker, limit: EVENTUALLY }).collect();
             if questions.is_empty() {
-                return Ok(Value::Draw);
+                return if self.is_beyond_chance(reached) { Ok(Value::Draw) } else { Err(Halt::Chance) };
             }
             let (at, bounds) = self.oracle.race(&questions, self.meter)?;
             if bounds != Bounds::NO_WIN {
@@ -155,32 +151,29 @@ impl Inquiry<'_> {
         }
     }
 
-    fn with_distance(&mut self, spot: &Spot, value: Value) -> Result<Value, Halt> {
+    fn with_distance(&mut self, reached: &Reached, value: Value) -> Result<Value, Halt> {
         let Value::Win { player: attacker, moves: None } = value else { return Ok(value) };
-        let mut bounds = self.oracle.race(&[Question { spot, attacker, limit: EVENTUALLY }], self.meter)?.1;
+        let mut bounds = self.oracle.race(&[Question { reached, attacker, limit: EVENTUALLY }], self.meter)?.1;
         while bounds.least < bounds.most {
             let limit = bounds.least.midpoint(bounds.most).min(2 * bounds.least + 8);
-            bounds = bounds.and(self.oracle.race(&[Question { spot, attacker, limit }], self.meter)?.1);
+            bounds = bounds.and(self.oracle.race(&[Question { reached, attacker, limit }], self.meter)?.1);
         }
         Ok(win(attacker, bounds))
     }
 
     /// Makes the solution's line up to `most` moves of best play from a position of this value.
-    fn follow_line(&mut self, root: &Spot, mut value: Value, most: usize) -> Result<(), Halt> {
-        let (mut spot, mut passed) = (root.clone(), Vec::new());
+    fn follow_line(&mut self, root: &Reached, mut value: Value, most: usize) -> Result<(), Halt> {
+        let (mut reached, mut passed) = (root.clone(), Vec::new());
         for made in 0..if value.winner().is_some() { most } else { most.min(LONGEST_DRAWN_LINE) } {
-            let (mut children, is_chance) = self.children(&spot)?;
-            if children.is_empty() || is_chance || passed.contains(&spot.position) {
+            let (legal, is_chance) = self.oracle.legal(&reached)?;
+            if legal.is_empty() || is_chance || passed.contains(&reached.position) {
                 break;
             }
-            let mover = Status::of(&spot.position).to_move();
-            let (best, after) = self.best_child(&children, mover, value)?;
-            if value.winner().is_none() {
-                passed.push(spot.position);
-            }
-            spot = children.swap_remove(best);
+            let (best, after) = self.best_move(&reached, &legal, value)?;
             self.solution.line.truncate(made);
-            self.solution.line.push(last_move(&spot));
+            self.solution.line.push(best);
+            passed.extend(value.winner().is_none().then(|| reached.position.clone()));
+            reached = self.oracle.after(&reached, best, self.meter)?;
             match after {
                 Some(after) => value = after,
                 None => break,
@@ -190,46 +183,58 @@ impl Inquiry<'_> {
     }
 
     /// A best move from a position of this value, and its own value if it keeps that.
-    fn best_child(&mut self, children: &[Spot], mover: PlayerId, value: Value) -> Result<(usize, Option<Value>), Halt> {
+    fn best_move(&mut self, from: &Reached, legal: &[Move], value: Value) -> Result<(Move, Option<Value>), Halt> {
+        let mover = Status::of(&from.position).to_move();
         let (attacker, limit, wanted, after) = match value {
             Value::Win { player, moves } => {
                 let left = moves.unwrap_or(1) - 1;
                 let after = Value::Win { player, moves: Some(left) };
                 if player != mover && left == 0 {
-                    return Ok((0, Some(after)));
+                    return Ok((legal[0], Some(after)));
                 }
                 (player, left - u32::from(player != mover), player == mover, after)
             }
             Value::Draw if self.game.rules.seats == 2 => (1 - mover, EVENTUALLY, false, Value::Draw),
             Value::Draw => {
-                for (at, child) in children.iter().enumerate() {
-                    if self.value(child, &mut vec![mover])? == Value::Draw {
-                        return Ok((at, Some(Value::Draw)));
+                for chosen in legal {
+                    let child = self.oracle.after(from, *chosen, self.meter)?;
+                    if self.value(&child, &mut vec![mover])? == Value::Draw {
+                        return Ok((*chosen, Some(Value::Draw)));
                     }
                 }
                 // The mover can only choose which of the others wins.
-                return Ok((0, None));
+                return Ok((legal[0], None));
             }
-            Value::Odds(_) => return Ok((self.likeliest(children, mover), Some(value))),
+            Value::Odds(_) => return Ok((self.likeliest(from, legal, mover)?, Some(value))),
         };
-        let mut open: Vec<usize> = (0..children.len()).collect();
-        while open.len() > 1 {
-            let questions: Vec<_> = open.iter().map(|at| Question { spot: &children[*at], attacker, limit }).collect();
-            let (at, bounds) = self.oracle.race(&questions, self.meter)?;
-            if bounds.within(limit) == Some(wanted) {
-                return Ok((open[at], Some(after)));
+        let (mut untried, mut open) = (legal.iter(), Vec::new());
+        loop {
+            for chosen in untried.by_ref().take(MOST_RIVALS - open.len()) {
+                open.push((*chosen, self.oracle.after(from, *chosen, self.meter)?));
             }
-            open.remove(at);
+            if let [(only, _)] = open[..] {
+                return Ok((only, Some(after)));
+            }
+            let questions: Vec<_> = open.iter().map(|(_, reached)| Question { reached, attacker, limit }).collect();
+            let (at, bounds) = self.oracle.race(&questions, self.meter)?;
+            let (chosen, _) = open.remove(at);
+            if bounds.within(limit) == Some(wanted) {
+                return Ok((chosen, Some(after)));
+            }
         }
-        Ok((open[0], Some(after)))
     }
 
-    fn likeliest(&self, children: &[Spot], mover: PlayerId) -> usize {
-        let odds = |at: usize| match self.oracle.listed_value(&children[at].position) {
-            Some(Value::Odds(odds)) => odds.wins,
-            _ => Default::default(),
-        };
-        (1..children.len()).fold(0, |best, at| if prefers(mover, &odds(at), &odds(best)) { at } else { best })
+    fn likeliest(&mut self, from: &Reached, legal: &[Move], mover: PlayerId) -> Result<Move, Halt> {
+        let mut best: Option<(Move, Odds)> = None;
+        for chosen in legal {
+            let child = self.oracle.after(from, *chosen, self.meter)?;
+            if let Some(Value::Odds(odds)) = self.oracle.listed_value(&child)
+                && best.is_none_or(|(_, so_far)| prefers(mover, &odds.wins, &so_far.wins))
+            {
+                best = Some((*chosen, odds));
+            }
+        }
+        Ok(best.map_or(legal[0], |(chosen, _)| chosen))
     }
 }
 

@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Spot;
-use super::game_graph::{GameGraph, Turn, likelihoods};
+use super::game_graph::{GameGraph, Turn, has_chance, likelihoods};
 use super::halt::Halt;
+use super::{Reached, first_visits};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Position, Status};
-use crate::model::typed::Priority;
 use crate::search::graph::{Node, PositionTable};
 use crate::search::symmetry::{Scratch, Symmetries};
 use crate::search::{Faulted, Meter, Root, Shortfall, threads};
@@ -20,7 +19,7 @@ const BATCH_AMONG_THREADS: usize = 32_768;
 
 pub(super) struct Listing {
     game: Game,
-    pub(super) root: Spot,
+    pub(super) root: Reached,
     symmetries: Arc<Symmetries>,
     positions: PositionTable,
     /// `None` when only counting.
@@ -49,16 +48,21 @@ enum Trouble {
 
 impl Listing {
     /// Lists each position as it is, and keeps no moves.
-    pub(super) fn for_counting(game: &Game, root: &Spot) -> Result<Self, Shortfall> {
+    pub(super) fn for_counting(game: &Game, root: &Reached) -> Result<Self, Shortfall> {
         Self::new(game, root, Arc::new(Symmetries::none(game)), None)
     }
 
     /// Lists one of each class of symmetric positions, and one finished game for each outcome.
-    pub(super) fn for_solving(game: &Game, root: &Spot, symmetries: Arc<Symmetries>) -> Result<Self, Shortfall> {
+    pub(super) fn for_solving(game: &Game, root: &Reached, symmetries: Arc<Symmetries>) -> Result<Self, Shortfall> {
         Self::new(game, root, symmetries, Some(GameGraph::default()))
     }
 
-    fn new(game: &Game, root: &Spot, symmetries: Arc<Symmetries>, graph: Option<GameGraph>) -> Result<Self, Shortfall> {
+    fn new(
+        game: &Game,
+        root: &Reached,
+        symmetries: Arc<Symmetries>,
+        graph: Option<GameGraph>,
+    ) -> Result<Self, Shortfall> {
         let mut first = root.position.clone();
         symmetries.least(&mut first, &mut Scratch::default());
         Ok(Self {
@@ -67,7 +71,7 @@ impl Listing {
             symmetries,
             positions: PositionTable::new(&[game], &first)?,
             graph,
-            has_chance_rules: game.rules.moves.iter().any(|rule| rule.priority == Priority::Chance),
+            has_chance_rules: has_chance(&game.rules),
             followed: 0,
             batch: 1,
         })
@@ -180,7 +184,7 @@ impl Listing {
             let halt = again.and_then(|mut again| again.advance(u64::MAX, room, meter)).err();
             return halt.unwrap_or(Faulted { fault, moves: self.root.moves.clone() }.into());
         };
-        let (mut machine, Spot { mut position, mut moves }) = (self.game.machine(), self.root.clone());
+        let (mut machine, Reached { mut position, mut moves }) = (first_visits(&self.game), self.root.clone());
         let way = graph.moves.parents().path_to(number as Node);
         // A node may stand for a mirror image of the position at hand, whose moves come in another order.
         for next in way[1..].iter().map(|node| Some(*node as usize)).chain([None]) {
@@ -204,7 +208,7 @@ impl Listing {
 impl Worker {
     fn new(game: &Game) -> Self {
         let (keys, turns, likelihoods) = Default::default();
-        Self { machine: game.machine(), scratch: Scratch::default(), keys, turns, likelihoods }
+        Self { machine: first_visits(game), scratch: Scratch::default(), keys, turns, likelihoods }
     }
 
     fn follow(&mut self, listing: &Listing, numbers: Range<usize>, room: usize, meter: &Meter) -> Result<(), Trouble> {

@@ -1,40 +1,41 @@
 //! Finds the value of a position under best play.
 //!
-//! An `Inquiry` asks the `Oracle` for each part of a solution. The oracle either lists every position
-//! (`listing`, then `retrograde` or `odds`) or prunes (`prover`, on `any_game` or `line_game`).
+//! An `Inquiry` asks the `Oracle` for each part of a solution. The oracle works `by_position` where it
+//! may, and `by_history` where `repeated` matters. Each either prunes (`prover`, on `any_game` or
+//! `line_game`) or lists everything (`listing` or `game_listing`, then `retrograde` or `odds`).
 
 mod answer;
 mod any_game;
+mod by_history;
+mod by_position;
 mod game_graph;
+mod game_listing;
 mod halt;
 mod inquiry;
 mod line_game;
 mod listing;
-mod meter;
 mod odds;
 mod oracle;
+mod pie;
 mod prover;
 mod pruning;
-pub(crate) mod reading;
-mod repetition;
 mod retrograde;
 mod scouting;
 mod table;
 #[cfg(test)]
-pub(super) mod tests;
+mod tests;
+mod trail;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(crate) use super::graph::PositionTable as PositionSet;
-pub(crate) use super::{Progress, Shortfall};
+pub(crate) use super::Shortfall;
 pub(crate) use answer::{Count, Goal, Odds, Solution, Value};
-pub(crate) use meter::{Meter, toil};
+pub(crate) use pie::Seat;
 
-use super::symmetry::Symmetries;
-use super::{Budget, Faulted, Root};
+use super::{Budget, Faulted, Meter, Progress, Root};
 use crate::engine::game::Game;
-use crate::model::position::Move;
+use crate::model::position::{Machine, Move, Status};
 use crate::model::typed::PlayerId;
 use halt::Halt;
 use inquiry::Inquiry;
@@ -44,15 +45,30 @@ use scouting::Scouting;
 
 /// A position, and a game that leads to it.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Spot {
+struct Reached {
     position: Vec<u64>,
     moves: Vec<Move>,
 }
 
-/// Can `attacker` force a win from `spot` within `limit` moves?
+impl Reached {
+    /// The value of a finished game.
+    fn result(&self) -> Option<Value> {
+        let winner = Status::of(&self.position).outcome()?.winner();
+        Some(winner.map_or(Value::Draw, |player| Value::Win { player, moves: Some(0) }))
+    }
+}
+
+/// A machine for the game in which every position is taken to stand for the first time.
+fn first_visits(game: &Game) -> Box<dyn Machine> {
+    let mut machine = game.machine();
+    machine.history().pretend(1);
+    machine
+}
+
+/// Can `attacker` force a win from `reached` within `limit` moves?
 #[derive(Clone, Copy)]
 struct Question<'a> {
-    spot: &'a Spot,
+    reached: &'a Reached,
     attacker: PlayerId,
     limit: u32,
 }
@@ -76,43 +92,60 @@ impl Solver {
 
     /// How many symmetries solving has used, counting the one that moves nothing.
     pub(crate) fn symmetries(&self) -> usize {
-        self.oracle.as_ref().map_or(1, |oracle| oracle.symmetries.count())
+        self.oracle.as_ref().map_or(1, |oracle| oracle.positions.symmetries.count())
     }
 
-    fn spot(&self, moves: &[Move]) -> Result<Spot, Faulted> {
-        Ok(Spot { position: Root { game: &self.game, moves }.machine()?.position().to_vec(), moves: moves.to_vec() })
+    fn reached(&self, moves: &[Move]) -> Result<Reached, Faulted> {
+        Ok(Reached { position: Root { game: &self.game, moves }.machine()?.position().to_vec(), moves: moves.to_vec() })
     }
 
-    /// Solves the position after these legal moves, ignoring `repeated`. With one thread and no
-    /// deadline, the answer repeats.
+    /// Solves the position after these legal moves. With one thread and no deadline, the answer repeats.
     pub(crate) fn solve(&mut self, moves: &[Move], goal: Goal, budget: &Budget) -> Result<Solution, Faulted> {
-        let root = self.spot(moves)?;
-        if let Some(result) = inquiry::result(&root) {
+        let root = self.reached(moves)?;
+        if let Some(result) = root.result() {
             return Ok(Solution { value: Some(result), ..Solution::default() });
         }
-        let (game, meter) = (&self.game, &super::Meter::watched(budget, &self.progress));
-        let oracle = self.oracle.get_or_insert_with(|| Oracle::new(game, Symmetries::of(game)));
+        let (game, meter) = (&self.game, &Meter::watched(budget, &self.progress));
+        let oracle = self.oracle.get_or_insert_with(|| Oracle::new(game, meter));
         let mut inquiry = Inquiry { game, oracle, meter, solution: Solution::default() };
         let shortfall = inquiry.pursue(&root, goal).err().map(Halt::shortfall).transpose()?;
         Ok(Solution { nodes: meter.spent(), shortfall, ..inquiry.solution })
     }
 
-    /// Visits every position that can be reached after these moves, without symmetry.
+    /// Who can force a win under the pie rule, after moves none of which is the second player's.
+    pub(crate) fn seat_that_wins(
+        &mut self,
+        moves: &[Move],
+        budget: &Budget,
+    ) -> Result<Result<Seat, Shortfall>, Faulted> {
+        let root = self.reached(moves)?;
+        let (game, meter) = (&self.game, &Meter::watched(budget, &self.progress));
+        let oracle = self.oracle.get_or_insert_with(|| Oracle::new(game, meter));
+        let mut inquiry = Inquiry { game, oracle, meter, solution: Solution::default() };
+        let seat = inquiry.with_odds_if_needed(&root, |it| it.seat(&root, &mut Vec::new(), &mut Default::default()));
+        seat.map_or_else(|halt| halt.shortfall().map(Err), |seat| Ok(Ok(seat)))
+    }
+
+    /// Visits every position that can be reached after these moves if each stands for the first time.
     pub(crate) fn count(&self, moves: &[Move], budget: &Budget) -> Result<Count, Faulted> {
-        let (root, meter) = (self.spot(moves)?, &super::Meter::watched(budget, &self.progress));
+        let (root, meter) = (self.reached(moves)?, &Meter::watched(budget, &self.progress));
         let listed = Listing::for_counting(&self.game, &root).map_err(Halt::from).and_then(|mut listing| {
-            listing.expect(&Scouting::from(&self.game, &root.position).ends)?;
+            listing.expect(&Scouting::from(&self.game, &root.position, budget).ends)?;
             listing.advance(u64::MAX, budget.memory_bytes, meter)
         });
         let shortfall = listed.err().map(Halt::shortfall).transpose()?;
         Ok(Count { positions: self.progress.listed.load(Relaxed).max(1), shortfall })
     }
 
-    /// Whether `solve` has a fair prospect within this many nodes, judged from a few random games.
     pub(crate) fn is_within_reach(&mut self, moves: &[Move], nodes: u64) -> bool {
-        self.spot(moves).is_ok_and(|Spot { position, .. }| {
-            self.oracle.as_ref().is_some_and(|oracle| oracle.listed_value(&position).is_some())
-                || Scouting::from(&self.game, &position).cost() <= nodes as f64
+        self.has_prospect(moves, &Budget { nodes: Some(nodes), ..Budget::default() })
+    }
+
+    /// Whether `solve` has a fair prospect within a budget, judged from a few random games.
+    pub(crate) fn has_prospect(&mut self, moves: &[Move], budget: &Budget) -> bool {
+        self.reached(moves).is_ok_and(|root| {
+            self.oracle.as_ref().is_some_and(|oracle| oracle.positions.listed_value(&root.position).is_some())
+                || Scouting::from(&self.game, &root.position, budget).cost() <= budget.expected_nodes() as f64
         })
     }
 }
@@ -120,5 +153,5 @@ impl Solver {
 /// A rough guess at how many positions a game has.
 pub(crate) fn guess_positions(game: &Game) -> f64 {
     let mut machine = game.machine();
-    machine.start().map_or(1.0, |()| Scouting::from(game, machine.position()).positions())
+    machine.start().map_or(1.0, |()| Scouting::from(game, machine.position(), &Budget::default()).positions())
 }

@@ -1,204 +1,209 @@
-//! Answers questions about positions by whichever method finishes first.
+//! Answers questions under the whole rules, by whichever method finishes first.
 //!
-//! Three take turns, with ever more nodes. Searching one move deeper at a time finds short wins.
-//! Searching to the end suits games that must end. Listing every position settles games that go round,
-//! and is the only way to the odds.
+//! Most are settled in the first-visit game, where a position has one value however it is reached.
+//! What `repeated` leaves in doubt goes to the far slower search that knows the game so far.
 
 use std::sync::Arc;
 
-use super::any_game::plain_bounds;
-use super::game_graph::Turn;
+use super::by_history::ByHistory;
+use super::by_position::ByPosition;
+use super::game_graph::has_chance;
 use super::halt::Halt;
-use super::listing::Listing;
-use super::odds::AllOdds;
-use super::prover::DEEPEST;
-use super::pruning::Pruning;
-use super::retrograde::Wins;
-use super::scouting::Scouting;
 use super::table::{Bounds, NEVER};
-use super::{Question, Shortfall, Spot, Value, repetition};
+use super::trail::Trail;
+use super::{Question, Reached, Value};
 use crate::engine::game::Game;
-use crate::model::position::Position;
-use crate::model::typed::Uses;
-use crate::search::Meter;
+use crate::model::facts::repetition::{Consequence, Repetition};
+use crate::model::position::{Machine, Move};
 use crate::search::symmetry::Symmetries;
+use crate::search::{Faulted, Meter, Shortfall};
 
 /// As a limit: in any number of moves.
 pub(super) const EVENTUALLY: u32 = NEVER - 1;
-
-const FIRST_TURN: u64 = 2048;
-
-/// Every position from some root on, with its value.
-struct Solved {
-    listing: Listing,
-    values: Values,
-    bytes: usize,
-}
-
-enum Values {
-    Wins(Wins),
-    Odds(AllOdds),
-}
+/// The nodes that each method gets at first. Every turn after that is half as long again.
+pub(super) const FIRST_TURN: u64 = 2048;
 
 pub(super) struct Oracle {
     game: Game,
-    pub(super) symmetries: Arc<Symmetries>,
-    pruning: Pruning,
-    root: Spot,
-    scouting: Scouting,
-    /// The listing from `root` so far. An error once it has run out of memory.
-    listing: Result<Option<Listing>, Shortfall>,
-    solved: Option<Solved>,
+    repetition: Arc<Repetition>,
+    machine: Box<dyn Machine>,
+    trail: Trail,
+    pub(super) positions: ByPosition,
+    histories: ByHistory,
 }
 
 impl Oracle {
-    pub(super) fn new(game: &Game, symmetries: Symmetries) -> Self {
-        let symmetries = Arc::new(symmetries);
-        let pruning = Pruning::new(game, Arc::clone(&symmetries));
-        let (root, scouting) = Default::default();
-        Self { game: game.clone(), symmetries, pruning, root, scouting, listing: Ok(None), solved: None }
+    pub(super) fn new(game: &Game, meter: &Meter) -> Self {
+        let repetition = Arc::new(Repetition::of(&game.rules, &game.layout));
+        let symmetries = match repetition.consequence {
+            Consequence::Anything => Symmetries::none(game),
+            Consequence::Nothing | Consequence::Draws => Symmetries::of(game, &meter.share(0.3)),
+        };
+        Self {
+            game: game.clone(),
+            machine: game.machine(),
+            trail: Trail::new(game, &repetition, None),
+            positions: ByPosition::new(game, symmetries, repetition.consequence == Consequence::Draws),
+            histories: ByHistory::new(game, &repetition),
+            repetition,
+        }
+    }
+
+    /// The legal moves, and whether chance picks among them.
+    pub(super) fn legal(&mut self, reached: &Reached) -> Result<(Vec<Move>, bool), Faulted> {
+        let mut moves = Vec::new();
+        self.trail.follow(&mut *self.machine, &reached.moves)?;
+        self.trail.load(&mut *self.machine)?;
+        self.machine.moves(&mut moves);
+        Ok((moves, !self.machine.weights().is_empty()))
+    }
+
+    pub(super) fn after(&mut self, reached: &Reached, chosen: Move, meter: &Meter) -> Result<Reached, Halt> {
+        self.trail.follow(&mut *self.machine, &reached.moves)?;
+        let mut charged = self.machine.work();
+        self.trail.play(&mut *self.machine, chosen)?;
+        meter.spend_on_move(&*self.machine, &mut charged)?;
+        Ok(Reached { position: self.trail.position().to_vec(), moves: self.trail.moves.clone() })
     }
 
     /// Gets ready for questions about a position in which the game is not over, and those after it.
-    pub(super) fn prepare(&mut self, root: &Spot, meter: &Meter) -> Result<(), Halt> {
-        if self.listed_value(&root.position).is_some() {
-            return Ok(());
+    pub(super) fn prepare(&mut self, root: &Reached, meter: &Meter) -> Result<(), Halt> {
+        if self.repetition.consequence != Consequence::Nothing {
+            self.histories.prepare(root);
         }
-        if self.root != *root || self.listing.is_err() {
-            (self.root, self.listing) = (root.clone(), Ok(None));
-            self.scouting = Scouting::from(&self.game, &root.position);
+        if self.positions.listed_value(&root.position).is_none() {
+            self.histories.guide_by(None);
+            self.positions.prepare(root, meter);
         }
-        self.solved = None;
-        self.pruning.prepare(&root.position);
-        if self.scouting.met_chance || !repetition::only_draws(&self.game.rules) && !self.pruning.knows_lines() {
-            self.list_all(meter)?;
-        }
-        Ok(())
+        let is_for_odds = self.positions.scouting.met_chance && self.listed_value(root).is_none();
+        if is_for_odds { self.list_all(root, meter) } else { Ok(()) }
     }
 
-    /// Lists and solves every position from the root on.
-    pub(super) fn list_all(&mut self, meter: &Meter) -> Result<(), Halt> {
-        if !repetition::only_draws(&self.game.rules)
-            && (self.scouting.goes_round || self.game.layout.moves_at.is_some())
-        {
-            return Err(Shortfall::Repetition.into());
-        }
-        self.list(u64::MAX, meter)?;
-        self.listing.as_ref().map(|_| ()).map_err(|shortfall| (*shortfall).into())
-    }
-
-    pub(super) fn listed_value(&self, position: &Position) -> Option<Value> {
-        let Solved { listing, values, .. } = self.solved.as_ref()?;
-        let number = listing.find(position)?;
-        Some(match values {
-            Values::Wins(wins) => wins.value(number),
-            Values::Odds(odds) => Value::Odds(odds.get(number)),
-        })
-    }
-
-    fn list(&mut self, nodes: u64, meter: &Meter) -> Result<(), Halt> {
-        let listing = match &mut self.listing {
-            Err(_) => return Ok(()),
-            Ok(Some(listing)) => listing,
-            Ok(none) => {
-                let listing = none.insert(Listing::for_solving(&self.game, &self.root, Arc::clone(&self.symmetries))?);
-                listing.expect(&self.scouting.ends)?;
-                listing
+    /// Finds the odds of every position from the root on, or that chance has no more say.
+    pub(super) fn list_all(&mut self, root: &Reached, meter: &Meter) -> Result<(), Halt> {
+        match self.repetition.consequence {
+            Consequence::Nothing => return self.positions.list_all(self.room_for_positions(meter), meter),
+            Consequence::Draws if self.repetition.leeway.is_some() && !self.positions.scouting.met_chance => {
+                self.positions.list_all(self.room_for_positions(meter), meter)?;
             }
-        };
-        match listing.advance(nodes, meter.budget.memory_bytes.saturating_sub(self.pruning.bytes()), meter) {
-            Err(Halt::Short(Shortfall::Memory)) => self.listing = Err(Shortfall::Memory),
-            Ok(true) => self.solve_listing(meter)?,
-            other => _ = other?,
+            Consequence::Draws | Consequence::Anything => {}
+        }
+        while !self.has_seen_all(root) {
+            self.histories.list(1 << 20, self.room_for_histories(meter), meter)?;
+            if let Some(shortfall) = self.histories.dead_end(true, meter).filter(|_| !self.has_seen_all(root)) {
+                return Err(shortfall.into());
+            }
         }
         Ok(())
     }
 
-    fn solve_listing(&mut self, meter: &Meter) -> Result<(), Shortfall> {
-        let Some(mut listing) = std::mem::replace(&mut self.listing, Ok(None))? else { return Ok(()) };
-        let (bytes, graph, rules) = (listing.bytes(), listing.take_graph(), &self.game.rules);
-        if !repetition::only_draws(rules) {
-            graph.moves.each_component(meter, |members| match *members {
-                [only] if graph.moves.move_between(only, only).is_none() => Ok(()),
-                _ => Err(Shortfall::Repetition),
-            })?;
-        }
-        let values = match graph.turns.contains(&Turn::Chance) {
-            true => Values::Odds(AllOdds::of(&graph, rules.seats, meter)?),
-            false => Values::Wins(Wins::of(&graph, rules.seats, meter)?),
+    fn has_seen_all(&mut self, reached: &Reached) -> bool {
+        self.positions.rules_out_chance(&reached.position) || self.histories.listed_value(reached).is_some()
+    }
+
+    pub(super) fn rules_out_chance(&self, reached: &Reached) -> bool {
+        !has_chance(&self.game.rules) || self.positions.rules_out_chance(&reached.position)
+    }
+
+    fn room_for_positions(&self, meter: &Meter) -> usize {
+        meter.budget.memory_bytes.saturating_sub(self.histories.bytes())
+    }
+
+    fn room_for_histories(&self, meter: &Meter) -> usize {
+        meter.budget.memory_bytes.saturating_sub(self.positions.bytes()).min(meter.budget.memory_bytes / 4 * 3)
+    }
+
+    /// The value of a position, if a listing has it.
+    pub(super) fn listed_value(&mut self, reached: &Reached) -> Option<Value> {
+        let at_first_visit = self.positions.listed_value(&reached.position);
+        let holds = match (self.repetition.consequence, at_first_visit) {
+            (Consequence::Nothing, _) | (Consequence::Draws, Some(Value::Draw)) => true,
+            (Consequence::Draws, Some(Value::Win { moves: Some(moves), .. })) => {
+                self.trusted(reached, Bounds::exactly(moves)).most == moves
+            }
+            _ => false,
         };
-        self.solved = Some(Solved { listing, values, bytes });
-        Ok(())
+        at_first_visit.filter(|_| holds).or_else(|| self.histories.listed_value(reached))
+    }
+
+    /// What holds under the whole rules of bounds that were proved for the first-visit game.
+    fn trusted(&mut self, reached: &Reached, bounds: Bounds) -> Bounds {
+        if self.repetition.consequence == Consequence::Nothing || bounds.most == NEVER {
+            return bounds;
+        }
+        let followed = self.trail.follow(&mut *self.machine, &reached.moves);
+        followed.map_or(Bounds::at_least(bounds.least), |()| self.trail.trusted(bounds))
     }
 
     /// What is known already, or plain at a glance.
     pub(super) fn recall(&mut self, question: Question, meter: &Meter) -> Result<Bounds, Halt> {
-        self.search(question, 0, meter)
-    }
-
-    fn search(&mut self, question: Question, nodes: u64, meter: &Meter) -> Result<Bounds, Halt> {
-        let Question { spot, attacker, limit } = question;
-        let plain = plain_bounds(&spot.position, attacker);
-        match self.listed_value(&spot.position) {
-            _ if plain.within(EVENTUALLY).is_some() => Ok(plain),
-            Some(Value::Odds(_)) => Err(Halt::Chance),
-            Some(Value::Win { player, moves: Some(moves) }) if player == attacker => Ok(Bounds::exactly(moves)),
-            Some(_) => Ok(Bounds::NO_WIN),
-            None => {
-                let (all, solved) = (meter.budget.memory_bytes, self.solved.as_ref().map_or(0, |solved| solved.bytes));
-                let room = if self.wants_listing() { all / 8 } else { all.saturating_sub(solved) };
-                self.pruning.search(Question { limit: limit.min(DEEPEST), ..question }, nodes, room, meter)
-            }
-        }
-    }
-
-    fn goes_round(&self) -> bool {
-        let expects_repetition = self.game.rules.uses.contains(Uses::REPEATED) && !self.pruning.knows_lines();
-        expects_repetition || self.scouting.goes_round || self.pruning.went_round
-    }
-
-    fn wants_listing(&self) -> bool {
-        self.goes_round() && self.listing.is_ok()
+        let mut known = [Bounds::at_least(0); 2];
+        self.work_on(question, &mut known, 0, meter)?;
+        Ok(known[1])
     }
 
     /// Works on all the questions until one is answered, and gives its index and its answer.
     pub(super) fn race(&mut self, questions: &[Question], meter: &Meter) -> Result<(usize, Bounds), Halt> {
-        let mut known = vec![Bounds::at_least(0); questions.len()];
+        let mut known = vec![[Bounds::at_least(0); 2]; questions.len()];
         let mut nodes = 0;
         loop {
+            let mut needs_history = false;
             for (at, (question, known)) in questions.iter().zip(&mut known).enumerate() {
-                self.work_on(*question, known, nodes, meter)?;
-                if known.within(question.limit).is_some() {
-                    return Ok((at, *known));
+                needs_history |= self.work_on(*question, known, nodes, meter)?;
+                if known[1].within(question.limit).is_some() {
+                    return Ok((at, known[1]));
                 }
             }
-            if self.wants_listing() {
-                self.list(nodes.saturating_mul(8 * questions.len() as u64), meter)?;
-            } else if self.pruning.is_exhausted()
-                || known.iter().all(|known| known.least > DEEPEST) && self.goes_round()
-            {
-                return Err(Shortfall::Memory.into());
+            let turn = nodes.saturating_mul(questions.len() as u64);
+            let mut dead_ends = Vec::new();
+            if self.repetition.consequence != Consequence::Anything {
+                let open = questions
+                    .iter()
+                    .zip(&known)
+                    .filter(|(question, [known, _])| known.within(question.limit).is_none());
+                let open: Vec<Bounds> = open.map(|(_, [known, _])| *known).collect();
+                let goes_on = self.positions.list(turn, &open, self.room_for_positions(meter), meter)?;
+                dead_ends.extend((!open.is_empty()).then_some((!goes_on).then_some(Shortfall::Memory)));
+            }
+            if needs_history {
+                self.histories.list(turn, self.room_for_histories(meter), meter)?;
+                dead_ends.push(self.histories.dead_end(false, meter));
+            }
+            if let Some(shortfall) = dead_ends.into_iter().collect::<Option<Vec<_>>>().and_then(|mut all| all.pop()) {
+                return Err(shortfall.into());
             }
             meter.spend(1)?;
             nodes = nodes.saturating_add(nodes / 2).max(FIRST_TURN);
         }
     }
 
-    fn work_on(&mut self, question: Question, known: &mut Bounds, nodes: u64, meter: &Meter) -> Result<(), Halt> {
-        let in_one_go = question.limit <= DEEPEST || !self.goes_round();
-        *known = known.and(self.search(question, if in_one_go { nodes } else { 0 }, meter)?);
-        // Short wins are cheap to find or not there, so the share spent on them falls as the turns grow.
-        let until = meter.spent() + if in_one_go { nodes.min(nodes / 16 + 100 * FIRST_TURN) } else { nodes };
-        while question.limit > DEEPEST
-            && known.within(question.limit).is_none()
-            && known.least <= DEEPEST
-            && meter.spent() < until
-        {
-            *known =
-                known.and(self.search(Question { limit: known.least, ..question }, until - meter.spent(), meter)?);
+    /// Narrows the bounds for the first-visit game and for the whole rules, and says whether that took the history.
+    fn work_on(
+        &mut self,
+        question: Question,
+        known: &mut [Bounds; 2],
+        nodes: u64,
+        meter: &Meter,
+    ) -> Result<bool, Halt> {
+        let [at_first_visit, whole] = known;
+        if let Some(value) = question.reached.result().or_else(|| self.histories.listed_value(question.reached)) {
+            *whole = Bounds::of_value(value, question.attacker)?;
+            return Ok(false);
         }
-        // Bounds can climb round a cycle through the table, with no search ever going that deep.
-        self.scouting.goes_round |= (DEEPEST + 1..NEVER).contains(&known.least);
-        Ok(())
+        if self.repetition.consequence != Consequence::Anything {
+            self.positions.work_on(question, at_first_visit, (nodes, self.room_for_positions(meter)), meter)?;
+            *whole = whole.and(self.trusted(question.reached, *at_first_visit));
+        }
+        // Without leeway the first-visit game may have no end, though every real game is short.
+        let is_in_doubt = at_first_visit.within(question.limit).is_some() || self.repetition.leeway.is_none();
+        if self.repetition.consequence == Consequence::Nothing || !is_in_doubt || whole.within(question.limit).is_some()
+        {
+            return Ok(false);
+        }
+        self.histories.guide_by(self.positions.without_chance());
+        if nodes == 0 || self.histories.dead_end(false, meter).is_none() {
+            self.histories.work_on(question, whole, (nodes, self.room_for_histories(meter)), meter)?;
+        }
+        Ok(true)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::halt::Halt;
 use super::table::{Bounds, Entries, Key, NEVER};
-use super::{Question, Spot};
+use super::{Question, Reached};
 use crate::model::typed::PlayerId;
 use crate::search::{Budget, Meter, Shortfall};
 
@@ -35,7 +35,7 @@ pub(super) struct Child {
 /// A game as the search walks it.
 pub(super) trait Tree: Send {
     /// Goes to a position in which the game is not over.
-    fn begin(&mut self, spot: &Spot, attacker: PlayerId) -> Result<Child, Halt>;
+    fn begin(&mut self, reached: &Reached, attacker: PlayerId) -> Result<Child, Halt>;
 
     fn attacker_moves(&self) -> bool;
 
@@ -95,14 +95,14 @@ impl<T: Tree> Prover<T> {
 
     /// Bounds that answer the question, unless the team paused first.
     pub(super) fn prove(&mut self, question: Question, team: &Team, meter: Meter) -> Result<Bounds, Halt> {
-        let Question { spot, attacker, limit } = question;
+        let Question { reached, attacker, limit } = question;
         self.meter = meter;
         let answer = loop {
             self.children.clear();
             for (key, _) in self.path.drain(..) {
                 team.mark(key, false);
             }
-            let root = self.tree.begin(spot, attacker)?;
+            let root = self.tree.begin(reached, attacker)?;
             let known = team.table.get(root.key).map_or(root.bounds, |known| known.and(root.bounds));
             if known.within(limit).is_some() || self.meter.spent() >= team.until {
                 break Ok(known);
@@ -171,7 +171,7 @@ impl<T: Tree> Prover<T> {
         }
         let (mut at, sorted) = (first, first + open);
         self.children.truncate(sorted);
-        self.children[first..].sort_unstable_by_key(|child| (-child.promise, child.step));
+        self.children[first..].sort_by_key(|child| -child.promise);
         let is_shared = !team.busy.is_empty() && self.usual_nodes[self.path.len() - 1] >= WORTH_SHARING;
         while let Some(&child) = self.children.get(at) {
             at += 1;

@@ -5,15 +5,19 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Question;
 use super::any_game::AnyGame;
+use super::by_position::Solved;
 use super::halt::Halt;
 use super::line_game::{LineGame, LineTree};
-use super::prover::{Prover, Team, Tree};
+use super::oracle::FIRST_TURN;
+use super::prover::{DEEPEST, Prover, Team, Tree};
 use super::table::{Bounds, ProofTable};
+use super::trail::Trail;
 use crate::engine::game::Game;
+use crate::model::facts::repetition::Repetition;
 use crate::model::position::Position;
 use crate::model::typed::MOST_PLAYERS;
 use crate::search::symmetry::Symmetries;
-use crate::search::{Meter, threads};
+use crate::search::{Budget, Meter, threads};
 
 /// A search this long is worth starting threads for. Tests want threads in small games too.
 const NODES_FOR_THREADS: u64 = if cfg!(test) { 1000 } else { 30_000 };
@@ -30,6 +34,9 @@ pub(super) struct Pruning {
     symmetries: Arc<Symmetries>,
     table: ProofTable,
     provers: Provers,
+    /// For a search that knows the game so far, in place of one of the first-visit game.
+    repetition: Option<Arc<Repetition>>,
+    guide: Option<Arc<Solved>>,
     /// Differs for each game of lines that has used the table.
     salt: u64,
     /// Nodes searched since the table last had room.
@@ -46,19 +53,37 @@ impl Pruning {
             symmetries,
             table,
             provers,
+            repetition: None,
+            guide: None,
             salt: MOST_PLAYERS as u64,
             cramped: 0,
             went_round: false,
         }
     }
 
-    /// Gets ready for questions about this position and those after it.
-    pub(super) fn prepare(&mut self, root: &Position) {
+    pub(super) fn with_history(game: &Game, repetition: &Arc<Repetition>) -> Self {
+        Self { repetition: Some(Arc::clone(repetition)), ..Self::new(game, Arc::new(Symmetries::none(game))) }
+    }
+
+    /// Lets a search with history lean on the solved first-visit game.
+    pub(super) fn guide_by(&mut self, guide: Option<Arc<Solved>>) {
+        if self.guide.as_ref().map(Arc::as_ptr) != guide.as_ref().map(Arc::as_ptr) {
+            (self.guide, self.provers) = (guide, Provers::AnyGame(Vec::new()));
+        }
+    }
+
+    /// Gives a full table another chance.
+    pub(super) fn prepare_again(&mut self) {
         self.cramped = 0;
+    }
+
+    /// Gets ready for questions about this position of the first-visit game, and those after it.
+    pub(super) fn prepare(&mut self, root: &Position, budget: &Budget) {
+        self.prepare_again();
         if matches!(&self.provers, Provers::Lines(lines, _) if lines.covers(root)) {
             return;
         }
-        if let Some(lines) = LineGame::new(&self.game, root, &self.symmetries) {
+        if let Some(lines) = LineGame::new(&self.game, root, &self.symmetries, budget) {
             self.provers = Provers::Lines(Arc::new(lines), Vec::new());
             self.salt += 1;
         } else if self.knows_lines() {
@@ -79,6 +104,33 @@ impl Pruning {
         self.cramped > NODES_PER_CRAMPED_ENTRY * self.table.capacity()
     }
 
+    /// Narrows the bounds with about so many nodes and bytes: by iterative deepening, and also in one go if
+    /// the question has a limit or the game must end.
+    pub(super) fn work_on(
+        &mut self,
+        question: Question,
+        known: &mut Bounds,
+        must_end: bool,
+        (nodes, room): (u64, usize),
+        meter: &Meter,
+    ) -> Result<(), Halt> {
+        let in_one_go = question.limit <= DEEPEST || must_end;
+        let whole = Question { limit: question.limit.min(DEEPEST), ..question };
+        *known = known.and(self.search(whole, if in_one_go { nodes } else { 0 }, room, meter)?);
+        // Short wins are cheap to find or not there, so the share spent on them falls as the turns grow.
+        let until = meter.spent() + if in_one_go { nodes.min(nodes / 16 + 100 * FIRST_TURN) } else { nodes };
+        while question.limit > DEEPEST
+            && known.within(question.limit).is_none()
+            && known.least <= DEEPEST
+            && meter.spent() < until
+            && !self.is_exhausted()
+        {
+            let deeper = Question { limit: known.least, ..question };
+            *known = known.and(self.search(deeper, until - meter.spent(), room, meter)?);
+        }
+        Ok(())
+    }
+
     /// Searches until the question is answered or about so many nodes are spent.
     pub(super) fn search(
         &mut self,
@@ -96,14 +148,11 @@ impl Pruning {
             let team =
                 Team { table: self.table.entries(), until: before + stint, busy, finished: AtomicBool::new(false) };
             let (bounds, written, went_round) = match &mut self.provers {
-                Provers::AnyGame(provers) => run(
-                    provers,
-                    threads,
-                    || AnyGame::new(&self.game, Arc::clone(&self.symmetries)),
-                    question,
-                    &team,
-                    meter,
-                ),
+                Provers::AnyGame(provers) => {
+                    let trail = || Some(Trail::new(&self.game, self.repetition.as_ref()?, self.guide.clone()));
+                    let tree = || AnyGame::new(&self.game, Arc::clone(&self.symmetries), trail());
+                    run(provers, threads, tree, question, &team, meter)
+                }
                 Provers::Lines(lines, provers) => {
                     run(provers, threads, || LineTree::new(Arc::clone(lines), self.salt), question, &team, meter)
                 }

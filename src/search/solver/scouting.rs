@@ -2,9 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::first_visits;
 use crate::engine::game::Game;
 use crate::model::position::{Layout, Position};
 use crate::model::rng::Rng;
+use crate::search::{Budget, Meter};
 
 const GAMES: usize = 12;
 /// A game that lasts longer is taken to go round.
@@ -25,14 +27,15 @@ pub(super) struct Scouting {
 }
 
 impl Scouting {
-    pub(super) fn from(game: &Game, position: &Position) -> Self {
-        let (mut found, mut machine, mut rng) = (Self::default(), game.machine(), Rng::new(0));
+    pub(super) fn from(game: &Game, position: &Position, budget: &Budget) -> Self {
+        let (mut found, mut machine, mut rng) = (Self::default(), first_visits(game), Rng::new(0));
         let (mut seen, mut made) = (HashSet::default(), 0);
+        let clock = Meter::of_clock(budget);
         // A fault is left for the search to find, with the moves that lead to it.
         while found.ends.len() < GAMES && made < MOST_MOVES && machine.load(position).is_ok() {
             seen.clear();
             while machine.move_count() > 0 {
-                if machine.work() > MOST_WORK {
+                if machine.work() > MOST_WORK || clock.spend(1).is_err() {
                     (found.games, found.settings) =
                         (found.games.max(seen.len() as f64), found.settings.max(seen.len() as f64));
                     made = MOST_MOVES;
@@ -80,5 +83,10 @@ fn settings(game: &Game, position: &Position) -> f64 {
     let parts = (0..game.rules.seats).map(|player| layout.player_at(player)).chain([Layout::EMPTY_AT]).map(count);
     let cells = game.rules.board.all.len() as u32;
     let shared = cells - parts.clone().sum::<u32>();
-    log_factorial(cells) - parts.chain([shared]).map(log_factorial).sum::<f64>()
+    // Covered pieces can lie under any of the others.
+    let covered = layout.piles.as_ref().map_or(0, |_| {
+        game.rules.board.all.iter().map(|cell| layout.height(position, cell).saturating_sub(1)).sum::<u64>() as u32
+    });
+    let in_piles = log_factorial(covered + cells - 1) - log_factorial(covered) - log_factorial(cells - 1);
+    in_piles + log_factorial(cells) - parts.chain([shared]).map(log_factorial).sum::<f64>()
 }

@@ -2,6 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::Value;
+use super::halt::Halt;
+use crate::model::typed::PlayerId;
 use crate::search::pages::{Pages, fold, prefetch};
 use crate::search::{Meter, Shortfall};
 
@@ -26,6 +29,14 @@ impl Bounds {
         Self { least, most: NEVER }
     }
 
+    pub(super) fn of_value(value: Value, attacker: PlayerId) -> Result<Self, Halt> {
+        match value {
+            Value::Win { player, moves: Some(moves) } if player == attacker => Ok(Self::exactly(moves)),
+            Value::Win { .. } | Value::Draw => Ok(Self::NO_WIN),
+            Value::Odds(_) => Err(Halt::Chance),
+        }
+    }
+
     /// Whether the attacker wins within `limit` moves, if that is known.
     #[inline(always)]
     pub(super) fn within(self, limit: u32) -> Option<bool> {
@@ -39,7 +50,7 @@ impl Bounds {
 }
 
 /// A hash of 96 bits. In a trillion look-ups, the chance that any one goes wrong is below one in a million.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Key {
     pub(super) check: u64,
     place: u32,
@@ -52,6 +63,16 @@ impl Key {
         let first = (salt.wrapping_add(1).wrapping_mul(ODD[2]), salt.wrapping_add(1).wrapping_mul(ODD[0]));
         let (a, b) = words.iter().fold(first, |(a, b), word| (fold(a ^ word, ODD[0]), fold(b ^ word, ODD[1])));
         Self { check: fold(a, ODD[2]), place: (fold(b, ODD[2]) >> 32) as u32 }
+    }
+
+    /// For the key of a collection in which order does not matter.
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self { check: self.check.wrapping_add(other.check), place: self.place.wrapping_add(other.place) }
+    }
+
+    /// The key of a pair.
+    pub(super) fn with(self, other: Self) -> Self {
+        Self::of(0, &[self.check, other.check, u64::from(self.place) << 32 | u64::from(other.place)])
     }
 }
 

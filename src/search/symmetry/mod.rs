@@ -16,10 +16,11 @@ pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
 use crate::engine::game::Game;
 use crate::model::bits::{Cell, CellSet};
 use crate::model::position::{Position, Status};
+use crate::search::{Budget, Meter, WORK_PER_NODE};
 use survey::Survey;
 
 /// Steps allowed for finding renamings: some tens of milliseconds.
-const MOST_WORK: usize = 5_000_000;
+const MOST_WORK: u64 = 5_000_000;
 /// Bounds the tables of a board of one word at 4 MB.
 const MOST_TABLES: usize = 2048;
 /// A wider board is turned cell by cell, which is too slow for a large group.
@@ -31,8 +32,10 @@ pub(crate) struct Symmetries {
     maps: Vec<Vec<Cell>>,
     width: usize,
     sets: usize,
+    /// The word for the pile on the first cell.
+    piles_at: Option<usize>,
     /// If no rule asks whose a piece is, the words of every player's pieces but the first's.
-    idle_owners: Range<usize>,
+    ignored_owners: Range<usize>,
     /// For each byte of a one-word set and each value of it, its image under each symmetry.
     images: Vec<u64>,
 }
@@ -51,22 +54,24 @@ impl Symmetries {
             maps: vec![identity],
             width: game.layout.width,
             sets: game.layout.sets,
-            idle_owners: 0..0,
+            piles_at: game.layout.piles.as_ref().map(|piles| piles.at),
+            ignored_owners: 0..0,
             images: Vec::new(),
         }
     }
 
-    pub(crate) fn of(game: &Game) -> Self {
-        let mut found = Self::none(game);
-        let Some(mut survey) = Survey::of(&game.rules) else {
+    /// Settles for a subgroup if the clock or the stop flag cuts it short.
+    pub(crate) fn of(game: &Game, clock: &Budget) -> Self {
+        let (mut found, meter) = (Self::none(game), meter(clock));
+        let Some(mut survey) = Survey::of(&game.rules, &meter) else {
             return found;
         };
         if !survey.minds_owners {
-            found.idle_owners = game.layout.player_at(1)..game.layout.player_at(game.rules.seats);
+            found.ignored_owners = game.layout.player_at(1)..game.layout.player_at(game.rules.seats);
         }
         let bytes = game.rules.board.span().div_ceil(8).max(1);
         let most = if found.width == 1 { MOST_TABLES / bytes } else { MOST_ON_WIDE_BOARDS };
-        for renaming in survey.structure().group(most, MOST_WORK).iter().skip(1) {
+        for renaming in survey.structure().group(most, &meter).iter().skip(1) {
             let mut map = found.maps[0].clone();
             survey.cells.iter().zip(renaming).for_each(|(cell, to)| map[cell.index()] = survey.cells[usize::from(*to)]);
             found.maps.push(map);
@@ -99,7 +104,7 @@ impl Symmetries {
 
     /// Turns a position into the least of its images, which stands for them all.
     pub(crate) fn least(&self, position: &mut Position, scratch: &mut Scratch) {
-        for at in self.idle_owners.clone() {
+        for at in self.ignored_owners.clone() {
             position[self.width + at % self.width] |= std::mem::take(&mut position[at]);
         }
         if self.count() == 1 {
@@ -116,10 +121,13 @@ impl Symmetries {
                 tied.retain(|_| each.next() == Some(&set[0]));
             } else {
                 self.turn_words(set, tied, images);
-                set.copy_from_slice(images.chunks_exact(self.width).min().unwrap_or_default());
-                let mut each = images.chunks_exact(self.width);
-                tied.retain(|_| each.next() == Some(set));
+                keep_least(set, tied, images);
             }
+        }
+        if let Some(at) = self.piles_at {
+            let piles = &mut position[at..at + self.maps[0].len()];
+            self.turn_piles(piles, tied, images);
+            keep_least(piles, tied, images);
         }
         let status = Status::of(position);
         if let Some(last) = status.last() {
@@ -141,6 +149,14 @@ impl Symmetries {
         }
     }
 
+    fn turn_piles(&self, piles: &[u64], by: &[usize], images: &mut Vec<u64>) {
+        images.clear();
+        images.resize(by.len() * piles.len(), 0);
+        for (image, at) in images.chunks_exact_mut(piles.len()).zip(by) {
+            piles.iter().zip(&self.maps[*at]).for_each(|(pile, to)| image[to.index()] = *pile);
+        }
+    }
+
     fn turn_words(&self, set: &[u64], by: &[usize], images: &mut Vec<u64>) {
         images.clear();
         images.resize(by.len() * self.width, 0);
@@ -153,17 +169,27 @@ impl Symmetries {
     }
 }
 
+/// Writes the least of the images into `words`, and keeps the symmetries that give it.
+fn keep_least(words: &mut [u64], tied: &mut Vec<usize>, images: &[u64]) {
+    let mut each = images.chunks_exact(words.len());
+    words.copy_from_slice(each.clone().min().unwrap_or_default());
+    tied.retain(|_| each.next() == Some(words));
+}
+
+fn meter(clock: &Budget) -> Meter {
+    Meter::new(&Budget { nodes: Some(MOST_WORK / WORK_PER_NODE), ..clock.clone() })
+}
+
 /// A map of cells under which two games have the very same rules and these same positions. It
 /// proves the games the same without playing them; `None` proves nothing.
 pub(crate) fn same_rules(games: [(&Game, &Position); 2]) -> Option<Vec<(Cell, Cell)>> {
+    let meter = meter(&Budget::default());
     let [first, second] = games.map(|(game, position)| {
-        let (mut survey, layout) = (Survey::of(&game.rules)?, &game.layout);
-        (0..layout.sets).try_for_each(|set| survey.keep(&layout.set(position, set * layout.width)))?;
-        survey.outline.push(format!("{:?}", &position[layout.sets * layout.width..]));
-        Some(survey)
+        let mut survey = Survey::of(&game.rules, &meter)?;
+        survey.keep_position(&game.layout, position).map(|()| survey)
     });
     let (mut first, mut second) = (first?, second?);
     let renaming =
-        (first.outline == second.outline).then(|| first.structure().renaming_to(&second.structure(), MOST_WORK))??;
+        (first.outline == second.outline).then(|| first.structure().renaming_to(&second.structure(), &meter))??;
     Some(first.cells.iter().zip(renaming).map(|(cell, to)| (*cell, second.cells[usize::from(to)])).collect())
 }

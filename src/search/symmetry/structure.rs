@@ -1,4 +1,7 @@
-//! Points with ties between them, and the renamings of points that keep every tie.
+//! Points with ties between them, and the renamings that keep every tie, found by colour refinement.
+
+use crate::search::pages::fold;
+use crate::search::{Meter, Shortfall};
 
 /// Which part of the rules a tie comes from, and a number that goes with it.
 pub(super) type Label = (usize, i64);
@@ -19,16 +22,9 @@ pub(super) struct Structure {
     ties: Vec<Tie>,
 }
 
-/// The allowance of work has run out.
-pub(super) struct Tired;
-
 /// Scrambles two numbers into one.
 #[inline(always)]
 pub(crate) fn mix(a: u64, b: u64) -> u64 {
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
-    };
     fold(fold(a ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15) ^ b, 0xd6e8_feb8_6659_fd93)
 }
 
@@ -63,13 +59,15 @@ impl Structure {
     }
 
     /// Splits classes of points until those of one colour have ties of the same colours.
-    fn refined(&self, mut colours: Vec<u64>, work: &mut usize) -> Result<Vec<u64>, Tired> {
+    fn refined(&self, mut colours: Vec<u64>, meter: &Meter) -> Result<Vec<u64>, Shortfall> {
         let mut classes = class_count(&colours);
         loop {
             let mut next: Vec<u64> = colours.iter().map(|colour| mix(*colour, 2)).collect();
-            *work = work.checked_sub(4 * self.points).ok_or(Tired)?;
+            meter.add_work(4 * self.points as u64);
+            meter.spend(0)?;
             for tie in &self.ties {
-                *work = work.checked_sub(tie.points.len()).ok_or(Tired)?;
+                meter.add_work(tie.points.len() as u64);
+                meter.spend(0)?;
                 let places =
                     || tie.points.iter().zip(0..).map(|(p, at)| (usize::from(*p), at * u64::from(tie.is_ordered)));
                 let label = mix(tie.label.0 as u64, tie.label.1 as u64);
@@ -102,8 +100,8 @@ impl Structure {
         ours: &[u64],
         other: &Self,
         theirs: &[u64],
-        work: &mut usize,
-    ) -> Result<Option<Renaming>, Tired> {
+        meter: &Meter,
+    ) -> Result<Option<Renaming>, Shortfall> {
         if palette(ours) != palette(theirs) {
             return Ok(None);
         }
@@ -112,48 +110,48 @@ impl Structure {
             let renaming: Option<Renaming> = ours.iter().map(image).collect();
             return Ok(renaming.filter(|renaming| self.is_carried_to(other, renaming)));
         };
-        let narrowed = self.refined(singled_out(ours, point), work)?;
+        let narrowed = self.refined(singled_out(ours, point), meter)?;
         for image in (point..self.points).chain(0..point).filter(|image| theirs[*image] == ours[point]) {
-            let theirs = other.refined(singled_out(theirs, image), work)?;
-            if let Some(renaming) = crate::language::deep(|| self.matching(&narrowed, other, &theirs, work))? {
+            let theirs = other.refined(singled_out(theirs, image), meter)?;
+            if let Some(renaming) = crate::language::deep(|| self.matching(&narrowed, other, &theirs, meter))? {
                 return Ok(Some(renaming));
             }
         }
         Ok(None)
     }
 
-    pub(super) fn renaming_to(&self, other: &Self, mut work: usize) -> Option<Renaming> {
+    pub(super) fn renaming_to(&self, other: &Self, meter: &Meter) -> Option<Renaming> {
         let identity: Renaming = (0..self.points as u16).collect();
         if self.points == other.points && self.is_carried_to(other, &identity) {
             return Some(identity);
         }
-        let ours = self.refined(vec![0; self.points], &mut work).ok()?;
-        let theirs = other.refined(vec![0; other.points], &mut work).ok()?;
-        self.matching(&ours, other, &theirs, &mut work).ok()?
+        let ours = self.refined(vec![0; self.points], meter).ok()?;
+        let theirs = other.refined(vec![0; other.points], meter).ok()?;
+        self.matching(&ours, other, &theirs, meter).ok()?
     }
 
     /// A group of renamings onto itself, the identity first: all of them, unless there are more than
     /// `most` or the work runs out.
-    pub(super) fn group(&self, most: usize, mut work: usize) -> Vec<Renaming> {
+    pub(super) fn group(&self, most: usize, meter: &Meter) -> Vec<Renaming> {
         let mut group = vec![(0..self.points as u16).collect()];
         // Whenever the work runs out, `group` is closed under composition.
-        let _ = self.grow_group(&mut group, most, &mut work);
+        let _ = self.grow_group(&mut group, most, meter);
         group
     }
 
     /// Pins points one by one until nothing can move, then frees them again from the last.
-    fn grow_group(&self, group: &mut Vec<Renaming>, most: usize, work: &mut usize) -> Result<(), Tired> {
+    fn grow_group(&self, group: &mut Vec<Renaming>, most: usize, meter: &Meter) -> Result<(), Shortfall> {
         let mut pins = Vec::new();
-        let mut colours = self.refined(vec![0; self.points], work)?;
+        let mut colours = self.refined(vec![0; self.points], meter)?;
         while let Some(point) = undecided(&colours) {
-            let pinned = self.refined(singled_out(&colours, point), work)?;
+            let pinned = self.refined(singled_out(&colours, point), meter)?;
             pins.push((point, std::mem::replace(&mut colours, pinned)));
         }
         while let Some((point, freed)) = pins.pop() {
             let mut larger = group.clone();
             for image in (0..self.points).filter(|image| *image != point && freed[*image] == freed[point]) {
-                let theirs = self.refined(singled_out(&freed, image), work)?;
-                if let Some(mover) = self.matching(&colours, self, &theirs, work)? {
+                let theirs = self.refined(singled_out(&freed, image), meter)?;
+                if let Some(mover) = self.matching(&colours, self, &theirs, meter)? {
                     larger.extend(group.iter().map(|first| first.iter().map(|at| mover[usize::from(*at)]).collect()));
                 }
                 if larger.len() > most {

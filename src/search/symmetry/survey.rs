@@ -1,11 +1,15 @@
 //! Parts the rules into what they say about cells, and all the rest.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use foldhash::HashMap;
 
 use super::structure::{Structure, Tie};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::board::{Direction, Directions, Facing, Shape};
-use crate::model::typed::{Action, Axis, Effect, Op, Rules, TermId, Type, Value, Verdict};
+use crate::model::position::{Layout, Position, Status};
+use crate::model::typed::{Action, Axis, Demand, Effect, MoveRule, Op, Rules, TermId, Type, Value, Verdict};
+use crate::search::Meter;
 
 /// The most points that all ties together may name.
 const MOST_TIED: usize = 300_000;
@@ -13,6 +17,7 @@ const MOST_TIED: usize = 300_000;
 /// A renaming of cells that keeps every tie carries each play of the rules to another.
 pub(super) struct Survey<'a> {
     rules: &'a Rules,
+    meter: &'a Meter,
     /// The cell that each point stands for.
     pub(super) cells: Vec<Cell>,
     /// The rules with cells and names left out. Labels of ties count its lines.
@@ -30,9 +35,10 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// `None` if the rules say too much about cells, or say it in a way that ties cannot hold.
-    pub(super) fn of(rules: &'a Rules) -> Option<Self> {
+    pub(super) fn of(rules: &'a Rules, meter: &'a Meter) -> Option<Self> {
         let mut survey = Self {
             rules,
+            meter,
             cells: rules.board.all.iter().collect(),
             outline: Vec::new(),
             ties: Vec::new(),
@@ -58,10 +64,22 @@ impl<'a> Survey<'a> {
         Structure::new(self.cells.len(), std::mem::take(&mut self.ties))
     }
 
-    /// Adds a set of cells that must be kept too.
-    pub(super) fn keep(&mut self, cells: &CellSet) -> Option<()> {
-        let line = self.note("set".to_owned());
-        self.tie_set((line, 0), cells)
+    /// Adds a position that must be kept too.
+    pub(super) fn keep_position(&mut self, layout: &Layout, position: &Position) -> Option<()> {
+        let sets = (0..layout.sets).map(|set| layout.set(position, set * layout.width));
+        for cells in sets.chain([layout.last(position)]) {
+            let line = self.note("set".to_owned());
+            self.tie_set((line, 0), &cells)?;
+        }
+        let mut numbers = position[layout.sets * layout.width..].to_vec();
+        Status::of(position).with_last(None).store(&mut numbers);
+        if let Some(piles) = &layout.piles {
+            let (line, first) = (self.note("piles".to_owned()), piles.at - layout.sets * layout.width);
+            self.tie_numbers(line, |cell| position[piles.at + cell.index()] as i64)?;
+            numbers.drain(first..first + self.rules.board.span());
+        }
+        self.note(format!("{numbers:?}"));
+        Some(())
     }
 
     fn note(&mut self, line: String) -> usize {
@@ -72,8 +90,9 @@ impl<'a> Survey<'a> {
     fn tie(&mut self, label: (usize, i64), is_ordered: bool, cells: impl Iterator<Item = Cell>) -> Option<()> {
         let points: Vec<u16> = cells.filter_map(|cell| Some(self.cells.binary_search(&cell).ok()? as u16)).collect();
         self.tied += 1 + points.len();
+        self.meter.add_work(points.len() as u64);
         self.ties.push(Tie { label, is_ordered, points });
-        (self.tied <= MOST_TIED).then_some(())
+        (self.tied <= MOST_TIED && self.meter.spend(0).is_ok()).then_some(())
     }
 
     fn tie_set(&mut self, label: (usize, i64), cells: &CellSet) -> Option<()> {
@@ -105,46 +124,82 @@ impl<'a> Survey<'a> {
     }
 
     fn statements(&mut self) -> Option<()> {
-        let rules = self.rules;
-        for rule in &rules.moves {
-            let (sort, terms) = match &rule.action {
-                Action::Place { kinds, cells } => ("place".to_owned(), [&kinds[..], &[*cells]].concat()),
-                Action::Move { from, to } => ("move".to_owned(), vec![*from, *to]),
-                Action::Take(cells) => ("take".to_owned(), vec![*cells]),
-                Action::PlaceSet { .. }
-                | Action::MoveSet { .. }
-                | Action::TakeSet(_)
-                | Action::ChooseSet(_)
-                | Action::ChoosePair { .. }
-                | Action::Sow { .. } => return None,
-                Action::Pass => ("pass".to_owned(), Vec::new()),
-                Action::ChooseCell(cells) => ("cell".to_owned(), vec![*cells]),
-                Action::ChooseNumber(ranges) => ("number".to_owned(), ranges.iter().flat_map(|r| [r.0, r.1]).collect()),
-                Action::ChooseKind(kinds) => ("kind".to_owned(), kinds.clone()),
-                Action::ChooseWord(words) => (format!("word {words:?}"), Vec::new()),
-            };
-            self.statement(format!("{:?} {sort}", rule.priority), terms)?;
-            self.statement("when".to_owned(), rule.when.as_ref().map(|(when, _)| *when))?;
-            self.statement("weight".to_owned(), rule.weight)?;
-            self.effects(&rule.effects)?;
+        #[rustfmt::skip]
+        let Rules {
+            moves, leaves, endings, seats, players, kinds, vars, stages, piles, writes_kinds, set_targets,
+            // They count through the terms that read them, and through the names of moves.
+            board: _, values: _, words: _, terms: _, uses: _, targets: _, score: _,
+            // They only lead to the first position, and a symmetry need not keep that.
+            starts: _, opening: _, options: _,
+            // No part of play.
+            title: _, about: _, picture: _, drawing: _, shades: _, numbered: _, may_swap: _,
+        } = self.rules;
+        for MoveRule { priority, action, when, weight, effects, origin: _, first_copy: _ } in moves {
+            let sort = self.action(action)?;
+            self.statement(format!("{priority:?} {sort}"), action.terms())?;
+            self.statement("when".to_owned(), when.as_ref().map(|(when, _)| *when))?;
+            self.statement("weight".to_owned(), *weight)?;
+            self.effects(effects)?;
         }
-        for ending in &rules.endings {
-            let (verdict, about) = match ending.verdict {
-                Verdict::Wins(player) => ("wins", Some(player)),
-                Verdict::Highest(number) => ("highest", Some(number)),
-                Verdict::Lowest(number) => ("lowest", Some(number)),
-                Verdict::Lose => ("lose", None),
-                Verdict::Draw => ("draw", None),
-                Verdict::Pass => ("pass", None),
+        for leave in leaves {
+            let demand = match leave.demand {
+                Demand::Holds(_) => "leave",
+                Demand::Highest(_) => "leave highest",
+                Demand::Lowest(_) => "leave lowest",
             };
-            self.statement(format!("{:?} {verdict}", ending.trigger), about.into_iter().chain([ending.condition]))?;
+            self.statement(demand.to_owned(), [leave.demand.term()])?;
         }
-        let kinds: Vec<_> = rules.kinds.iter().map(|kind| (kind.shared, kind.worth, kind.hands.is_some())).collect();
-        let vars: Vec<_> = rules.vars.iter().map(|var| (var.ty, var.each)).collect();
-        let stages: Vec<_> = rules.stages.iter().map(|stage| (&stage.rules, stage.keeps_last)).collect();
-        let seats = (rules.seats, rules.players.len());
-        self.note(format!("{seats:?} {kinds:?} {vars:?} {stages:?} {}", rules.writes_kinds));
+        for ending in endings {
+            let verdict = match ending.verdict {
+                Verdict::Wins(_) => "wins",
+                Verdict::Highest(_) => "highest",
+                Verdict::Lowest(_) => "lowest",
+                Verdict::Lose => "lose",
+                Verdict::Draw => "draw",
+                Verdict::Pass => "pass",
+            };
+            self.statement(format!("{:?} {verdict}", ending.trigger), ending.terms())?;
+        }
+        // A pile's word holds the owners of its pieces.
+        self.minds_owners |= piles;
+        let kinds: Vec<_> = kinds.iter().map(|kind| (kind.shared, kind.worth, kind.hands.is_some())).collect();
+        let vars: Vec<_> = vars.iter().map(|var| (var.ty, var.each)).collect();
+        let stages: Vec<_> = stages.iter().map(|stage| (&stage.rules, stage.keeps_last)).collect();
+        self.note(format!(
+            "{seats} {} {kinds:?} {vars:?} {stages:?} {piles} {writes_kinds} {set_targets}",
+            players.len()
+        ));
         Some(())
+    }
+
+    /// Ties what an action knows of cells besides its terms, and names it.
+    fn action(&mut self, action: &Action) -> Option<String> {
+        let name = match action {
+            Action::Place { .. } => "place",
+            Action::Move { .. } => "move",
+            Action::Take(_) => "take",
+            Action::Pass => "pass",
+            Action::ChooseCell(_) => "cell",
+            Action::ChooseNumber(_) => "number",
+            Action::ChooseKind(_) => "kind",
+            Action::ChooseWord(words) => return Some(format!("word {words:?}")),
+            Action::PlaceSet { .. } => "place set",
+            Action::TakeSet(_) => "take set",
+            Action::ChooseSet(_) => "set",
+            Action::ChoosePair { .. } => "pair",
+            Action::Sow { .. } => "sow",
+            Action::MoveSet { .. } => {
+                // The pieces are paired in the board's order.
+                self.pin_every_cell("order".to_owned())?;
+                "move set"
+            }
+        };
+        Some(name.to_owned())
+    }
+
+    fn pin_every_cell(&mut self, reason: String) -> Option<()> {
+        let line = self.note(reason);
+        self.tie_numbers(line, |cell| cell.index() as i64)
     }
 
     fn statement(&mut self, what: String, terms: impl IntoIterator<Item = TermId>) -> Option<usize> {
@@ -154,22 +209,20 @@ impl<'a> Survey<'a> {
 
     fn effects(&mut self, effects: &[Effect]) -> Option<()> {
         for effect in effects {
-            let (what, terms) = match *effect {
-                Effect::Remove(cells) => ("remove".to_owned(), vec![cells]),
-                Effect::ChangeOwner { cells, player } => ("owner".to_owned(), vec![cells, player]),
-                Effect::ChangeKind { cells, kind } => ("change".to_owned(), vec![cells, kind]),
-                Effect::Shift { .. } | Effect::SetHand { .. } => return None,
-                Effect::Put { count: Some(_), .. } | Effect::Put { player: Some(_), .. } => return None,
-                Effect::Put { count: None, player: None, kind, cells } => ("put".to_owned(), vec![kind, cells]),
-                Effect::Set { var, player, value } => {
-                    (format!("set {var}"), player.into_iter().chain([value]).collect())
-                }
-                Effect::Again | Effect::Continue(_) => (format!("{effect:?}"), Vec::new()),
-                Effect::Bind(slot, value) => (format!("bind {slot}"), vec![value]),
-                Effect::If(condition, _) => ("if".to_owned(), vec![condition]),
+            let what = match effect {
+                Effect::Remove(_) => "remove".to_owned(),
+                Effect::ChangeOwner { .. } => "owner".to_owned(),
+                Effect::ChangeKind { .. } => "change".to_owned(),
+                Effect::Put { count, player, .. } => format!("put {} {}", count.is_some(), player.is_some()),
+                Effect::Shift { .. } => "shift".to_owned(),
+                Effect::Set { var, .. } => format!("set {var}"),
+                Effect::SetHand { .. } => "hand".to_owned(),
+                Effect::Again | Effect::Continue(_) => format!("{effect:?}"),
+                Effect::Bind(slot, _) => format!("bind {slot}"),
+                Effect::If(..) => "if".to_owned(),
                 Effect::Say(_) => continue,
             };
-            self.statement(what, terms)?;
+            self.statement(what, effect.terms())?;
             if let Effect::If(_, effects) = effect {
                 crate::language::deep(|| self.effects(effects))?;
             }
@@ -205,14 +258,16 @@ impl<'a> Survey<'a> {
             let Value::Cells(cells) = rules.terms.value_for(**target, me)? else { return None };
             self.tie_set((line, 2 + me as i64), cells)?;
         }
-        self.minds_owners |= matches!(term.op, Op::Theirs | Op::Flanked)
-            || term.op == Op::Pieces && rules.terms[term.args[0]].ty == Type::Player;
+        self.follows_rays |= matches!(term.op, Op::Slide | Op::Hit | Op::Jump | Op::Flanked);
         match term.op {
-            Op::Add if term.ty == Type::Directions => return None,
+            Op::Theirs | Op::Flanked => self.minds_owners = true,
+            Op::Pieces => self.minds_owners |= rules.terms[term.args[0]].ty == Type::Player,
+            // Ties hold a set of directions only as a whole, and only for the steps that it takes itself.
+            Op::Add | Op::Difference | Op::Intersection if term.ty == Type::Directions => return None,
+            Op::For(_) | Op::Equal if rules.terms[term.args[0]].ty == Type::Directions => return None,
             Op::Edge if board.shape == Shape::Tracks => return None,
             Op::Beyond if board.shape == Shape::Torus => return None,
             Op::Edge => self.finds_edges = true,
-            Op::Slide | Op::Hit | Op::Jump | Op::Flanked => self.follows_rays = true,
             Op::Connects => self.tie_directions(line, &board.around(), false)?,
             Op::Between => self.tie_directions(line, &board.around(), true)?,
             Op::Beyond => {
@@ -229,7 +284,15 @@ impl<'a> Survey<'a> {
                     self.tie_coordinates(if matches!(facing, Facing::Up | Facing::Down) { Axis::Y } else { Axis::X })?;
                 }
             }
-            _ => {}
+            // The rest know cells only through their arguments and the position.
+            Op::Constant(_) | Op::ByPlayer | Op::Local(_) | Op::Bind(_) | Op::If | Op::Otherwise | Op::Before => {}
+            Op::Me | Op::Next | Op::Previous | Op::From | Op::To | Op::Last | Op::Chosen | Op::Moves => {}
+            Op::Var(_) | Op::Hand | Op::Repeated(_) | Op::Empty | Op::Filled | Op::Pile | Op::Worth | Op::Count => {}
+            Op::And | Op::Or | Op::Not | Op::Equal | Op::Less | Op::Has | Op::In | Op::Some => {}
+            Op::Where(_) | Op::Sum(_) | Op::For(_) | Op::Within | Op::Through | Op::Cover | Op::List => {}
+            Op::Union | Op::Intersection | Op::Difference | Op::Step | Op::Slide | Op::Hit | Op::Jump | Op::Group => {}
+            Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder | Op::Min | Op::Max | Op::Abs => {}
+            Op::Stretch => return None,
         }
         Some(line)
     }
@@ -240,7 +303,7 @@ impl<'a> Survey<'a> {
             Value::Cells(cells) => self.tie_set((line, 0), cells)?,
             Value::Family(family) => family.members().iter().try_for_each(|member| self.tie_set((line, 0), member))?,
             Value::Directions(directions) => self.directions.push((line, directions.clone())),
-            _ => {}
+            Value::Number(_) | Value::Truth(_) | Value::Player(_) | Value::Kind(_) => {}
         }
         Some(line)
     }
@@ -258,7 +321,7 @@ impl<'a> Survey<'a> {
         let (rules, board) = (self.rules, &self.rules.board);
         let has = |test: fn(&Action) -> bool| rules.moves.iter().any(|rule| test(&rule.action));
         let numbers = has(|action| matches!(action, Action::ChooseNumber(_)));
-        let takes = has(|action| matches!(action, Action::Take(_)));
+        let takes = has(|action| matches!(action, Action::Take(_) | Action::TakeSet(_)));
         let kinds = rules.kinds.iter().filter(|_| has(|action| matches!(action, Action::ChooseKind(_))));
         let names: Vec<&str> = rules.words.iter().chain(kinds.map(|kind| &kind.name)).map(String::as_str).collect();
         let spelled = |text: &str| {
@@ -267,13 +330,12 @@ impl<'a> Survey<'a> {
                 || takes && text.strip_prefix('x').is_some_and(|rest| board.find(rest).is_some())
         };
         let is_repeated = |name: &&str| names.iter().filter(|other| *other == name).count() > 1;
-        let clashes = |name: &&str| spelled(name) || name.contains(['-', '@']) || board.find(name).is_some();
+        let clashes = |name: &&str| spelled(name) || name.contains(['-', '@', '+']) || board.find(name).is_some();
         if names.iter().any(|name| clashes(name) || is_repeated(name))
             || self.cells.iter().any(|c| spelled(board.name(*c)))
         {
             let cells: Vec<_> = self.cells.iter().map(|cell| board.name(*cell)).collect();
-            let line = self.note(format!("{names:?} {cells:?}"));
-            self.tie_numbers(line, |cell| cell.index() as i64)?;
+            self.pin_every_cell(format!("{names:?} {cells:?}"))?;
         }
         Some(())
     }

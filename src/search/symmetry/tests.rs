@@ -1,9 +1,13 @@
 use super::*;
 use crate::model::position::{Choice, Move};
 use crate::model::rng::Rng;
-use crate::search::solver::tests::moving_game;
 use crate::testing::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_rules};
 use crate::testing::seeds;
+use crate::testing::small_games::{moving_game, small_game};
+
+fn symmetries_of(game: &Game) -> Symmetries {
+    Symmetries::of(game, &Budget::default())
+}
 
 #[test]
 fn shipped_games_have_the_symmetries_of_their_rules() {
@@ -21,7 +25,7 @@ fn shipped_games_have_the_symmetries_of_their_rules() {
         ("tit-tat-toe", 1),
     ];
     for (name, count) in expected {
-        assert_eq!((name, Symmetries::of(&Game::shipped(name, &[])).count()), (name, count));
+        assert_eq!((name, symmetries_of(&Game::shipped(name, &[])).count()), (name, count));
     }
 }
 
@@ -37,9 +41,14 @@ fn whatever_the_rules_mention_is_kept() {
         ("win when some slide(to, if(me = X, up, right))", 1),
         ("win when home(count(theirs)) in mine", 2),
         ("choose \"a1\"", 1),
+        ("piles\nmove mine to step(from)\nwin when pile(to) = 3", 8),
+        ("must leave no mine & a1", 2),
+        ("take line(2, orthogonal) within theirs", 8),
+        ("move line(2) within filled to line(2) within empty", 1),
+        ("pass then shift all along route(a1-b1-c1-c2-c3-b3-a3-a2-a1)", 4),
     ] {
         let game = Game::of_text(&format!("game \"Variant\" extends \"tic-tac-toe\"\n{rule}"));
-        assert_eq!(Symmetries::of(&game).count(), count, "{rule}");
+        assert_eq!(symmetries_of(&game).count(), count, "{rule}");
     }
 }
 
@@ -54,7 +63,7 @@ fn owners_are_forgotten_only_where_no_rule_asks() {
                 machine.play(Move::new(0, Choice::Place { kind: 0, to: Cell::new(cell) })).unwrap();
             }
             let mut position = machine.position().to_vec();
-            Symmetries::of(&game).least(&mut position, &mut Scratch::default());
+            symmetries_of(&game).least(&mut position, &mut Scratch::default());
             position
         };
         assert_eq!(least([0, 1]) == least([1, 0]), are_one, "{rule}");
@@ -64,20 +73,21 @@ fn owners_are_forgotten_only_where_no_rule_asks() {
 #[test]
 fn a_group_that_is_too_large_is_cut_down_to_a_subgroup() {
     let game = Game::of_text("game \"Free\"\nplayers X, O\nboard cells(1..16)\nplace on empty\nlose when stuck");
-    assert_eq!(Symmetries::of(&game).count(), 720);
+    assert_eq!(symmetries_of(&game).count(), 720);
 }
 
 /// Plays random games beside their images.
 fn assert_symmetric(game: &Game, rng: &mut Rng, context: &str) {
-    let (symmetries, mut scratch) = (Symmetries::of(game), Scratch::default());
+    let (symmetries, mut scratch) = (symmetries_of(game), Scratch::default());
     for _ in 0..4 {
         let map = &symmetries.maps()[rng.below(symmetries.count())];
-        let turned = |made: Move| match made.choice() {
-            Choice::Place { kind, to } => Choice::Place { kind, to: map[to.index()] },
-            Choice::Move { from, to } => Choice::Move { from: map[from.index()], to: map[to.index()] },
-            Choice::Take(cell) => Choice::Take(map[cell.index()]),
-            Choice::Cell(cell) => Choice::Cell(map[cell.index()]),
-            other => other,
+        let turn = |cells: CellSet| cells.iter().map(|cell| map[cell.index()]).collect::<CellSet>();
+        let is_image = |image: Move, made: Move| {
+            let ((from, to), is_named) = (made.choice().cells(&game.rules), made.choice().to().is_none());
+            let is_word = is_named && !matches!(made.choice(), Choice::Sets { .. });
+            (image.rule(), image.choice().chosen()) == (made.rule(), made.choice().chosen())
+                && image.choice().cells(&game.rules) == (turn(from), turn(to))
+                && (!is_word || image == made)
         };
         let (mut own, mut image, layout) = (game.machine(), game.machine(), &game.layout);
         if own.start().is_err() {
@@ -85,11 +95,12 @@ fn assert_symmetric(game: &Game, rng: &mut Rng, context: &str) {
         }
         let mut position = own.position().to_vec();
         for at in (0..layout.sets).map(|set| set * layout.width) {
-            layout.write_set(
-                &mut position,
-                at,
-                layout.set(own.position(), at).iter().map(|cell| map[cell.index()]).collect(),
-            );
+            layout.write_set(&mut position, at, turn(layout.set(own.position(), at)));
+        }
+        if let Some(piles) = &layout.piles {
+            map.iter()
+                .enumerate()
+                .for_each(|(cell, to)| position[piles.at + to.index()] = own.position()[piles.at + cell]);
         }
         image.load(&position).unwrap();
         for _ in 0..60 {
@@ -102,7 +113,7 @@ fn assert_symmetric(game: &Game, rng: &mut Rng, context: &str) {
             }
             let (chosen, mut legal) = (own.random_move(rng), Vec::new());
             image.moves(&mut legal);
-            let played = image.play(legal.into_iter().find(|legal| legal.choice() == turned(chosen)).expect(context));
+            let played = image.play(legal.into_iter().find(|legal| is_image(*legal, chosen)).expect(context));
             assert_eq!(own.play(chosen).is_ok(), played.is_ok(), "{context}");
             if played.is_err() {
                 break;
@@ -115,7 +126,12 @@ fn assert_symmetric(game: &Game, rng: &mut Rng, context: &str) {
 fn the_image_of_a_game_is_a_game() {
     for seed in seeds(80) {
         let mut rng = Rng::new(seed);
-        for text in [moving_game(&mut rng), random_rules(&mut rng, SMALL_BOARDS), random_rules(&mut rng, ALL_BOARDS)] {
+        for text in [
+            small_game(&mut rng),
+            moving_game(&mut rng),
+            random_rules(&mut rng, SMALL_BOARDS),
+            random_rules(&mut rng, ALL_BOARDS),
+        ] {
             assert_symmetric(&Game::of_text(&text), &mut rng, &text);
         }
     }

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use crate::front::cli::args::{Common, count, seconds};
-use crate::search::Budget;
-use crate::search::solver::Shortfall;
+use crate::search::{Budget, Shortfall};
 
 const MEGABYTE: usize = 1 << 20;
 /// What the program takes besides its tables.
@@ -56,9 +55,11 @@ pub(in crate::front::cli) fn why_stopped(shortfall: Shortfall, budget: &Budget) 
             let megabytes = (budget.memory_bytes + budget.memory_bytes.min(OVERHEAD)) / MEGABYTE;
             format!("Stopped: this needs more than {megabytes} MB of memory. `--memory` gives more, if it is free.")
         }
-        Shortfall::Repetition => "No proof: a repetition can bring something other than a draw here, so the value of \
-                                  a position depends on how it was reached."
-            .to_owned(),
+        Shortfall::Repetition => {
+            "No proof: the result depends on which positions have stood before, and there are too \
+                                  many ways through this game to try each."
+                .to_owned()
+        }
         Shortfall::Unsettled => {
             "No proof: whatever the players choose, one of them does better by choosing otherwise.".to_owned()
         }

@@ -1,20 +1,18 @@
 //! What `solve` found, for people and as JSON.
 
-use indicatif::HumanCount;
 use serde_json::{Map, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::Findings;
 use crate::front::repl::view::{BOLD, DIM, styled};
 use crate::front::terminal::wrapped;
-use crate::language::wording::counted;
-use crate::language::wording::in_a_list;
+use crate::language::wording::{counted, grouped, in_a_list};
 use crate::model::position::Move;
-use crate::model::typed::{PlayerId, Rules};
+use crate::model::typed::{MAIN_STAGE, PlayerId, Rules, Uses};
 use crate::play::notation;
 use crate::play::render::report::safe;
 use crate::play::session::{Session, written_options};
-use crate::search::solver::{Goal, Odds, Value};
+use crate::search::solver::{Goal, Odds, Seat, Value};
 
 /// What a move does for the player who makes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,9 +28,9 @@ fn name(rules: &Rules, player: PlayerId) -> &str {
 }
 
 /// The legal moves in their usual order, with their values if those were asked for.
-fn valued_moves(findings: &Findings) -> Vec<(Move, Option<Value>)> {
+fn valued_moves(session: &Session, findings: &Findings) -> Vec<(Move, Option<Value>)> {
     let mut moves = if findings.goal > Goal::Winner { findings.solution.moves.clone() } else { Vec::new() };
-    moves.sort_unstable_by_key(|(legal, _)| legal.choice());
+    moves.sort_by_cached_key(|(legal, _)| notation::board_order(session.rules(), *legal));
     moves
 }
 
@@ -43,7 +41,7 @@ fn moves_that(wanted: Worth, session: &Session, findings: &Findings) -> Vec<Stri
         Some(Value::Draw) => Worth::Draws,
         Some(Value::Odds(_)) | None => Worth::Unknown,
     };
-    let moves = valued_moves(findings).into_iter().filter(|(_, value)| worth(*value) == wanted);
+    let moves = valued_moves(session, findings).into_iter().filter(|(_, value)| worth(*value) == wanted);
     moves.map(|(legal, _)| legal.written(session.rules())).collect()
 }
 
@@ -72,6 +70,11 @@ pub(super) fn as_json(session: &Session, findings: &Findings) -> serde_json::Val
     json!({
         "solved": solution.value.is_some(),
         "winner": winner(solution.value),
+        "seat_wins": match findings.seat {
+            Some(Ok(Seat::First)) => Some(1),
+            Some(Ok(Seat::Second)) => Some(2),
+            _ => None,
+        },
         "moves_to_end": solution.value.and_then(Value::moves_to_end).filter(|_| is_full),
         "winning_moves": list(Worth::Wins),
         "drawing_moves": list(Worth::Draws),
@@ -79,7 +82,7 @@ pub(super) fn as_json(session: &Session, findings: &Findings) -> serde_json::Val
         "positions": findings.count.filter(|count| count.shortfall.is_none()).map(|count| count.positions),
         "odds": odds(solution.value),
         "line": (is_full && solution.value.is_some()).then(|| solution.line.iter().map(|made| made.written(rules)).collect::<Vec<_>>()),
-        "legal": is_full.then(|| valued_moves(findings).into_iter().map(each).collect::<Vec<_>>()),
+        "legal": is_full.then(|| valued_moves(session, findings).into_iter().map(each).collect::<Vec<_>>()),
         "complete": findings.shortfall().is_none(),
     })
 }
@@ -87,23 +90,34 @@ pub(super) fn as_json(session: &Session, findings: &Findings) -> serde_json::Val
 pub(super) fn as_text(session: &Session, findings: &Findings) -> String {
     let (rules, solution) = (session.rules(), &findings.solution);
     let mut lines = vec![heading(session), styled(BOLD, &verdict(session, findings))];
+    lines.extend(own_turns(session, findings));
     match solution.value {
         Some(Value::Odds(odds)) => lines.extend(table_of_odds(session, findings, &odds)),
         _ => lines.extend(lists_of_moves(session, findings)),
     }
+    lines.extend(findings.seat.map(|seat| {
+        let outlook = match seat {
+            Ok(Seat::First) => "whoever sits first wins",
+            Ok(Seat::Second) => "whoever sits second wins",
+            Ok(Seat::Neither) => "neither seat can force a win",
+            Err(_) => "it is not known which seat wins",
+        };
+        styled(BOLD, &format!("With the pie rule, {outlook}."))
+    }));
     if !solution.line.is_empty() {
         let line: Vec<_> = solution.line.iter().map(|made| notation::unmistakable(rules, *made)).collect();
         lines.push(wrapped(&format!("Best play: {}", safe(&line.join(" ")))));
     }
     lines.extend(findings.count.map(|count| {
         let at_least = if count.shortfall.is_some() { "at least " } else { "" };
-        format!("Positions that can be reached: {at_least}{}", HumanCount(count.positions))
+        let aside = if rules.uses.contains(Uses::REPEATED) { ", repetitions aside" } else { "" };
+        format!("Positions that can be reached{aside}: {at_least}{}", grouped(count.positions))
     }));
     let symmetries =
         if findings.symmetries > 1 { format!(", with {} symmetries", findings.symmetries) } else { String::new() };
     lines.push(styled(
         DIM,
-        &format!("{} moves tried in {:.2} s{symmetries}", HumanCount(solution.nodes), findings.seconds),
+        &format!("{} moves tried in {:.2} s{symmetries}", grouped(solution.nodes), findings.seconds),
     ));
     lines.join("\n")
 }
@@ -141,6 +155,20 @@ fn verdict(session: &Session, findings: &Findings) -> String {
     }
 }
 
+/// How many turns the winner takes in the line of best play, if that is whole and of several moves.
+fn own_turns(session: &Session, findings: &Findings) -> Option<String> {
+    let (line, Value::Win { player, moves }) = (&findings.solution.line, findings.solution.value?) else { return None };
+    (moves == Some(line.len() as u32) && line.len() > 1).then_some(())?;
+    let (mut machine, mut turns) = (session.root().machine().ok()?, 0);
+    for (made, chosen) in line.iter().enumerate() {
+        let status = machine.status();
+        turns += usize::from(status.to_move() == player && (made == 0 || status.stage() == MAIN_STAGE));
+        machine.play(*chosen).ok()?;
+    }
+    let winner = safe(name(session.rules(), player));
+    Some(format!("That counts every player's moves: {winner} has {} among them.", counted(turns, "turn")))
+}
+
 fn lists_of_moves(session: &Session, findings: &Findings) -> Vec<String> {
     let (rules, mover) = (session.rules(), name(session.rules(), session.status().to_move()));
     let is_all_unknown = findings.solution.moves.iter().all(|(_, value)| value.is_none());
@@ -170,7 +198,7 @@ fn table_of_odds(session: &Session, findings: &Findings, now: &Odds) -> Vec<Stri
     };
     let names = shares(rules, now).into_iter().map(|(name, _)| safe(name).into_owned());
     let mut rows = vec![[String::new()].into_iter().chain(names).collect(), row("now".to_owned(), now)];
-    for (legal, value) in valued_moves(findings).into_iter().filter(|_| !session.is_chance()) {
+    for (legal, value) in valued_moves(session, findings).into_iter().filter(|_| !session.is_chance()) {
         if let Some(Value::Odds(odds)) = value {
             rows.push(row(format!("after {}", safe(&legal.written(rules))), &odds));
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use crate::search::solver::Progress;
+use crate::search::Progress;
 
 const TICK: Duration = Duration::from_millis(150);
 

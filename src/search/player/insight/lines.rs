@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::goals::Goals;
 use super::{CLEAR_LEAD, Urgency};
 use crate::engine::game::Game;
 use crate::model::bits::{Cell, CellSet};
+use crate::model::facts::winning::Goals;
 use crate::model::position::{Outcome, Position};
 use crate::model::rng::Rng;
 use crate::model::typed::{PlayerId, Trigger, Verdict};
-use crate::search::Budget;
-use crate::search::player::allowance::Watch;
+use crate::search::{Budget, Meter};
 
 /// A line's state for one player is the number of cells missing, plus this for each that the other holds.
 const BLOCKED: u8 = 16;
@@ -77,16 +76,15 @@ impl Lines {
 fn decide_games(game: &Game, goals: &[Goals; 2], budget: &Budget) -> bool {
     const GAMES: usize = 16;
     const LONGEST_GAME: usize = 400;
-    let (mut machine, mut rng, mut watch) = (game.machine(), Rng::new(0), Watch::new(budget));
+    let (mut machine, mut rng, clock) = (game.machine(), Rng::new(0), Meter::of_clock(budget));
     let (mut by_goals, mut by_others) = (0, 0);
     for _ in 0..GAMES {
         let mut is_sound = machine.start().is_ok();
         for _ in 0..LONGEST_GAME {
-            if !is_sound || machine.move_count() == 0 || watch.is_over() {
+            if !is_sound || machine.move_count() == 0 || clock.spend(1).is_err() {
                 break;
             }
             is_sound = machine.playout(&mut rng, 1, None).is_ok();
-            watch.count(1);
         }
         let is_won = is_sound && matches!(machine.status().outcome(), Some(Outcome::Win(_)));
         if let Some(index) = machine.endings_applied().last().filter(|_| is_won) {
@@ -97,7 +95,7 @@ fn decide_games(game: &Game, goals: &[Goals; 2], budget: &Budget) -> bool {
             by_goals += usize::from(is_goal);
             by_others += usize::from(!is_goal && !is_blunder);
         }
-        if watch.is_over() {
+        if clock.is_spent() {
             break;
         }
     }
@@ -105,7 +103,7 @@ fn decide_games(game: &Game, goals: &[Goals; 2], budget: &Budget) -> bool {
 }
 
 /// The state of every line in one position. With `BY_CELL`, also what the lines through each cell are worth.
-pub(in crate::search::player) struct Tally<'a, const BY_CELL: bool> {
+pub(in crate::search::player) struct LineCounts<'a, const BY_CELL: bool> {
     lines: &'a Lines,
     pieces: [Vec<u64>; 2],
     states: Vec<[u8; 2]>,
@@ -113,7 +111,7 @@ pub(in crate::search::player) struct Tally<'a, const BY_CELL: bool> {
     by_cell: Vec<[i64; 2]>,
 }
 
-impl<'a, const BY_CELL: bool> Tally<'a, BY_CELL> {
+impl<'a, const BY_CELL: bool> LineCounts<'a, BY_CELL> {
     pub(super) fn new(lines: &'a Lines) -> Self {
         let mut tally = Self {
             lines,
@@ -162,7 +160,7 @@ impl<'a, const BY_CELL: bool> Tally<'a, BY_CELL> {
     }
 }
 
-impl Tally<'_, false> {
+impl LineCounts<'_, false> {
     pub(super) fn has_threats(&self) -> bool {
         self.totals[0] + self.totals[1] >= THREAT
     }
@@ -178,7 +176,7 @@ impl Tally<'_, false> {
     }
 }
 
-impl Tally<'_, true> {
+impl LineCounts<'_, true> {
     #[inline]
     pub(super) fn rate(&self, mover: PlayerId, cell: Cell) -> (Urgency, i32) {
         let sums = self.by_cell[cell.index()];

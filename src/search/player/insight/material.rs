@@ -1,14 +1,13 @@
 //! Learns from random games what pieces, points, progress and freedom of movement are worth.
 
 use super::CLEAR_LEAD;
-use super::goals::Goals;
 use crate::engine::game::Game;
 use crate::model::bits::CellSet;
+use crate::model::facts::winning::Goals;
 use crate::model::position::{Choice, Machine, Move, Outcome, Position, Status};
 use crate::model::rng::Rng;
-use crate::model::typed::{Action, Effect, MAIN_STAGE, PlayerId, Type};
-use crate::search::Budget;
-use crate::search::player::allowance::Watch;
+use crate::model::typed::{Action, Effect, KindId, MAIN_STAGE, PlayerId, Type};
+use crate::search::{Budget, Meter, WORK_PER_NODE};
 
 /// The random games have this many moves in all, and each at most a tenth of them.
 const TRAINING_MOVES: usize = 24_000;
@@ -16,6 +15,10 @@ const TRAINING_MOVES: usize = 24_000;
 const SAMPLE_EVERY: usize = 12;
 /// The share of the results' variance that the features must explain to be of use.
 const LEAST_EXPLAINED: f64 = 0.04;
+/// Fewer won games than this teach nothing about pieces. Each is then worth this for every move that it has
+/// on average, and at least as much as for one.
+const LEAST_WON_GAMES: usize = 30;
+const WORTH_OF_A_MOVE: f32 = CLEAR_LEAD as f32 / 4.0;
 const MOST_FEATURES: usize = 24;
 /// Random play hardly stops a runner, so it cannot teach what matters in a race. These weights stand in:
 /// for a piece, for its getting all the way, and for its guarding a cell that the opponent must reach.
@@ -26,7 +29,7 @@ const GUARD: f32 = PIECE_IN_A_RACE * 0.25;
 /// A number that each player has.
 enum Feature {
     /// The pieces of one kind, on the board and in hand.
-    Pieces { kind_at: Option<usize>, hands_at: [Option<usize>; 2] },
+    Pieces { kind: KindId, kind_at: Option<usize>, hands_at: [Option<usize>; 2] },
     /// A var, at this word for each player.
     Number([usize; 2]),
     /// The sum over the pieces of a number for each cell, which rises towards the cells that win.
@@ -44,15 +47,39 @@ pub(in crate::search::player) struct Material {
     pub(super) has_captures: bool,
 }
 
+/// What random games showed.
+struct Sampled {
+    /// The mover's lead in each feature, and the result from -1 to 1.
+    positions: Vec<(Vec<f64>, f64)>,
+    won_games: usize,
+    /// For each kind, the moves that the mover's pieces had in those positions, and how many pieces there were.
+    mobility: Vec<(usize, usize)>,
+}
+
+impl Sampled {
+    fn count_moves(&mut self, game: &Game, machine: &dyn Machine) {
+        let (layout, position, mut moves) = (&game.layout, machine.position(), Vec::new());
+        let kind_on = |cell| layout.piece(position, cell).map(|piece| piece.kind);
+        machine.moves(&mut moves);
+        moves.iter().filter_map(|legal| kind_on(legal.choice().from()?)).for_each(|kind| self.mobility[kind].0 += 1);
+        let pieces = layout.set(position, layout.player_at(machine.status().to_move()));
+        pieces.iter().filter_map(kind_on).for_each(|kind| self.mobility[kind].1 += 1);
+    }
+}
+
 impl Material {
     /// The same games are played every time, so the result depends on the rules alone.
     pub(super) fn learn(game: &Game, budget: &Budget) -> Option<Self> {
         let rules = &game.rules;
-        if !rules.moves.iter().any(|rule| matches!(rule.action, Action::Move { .. })) {
+        if !rules
+            .moves
+            .iter()
+            .any(|rule| matches!(rule.action, Action::Move { .. } | Action::MoveSet { .. } | Action::ChoosePair { .. }))
+        {
             return None;
         }
         let removes = rules.moves.iter().map(|rule| {
-            matches!(rule.action, Action::Take(_))
+            matches!(rule.action, Action::Take(_) | Action::TakeSet(_))
                 || rule.effects.iter().any(|effect| matches!(effect, Effect::Remove(_)))
         });
         let mut material = Self {
@@ -62,15 +89,22 @@ impl Material {
             removes: removes.collect(),
             has_captures: false,
         };
-        let samples = material.sample(game, budget);
+        let Sampled { positions: samples, won_games, mobility } = material.sample(game, budget);
         // Freedom, which is last, doubles the cost of judging a position, so it has to earn its place.
         let count = material.terms.len();
         let (without, with) = (fit(&samples, count - 1), fit(&samples, count));
         let (weights, explained) = if with.1 > without.1 * 1.5 { with } else { without };
         let progress = progress(game);
         let scale = if explained >= LEAST_EXPLAINED { (4 * CLEAR_LEAD) as f32 } else { 0.0 };
-        for ((feature, weight), learned) in material.terms.iter_mut().zip(weights) {
+        for (at, ((feature, weight), learned)) in material.terms.iter_mut().zip(weights).enumerate() {
             *weight = learned as f32 * scale;
+            if let Feature::Pieces { kind, .. } = *feature
+                && won_games < LEAST_WON_GAMES
+                && samples.iter().any(|(leads, _)| leads[at] != 0.0)
+            {
+                let (moves, pieces) = mobility[kind];
+                *weight = WORTH_OF_A_MOVE * (moves as f32 / pieces.max(1) as f32).max(1.0);
+            }
             if progress.is_some() && matches!(feature, Feature::Pieces { .. }) && *weight > -PIECE_IN_A_RACE {
                 *weight = weight.max(PIECE_IN_A_RACE);
             }
@@ -81,30 +115,33 @@ impl Material {
         (!material.terms.is_empty()).then_some(material)
     }
 
-    /// Positions of random games: the mover's lead in each feature, and the result from -1 to 1.
-    fn sample(&self, game: &Game, budget: &Budget) -> Vec<(Vec<f64>, f64)> {
+    fn sample(&self, game: &Game, budget: &Budget) -> Sampled {
         let (mut machine, mut spare) = (game.machine(), game.machine());
-        let (mut rng, mut watch) = (Rng::new(0), Watch::new(budget));
-        let (mut samples, mut moves) = (Vec::new(), 0);
-        while moves < TRAINING_MOVES && !watch.is_over() && machine.start().is_ok() {
+        let (mut rng, clock) = (Rng::new(0), Meter::of_clock(budget));
+        let mobility = vec![(0, 0); game.rules.kinds.len()];
+        let (mut sampled, mut moves) = (Sampled { positions: Vec::new(), won_games: 0, mobility }, 0);
+        while moves < TRAINING_MOVES && !clock.is_spent() && machine.start().is_ok() {
             let (mut seen, last_move) = (Vec::new(), moves + TRAINING_MOVES / 10);
             moves += 1;
-            while machine.move_count() > 0 && moves < last_move && !watch.is_over() {
+            while machine.move_count() > 0 && moves < last_move && !clock.is_spent() {
                 let limit = 1 + rng.below(2 * SAMPLE_EVERY);
-                (moves, _) = (moves + limit, watch.count(limit));
+                moves += limit;
+                clock.add_work(limit as u64 * WORK_PER_NODE);
                 if machine.playout(&mut rng, limit, None).is_err() {
-                    return samples;
+                    return sampled;
                 }
                 if machine.move_count() > 0 && machine.status().stage() == MAIN_STAGE {
                     let lead = |(feature, _): &(Feature, f32)| f64::from(self.lead(feature, &*machine, &mut *spare));
+                    sampled.count_moves(game, &*machine);
                     seen.push((self.terms.iter().map(lead).collect(), machine.status().to_move()));
                 }
             }
             let winner = machine.status().outcome().and_then(Outcome::winner);
             let result = |mover| winner.map_or(0.0, |winner| if winner == mover { 1.0 } else { -1.0 });
-            samples.extend(seen.into_iter().map(|(leads, mover)| (leads, result(mover))));
+            sampled.won_games += usize::from(winner.is_some());
+            sampled.positions.extend(seen.into_iter().map(|(leads, mover)| (leads, result(mover))));
         }
-        samples
+        sampled
     }
 
     /// How far the player to move is ahead in one feature.
@@ -113,7 +150,7 @@ impl Material {
         let status = Status::of(position);
         let pieces = |player: PlayerId| &position[self.pieces_at[player]..][..self.width];
         let mut amount = |player: PlayerId| match feature {
-            Feature::Pieces { kind_at, hands_at } => {
+            Feature::Pieces { kind_at, hands_at, .. } => {
                 let of_kind = |word: usize| kind_at.map_or(u64::MAX, |at| position[at + word]);
                 let counts =
                     pieces(player).iter().enumerate().map(|(word, cells)| (cells & of_kind(word)).count_ones());
@@ -156,6 +193,7 @@ impl Material {
 fn features(game: &Game) -> Vec<Feature> {
     let (rules, layout) = (&game.rules, &game.layout);
     let pieces = (0..rules.kinds.len()).filter(|kind| !rules.kinds[*kind].shared).map(|kind| Feature::Pieces {
+        kind,
         kind_at: layout.kind_at(kind),
         hands_at: [0, 1].map(|player| layout.hand_at(player, kind)),
     });

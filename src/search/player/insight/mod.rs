@@ -1,15 +1,17 @@
 //! What the endings say about a position that is not yet decided. It only guides: no proof rests on it.
 
-mod goals;
 mod lines;
 mod material;
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::start::Start;
 use crate::engine::game::Game;
 use crate::model::position::{Choice, Machine, Move, Position, Status};
 use crate::model::typed::{PlayerId, Priority};
-use crate::search::Budget;
-use lines::{Lines, Tally};
+use crate::search::{Budget, Meter, Shortfall};
+use lines::{LineCounts, Lines};
 use material::Material;
 
 /// An advantage of this size makes a win about three times as likely as a loss.
@@ -34,6 +36,28 @@ impl Insight {
     }
 }
 
+/// Keeps what was learnt of one game, with the time that it had if the clock cut it short.
+#[derive(Default)]
+pub(super) struct Learning(Mutex<Option<(Option<Arc<Insight>>, Duration)>>);
+
+impl Learning {
+    /// Learns again only if it was cut short before and now has far more time.
+    pub(super) fn insight(&self, game: &Game, clock: &Budget) -> Option<Arc<Insight>> {
+        let mut learnt = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let time = clock.time_left().unwrap_or(Duration::MAX);
+        learnt.take_if(|(_, had)| *had < time / 2);
+        let learn = || {
+            let insight = Insight::of(game, clock).map(Arc::new);
+            match Meter::of_clock(clock).check() {
+                Ok(()) => (insight, Duration::MAX),
+                Err(Shortfall::Time) => (insight, time),
+                Err(_) => (insight, Duration::ZERO),
+            }
+        };
+        learnt.get_or_insert_with(learn).0.clone()
+    }
+}
+
 /// What a move does, at first sight. Greater is more urgent.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Urgency {
@@ -49,8 +73,8 @@ pub(super) enum Urgency {
 pub(super) enum Guide<'a> {
     /// Most positions are only judged, so the costlier tally of each cell is kept apart.
     Lines {
-        totals: Box<Tally<'a, false>>,
-        cells: Box<Tally<'a, true>>,
+        totals: Box<LineCounts<'a, false>>,
+        cells: Box<LineCounts<'a, true>>,
     },
     Material {
         material: &'a Material,
@@ -61,7 +85,9 @@ pub(super) enum Guide<'a> {
 impl<'a> Guide<'a> {
     pub(super) fn new(insight: &'a Insight, start: &Start) -> Self {
         match insight {
-            Insight::Lines(lines) => Self::Lines { totals: Tally::new(lines).into(), cells: Tally::new(lines).into() },
+            Insight::Lines(lines) => {
+                Self::Lines { totals: LineCounts::new(lines).into(), cells: LineCounts::new(lines).into() }
+            }
             Insight::Material(material) => Self::Material { material, machine: start.game.machine() },
         }
     }
@@ -84,6 +110,11 @@ impl<'a> Guide<'a> {
                 (material.advantage(machine, &mut **spare), material.has_captures)
             }
         }
+    }
+
+    /// Whether [`Self::rate`] can say anything of a move: it must fill one cell.
+    pub(super) fn can_rate(chosen: Move) -> bool {
+        matches!(chosen.choice(), Choice::Place { .. } | Choice::Move { .. })
     }
 
     /// Must be called before the moves of a position are rated.

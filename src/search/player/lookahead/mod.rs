@@ -1,4 +1,4 @@
-//! Alpha-beta search, one move deeper at a time. Unlike the solver it obeys `repeated`.
+//! Alpha-beta search with iterative deepening and quiescence. Its threads share only a table (lazy SMP).
 
 mod order;
 mod score;
@@ -7,17 +7,16 @@ mod table;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::allowance::expected_moves;
 use super::candidates::Candidates;
 use super::insight::{CLEAR_LEAD, Guide, Insight};
 use super::start::Start;
 use super::{Prospect, Report};
 use crate::model::position::Move;
 use crate::model::rng::Rng;
-use crate::search::Budget;
+use crate::search::{Budget, threads};
 use score::{INFINITE, LARGEST_GUESS, MOST_PLIES, Score};
 use searcher::{Breadth, Searcher, Stopped, Window};
-use table::Table;
+use table::ScoreTable;
 
 /// How many first moves are searched deeply where the guide can rank them.
 const FIRST_MOVES: usize = 24;
@@ -33,7 +32,7 @@ pub(super) enum Aim {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Plan<'a> {
+pub(super) struct Settings<'a> {
     pub(super) aim: Aim,
     pub(super) insight: Option<&'a Insight>,
     pub(super) every_move: bool,
@@ -42,34 +41,35 @@ pub(super) struct Plan<'a> {
     pub(super) seed: u64,
 }
 
-/// Judges the candidates, and gives the work done, in moves.
-pub(super) fn search(start: &Start, plan: Plan, budget: &Budget, candidates: &mut Candidates, report: Report) -> u64 {
-    let table = Table::new(expected_moves(budget), budget.memory_bytes);
+/// Judges the candidates, and gives the work done.
+pub(super) fn search(
+    start: &Start,
+    settings: Settings,
+    budget: &Budget,
+    candidates: &mut Candidates,
+    report: Report,
+) -> u64 {
+    let table = ScoreTable::new(budget.expected_nodes(), budget.memory_bytes);
     let is_called_off = AtomicBool::new(false);
     let run = |helper: usize, candidates: &mut Candidates, report: Report| {
-        let guide = || plan.insight.map(|insight| Guide::new(insight, start));
-        let mut searcher = Searcher::new(start, guide(), (&table, &is_called_off), budget, plan.seed);
-        searcher.breadth = if plan.aim == Aim::Play { Breadth::Selective } else { Breadth::Full };
-        let mut deepening = Deepening::new(start, plan, guide(), searcher, candidates);
+        let guide = || settings.insight.map(|insight| Guide::new(insight, start));
+        let mut searcher = Searcher::new(start, guide(), (&table, &is_called_off), budget, settings.seed);
+        searcher.breadth = if settings.aim == Aim::Play { Breadth::Selective } else { Breadth::Full };
+        let mut deepening = Deepening::new(start, settings, guide(), searcher, candidates);
         // Helpers only fill the table. They are of most use where the first thread has yet to come.
         let rest = deepening.moves.get_mut(1..).unwrap_or_default();
         rest.rotate_left(helper % rest.len().max(1));
         let _ = deepening.run(1 + helper as u32 % 2, candidates, report);
-        deepening.searcher.moves
+        deepening.searcher.meter.spent()
     };
-    std::thread::scope(|scope| {
-        let spawn = |helper| {
-            let mut copy = candidates.clone();
-            std::thread::Builder::new().spawn_scoped(scope, move || run(helper, &mut copy, &|_, _| {})).ok()
-        };
-        let helpers: Vec<_> = (1..budget.threads).filter_map(spawn).collect();
-        let moves = run(0, candidates, report);
+    let copies: Vec<_> = (1..budget.threads).map(|helper| (helper, candidates.clone())).collect();
+    let lead = || {
+        let nodes = run(0, candidates, report);
         is_called_off.store(true, Ordering::Relaxed);
-        let join = |helper: std::thread::ScopedJoinHandle<u64>| {
-            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        moves + helpers.into_iter().map(join).sum::<u64>()
-    })
+        nodes
+    };
+    let (nodes, helped) = threads::alongside(lead, copies, |(helper, mut copy)| run(helper, &mut copy, &|_, _| {}));
+    nodes + helped.iter().sum::<u64>()
 }
 
 struct FirstMove {
@@ -84,7 +84,7 @@ struct FirstMove {
 
 struct Deepening<'a> {
     start: &'a Start<'a>,
-    plan: Plan<'a>,
+    settings: Settings<'a>,
     searcher: Searcher<'a>,
     /// The best so far is first.
     moves: Vec<FirstMove>,
@@ -94,7 +94,7 @@ struct Deepening<'a> {
 impl<'a> Deepening<'a> {
     fn new(
         start: &'a Start,
-        plan: Plan<'a>,
+        settings: Settings<'a>,
         guide: Option<Guide>,
         searcher: Searcher<'a>,
         candidates: &Candidates,
@@ -102,11 +102,11 @@ impl<'a> Deepening<'a> {
         // A proof of a win or a loss may yet be shortened.
         let is_wanted = |index: &usize| match candidates.all[*index].prospect {
             Prospect::Win(moves) | Prospect::Loss(moves) => {
-                plan.aim == Aim::Proofs && moves.is_none_or(|moves| moves > 2)
+                settings.aim == Aim::Proofs && moves.is_none_or(|moves| moves > 2)
             }
             _ => candidates.all[*index].is_open(),
         };
-        let (mut rng, is_handicapped) = (Rng::new(plan.seed), plan.adventurous && plan.aim == Aim::Play);
+        let (mut rng, is_handicapped) = (Rng::new(settings.seed), settings.adventurous && settings.aim == Aim::Play);
         let first_move = |index: usize| {
             let handicap = if is_handicapped { rng.below(LARGEST_HANDICAP) as Score } else { 0 };
             FirstMove { index, choice: candidates.all[index].choice, handicap, score: None }
@@ -116,15 +116,15 @@ impl<'a> Deepening<'a> {
         if let Some(mut guide) = guide {
             guide.look_at(&start.position);
             moves.sort_by_cached_key(|first| std::cmp::Reverse(guide.rate(&start.position, start.me, first.choice)));
-            if guide.can_rank() && plan.aim == Aim::Play && !plan.every_move {
-                width = FIRST_MOVES;
+            if guide.can_rank() && settings.aim == Aim::Play && !settings.every_move {
+                width = FIRST_MOVES + moves.iter().filter(|first| !Guide::can_rate(first.choice)).count();
             }
         }
-        Self { start, plan, searcher, moves, width }
+        Self { start, settings, searcher, moves, width }
     }
 
     fn run(&mut self, mut depth: u32, candidates: &mut Candidates, report: Report) -> Result<(), Stopped> {
-        let deepest = self.plan.depth.unwrap_or(u32::MAX).clamp(1, MOST_PLIES as u32 - 20);
+        let deepest = self.settings.depth.unwrap_or(u32::MAX).clamp(1, MOST_PLIES as u32 - 20);
         while depth <= deepest && !self.moves.is_empty() {
             let guesses = self.searcher.guesses;
             let finished = self.iterate(depth as i32);
@@ -132,7 +132,7 @@ impl<'a> Deepening<'a> {
             self.record(is_exhausted, candidates);
             finished?;
             candidates.depth = candidates.depth.max(depth);
-            report(candidates, self.searcher.moves);
+            report(candidates, self.searcher.meter.spent());
             if is_exhausted || self.is_finished(depth, candidates) {
                 break;
             }
@@ -144,7 +144,7 @@ impl<'a> Deepening<'a> {
             }
             let is_closed = |first: &FirstMove| match candidates.all[first.index].prospect {
                 Prospect::Win(Some(moves)) | Prospect::Loss(Some(moves)) => {
-                    self.plan.aim == Aim::Play || moves <= depth
+                    self.settings.aim == Aim::Play || moves <= depth
                 }
                 _ => false,
             };
@@ -155,9 +155,9 @@ impl<'a> Deepening<'a> {
 
     fn is_finished(&self, depth: u32, candidates: &Candidates) -> bool {
         match candidates.best().prospect {
-            _ if self.plan.every_move => false,
-            Prospect::Win(moves) => self.plan.aim == Aim::Play || moves.is_some_and(|moves| moves <= depth + 1),
-            _ => candidates.is_forced() && self.plan.aim == Aim::Play && depth >= 8,
+            _ if self.settings.every_move => false,
+            Prospect::Win(moves) => self.settings.aim == Aim::Play || moves.is_some_and(|moves| moves <= depth + 1),
+            _ => candidates.is_forced() && self.settings.aim == Aim::Play && depth >= 8,
         }
     }
 
@@ -170,10 +170,10 @@ impl<'a> Deepening<'a> {
                 break;
             }
             let FirstMove { choice, handicap, .. } = self.moves[tried];
-            let low = if self.plan.every_move { -INFINITE } else { score::shifted(best, handicap) };
+            let low = if self.settings.every_move { -INFINITE } else { score::shifted(best, handicap) };
             let mut score = INFINITE;
             if low > -INFINITE && depth > 1 {
-                let is_late = self.plan.aim == Aim::Play && tried >= 4 && depth >= 4 && low >= -LARGEST_GUESS;
+                let is_late = self.settings.aim == Aim::Play && tried >= 4 && depth >= 4 && low >= -LARGEST_GUESS;
                 score = self.searcher.first_move(choice, depth - i32::from(is_late), Window { low, high: low + 1 })?;
             }
             if score > low {
@@ -193,7 +193,7 @@ impl<'a> Deepening<'a> {
         let mut ceiling = None;
         for (rank, first) in self.moves.iter().enumerate() {
             let candidate = &mut candidates.all[first.index];
-            let is_exact = rank == 0 || self.plan.every_move;
+            let is_exact = rank == 0 || self.settings.every_move;
             match first.score.map(score::prospect) {
                 // Among three, it may take two together to bring about the loss.
                 Some(Prospect::Loss(_)) if !self.start.is_duel => {}
@@ -202,7 +202,7 @@ impl<'a> Deepening<'a> {
                     candidates.is_settled = true;
                 }
                 Some(proof) if proof.is_proven() => candidate.prove(proof),
-                estimate if self.plan.aim == Aim::Play && (estimate.is_some() || ceiling.is_some()) => {
+                estimate if self.settings.aim == Aim::Play && (estimate.is_some() || ceiling.is_some()) => {
                     // Only the first score is exact, and the others may date from a shallower search.
                     let score = estimate.map_or(0.0, Prospect::score);
                     let merit = score.min(*ceiling.get_or_insert(score)) - rank as f64 * 1e-8;

@@ -14,8 +14,8 @@ pub(super) struct Rated {
 }
 
 /// A stack with the moves of each position of the present line, and which moves have proved good.
-pub(super) struct Order {
-    pub(super) keys: MoveKeys,
+pub(super) struct Order<'a> {
+    pub(super) keys: MoveKeys<'a>,
     pub(super) stack: Vec<Rated>,
     listed: Vec<Move>,
     /// For each ply, the last move that was too good for the other side to allow.
@@ -24,12 +24,12 @@ pub(super) struct Order {
     record: Vec<i32>,
 }
 
-impl Order {
+impl<'a> Order<'a> {
     const TIER: i32 = 1 << 24;
     /// After this many moves, the rest are sorted in one go.
     const PICKED_SINGLY: usize = 12;
 
-    pub(super) fn new(rules: &Rules) -> Self {
+    pub(super) fn new(rules: &'a Rules) -> Self {
         let keys = MoveKeys::new(rules);
         let record = vec![0; keys.count() * rules.seats];
         Self { keys, stack: Vec::new(), listed: Vec::new(), killers: [None; MOST_PLIES], record }

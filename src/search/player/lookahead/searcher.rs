@@ -4,13 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::order::Order;
 use super::score::{self, LARGEST_GUESS, LIKELY, MOST_PLIES, PROVEN, Score};
-use super::table::{Entry, Table};
+use super::table::{Entry, ScoreTable};
 use crate::model::position::{Machine, Move, Outcome};
 use crate::model::typed::{PlayerId, Priority};
-use crate::search::Budget;
-use crate::search::player::allowance::Watch;
 use crate::search::player::insight::{Guide, Urgency};
-use crate::search::player::start::{Repetition, Start};
+use crate::search::player::start::Start;
+use crate::search::{Budget, Meter, WORK_PER_NODE};
 
 /// How far past its depth the search follows captures, threats and unfinished turns.
 const MOST_OVERRUN: i32 = 8;
@@ -40,20 +39,18 @@ pub(super) struct Window {
 
 pub(super) struct Searcher<'a> {
     start: &'a Start<'a>,
-    table: &'a Table,
+    table: &'a ScoreTable,
     is_called_off: &'a AtomicBool,
-    most_moves: u64,
-    watch: Watch<'a>,
+    pub(super) meter: Meter,
     machine: Box<dyn Machine>,
     guide: Option<Guide<'a>>,
-    order: Order,
+    order: Order<'a>,
     /// The position at each ply of the present line.
     line: Vec<u64>,
     has_forced_moves: bool,
     /// Varies the guesses a little, and with them the play.
     seed: u64,
     pub(super) breadth: Breadth,
-    pub(super) moves: u64,
     /// How often a score has rested on anything but the end of the game.
     pub(super) guesses: u64,
 }
@@ -62,16 +59,15 @@ impl<'a> Searcher<'a> {
     pub(super) fn new(
         start: &'a Start,
         guide: Option<Guide<'a>>,
-        (table, is_called_off): (&'a Table, &'a AtomicBool),
-        budget: &'a Budget,
+        (table, is_called_off): (&'a ScoreTable, &'a AtomicBool),
+        budget: &Budget,
         seed: u64,
     ) -> Self {
         Self {
             start,
             table,
             is_called_off,
-            most_moves: budget.nodes.unwrap_or(u64::MAX),
-            watch: Watch::new(budget),
+            meter: Meter::new(budget),
             machine: start.machine(),
             guide,
             order: Order::new(&start.game.rules),
@@ -79,7 +75,6 @@ impl<'a> Searcher<'a> {
             has_forced_moves: start.game.rules.moves.iter().any(|rule| rule.priority == Priority::Must),
             seed,
             breadth: Breadth::Full,
-            moves: 0,
             guesses: 0,
         }
     }
@@ -95,11 +90,10 @@ impl<'a> Searcher<'a> {
     }
 
     fn count_move(&mut self) -> Result<(), Stopped> {
-        self.watch.count(1);
-        if self.watch.is_over() || self.moves >= self.most_moves || self.is_called_off.load(Ordering::Relaxed) {
+        if self.meter.is_spent() || self.is_called_off.load(Ordering::Relaxed) {
             return Err(Stopped);
         }
-        self.moves += 1;
+        self.meter.add_work(WORK_PER_NODE);
         Ok(())
     }
 
@@ -115,8 +109,6 @@ impl<'a> Searcher<'a> {
         match status.outcome() {
             _ if self.start.is_lost(status) => Ok(-win),
             Some(Outcome::Win(_)) => Ok(win),
-            // The draw may be owed to the way here, which the table does not know.
-            Some(_) if self.start.repetition != Repetition::Nothing => Ok(self.unknown()),
             Some(_) => Ok(0),
             None if !self.machine.weights().is_empty() || ply == MOST_PLIES => Ok(self.unknown()),
             None if (status.to_move() == me) == (mover == me) => {
@@ -136,9 +128,9 @@ impl<'a> Searcher<'a> {
         }
         let overrun = if self.breadth == Breadth::Full { 2 } else { MOST_OVERRUN };
         if depth <= 0 && !(is_mid_turn && depth > -overrun) {
-            return self.settle(depth, ply, window);
+            return self.quiesce(depth, ply, window);
         }
-        let hash = Table::hash(self.machine.position());
+        let hash = ScoreTable::hash(self.machine.position());
         let entry = self.table.get(hash);
         if let Some(score) = entry.and_then(|entry| self.recall(entry, depth, ply, window)) {
             return Ok(score);
@@ -146,10 +138,11 @@ impl<'a> Searcher<'a> {
         let (guesses, first) = (self.guesses, self.order.stack.len());
         let urgency = self.order.push(&*self.machine, self.guide.as_mut(), ply, entry.map(|entry| entry.best));
         let can_prune = self.breadth != Breadth::Full && self.guide.as_ref().is_some_and(Guide::can_rank);
+        let unrated = || self.order.stack[first..].iter().filter(|rated| !Guide::can_rate(rated.choice)).count();
         let width = match urgency {
             _ if !can_prune => usize::MAX,
-            Urgency::Block => WIDTH_UNDER_THREAT,
-            _ => WIDTH,
+            Urgency::Block => WIDTH_UNDER_THREAT + unrated(),
+            _ => WIDTH + unrated(),
         };
         let low = window.low;
         let (score, best) = self.try_moves(first, width, depth, ply, &mut window)?;
@@ -168,21 +161,22 @@ impl<'a> Searcher<'a> {
         let is_cut = entry.is_floor && score >= window.high || entry.is_ceiling && score <= window.low;
         let answers = is_deep_enough && (is_cut || entry.is_floor && entry.is_ceiling)
             || is_proof && is_cut && (score > 0) == (score >= window.high);
-        // Where a repetition can win or lose, a position's score depends on the way to it.
-        let answers = answers && self.start.repetition != Repetition::Other;
-        self.guesses += u64::from(answers && entry.depth != Entry::TO_THE_END);
+        // The table does not know the way to a position, so under `repeated` it serves only for guesses.
+        let minds_history = self.start.minds_history();
+        let answers = answers && !(minds_history && score::is_decided(score));
+        self.guesses += u64::from(answers && (entry.depth != Entry::TO_THE_END || minds_history));
         answers.then_some(score)
     }
 
     /// Past the depth: guesses the score, unless something is in the balance.
-    fn settle(&mut self, depth: i32, ply: usize, mut window: Window) -> Result<Score, Stopped> {
+    fn quiesce(&mut self, depth: i32, ply: usize, mut window: Window) -> Result<Score, Stopped> {
         self.guesses += 1;
         let Some(guide) = self.guide.as_mut().filter(|_| self.breadth != Breadth::Full) else {
             return Ok(0);
         };
         let (advantage, is_tense) = guide.judge(&*self.machine);
-        let whim = (Table::hash(self.machine.position()) ^ self.seed).wrapping_mul(self.seed | 1) >> 61;
-        let guess = advantage.saturating_add(whim as Score - 4).clamp(-LARGEST_GUESS, LARGEST_GUESS);
+        let jitter = (ScoreTable::hash(self.machine.position()) ^ self.seed).wrapping_mul(self.seed | 1) >> 61;
+        let guess = advantage.saturating_add(jitter as Score - 4).clamp(-LARGEST_GUESS, LARGEST_GUESS);
         let can_stand = !guide.can_rank() && !self.has_forced_moves;
         if !is_tense || depth <= -MOST_OVERRUN || can_stand && guess >= window.high {
             return Ok(guess);

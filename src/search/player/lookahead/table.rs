@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::score::Score;
 use crate::model::position::Position;
+use crate::search::pages::fold;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -22,20 +23,16 @@ impl Entry {
 }
 
 /// A slot holds an entry, and its hash mixed with it, so that one torn between threads is not found.
-pub(super) struct Table(Vec<[AtomicU64; 2]>);
+pub(super) struct ScoreTable(Vec<[AtomicU64; 2]>);
 
-impl Table {
-    pub(super) fn new(expected_moves: u64, memory_bytes: usize) -> Self {
+impl ScoreTable {
+    pub(super) fn new(expected_nodes: u64, memory_bytes: usize) -> Self {
         let most = (memory_bytes / 2 / size_of::<[AtomicU64; 2]>()).clamp(1, 1 << 22);
-        let slots = (expected_moves / 4).max(1 << 12).min(most as u64);
+        let slots = (expected_nodes / 4).max(1 << 12).min(most as u64);
         Self((0..slots).map(|_| Default::default()).collect())
     }
 
     pub(super) fn hash(position: &Position) -> u64 {
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            product as u64 ^ (product >> 64) as u64
-        };
         let mix = |hash: u64, word: &u64| fold(hash ^ word, 0x9e37_79b9_7f4a_7c15).wrapping_add(0x2545_f491_4f6c_dd1d);
         fold(position.iter().fold(0x6a09_e667_f3bc_c909, mix), 0xd6e8_feb8_6659_fd93)
     }

@@ -69,3 +69,14 @@ fn it_plays_round_a_fault() {
         assert!(!best(&game, "", &nodes(50), seed).starts_with('a'));
     }
 }
+
+#[test]
+fn past_its_deadline_it_tries_only_a_few_of_very_many_moves() {
+    let game = Game::of_text(
+        "game \"Wide\"\nplayers A, B\nboard cells(c)\nchoose 1..30000 then add chosen to score\nlose when score > 0",
+    );
+    let budget = Budget { deadline: Some(Instant::now()), ..Budget::default() };
+    let tried =
+        decide(&game, &[], &budget, seeded(1)).moves.iter().filter(|(_, prospect)| prospect.is_proven()).count();
+    assert!((1..10_000).contains(&tried), "{tried}");
+}

@@ -5,6 +5,7 @@ mod perfection;
 mod proofs;
 mod tactics;
 
+use super::insight::Insight;
 use super::*;
 use crate::model::position::{Machine, Outcome};
 

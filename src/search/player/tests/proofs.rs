@@ -124,8 +124,7 @@ fn proofs_agree_with_minimax() {
         let mut moves = random_game(&game, 12, &mut rng);
         moves.truncate(moves.len().saturating_sub(1 + rng.below(5)));
         let root = Root { game: &game, moves: &moves };
-        let is_small =
-            matches!(perft(root, DEEPEST as usize + 1, &nodes(1_000_000)), Ok(Some(counts)) if counts[0] > 0);
+        let is_small = matches!(perft(root, DEEPEST as usize + 1, &nodes(8000)), Ok(Some(counts)) if counts[0] > 0);
         if !is_small || !machine_after(&game, &moves).weights().is_empty() {
             continue;
         }
@@ -134,7 +133,7 @@ fn proofs_agree_with_minimax() {
         let budget = Budget { threads: 1 + round % 3, ..nodes(12_000) };
         let insight = if is_plain { Insight::of(&game, &budget) } else { None };
         let look_ahead = |aim| {
-            let plan = lookahead::Plan {
+            let settings = lookahead::Settings {
                 aim,
                 insight: insight.as_ref(),
                 every_move,
@@ -142,7 +141,7 @@ fn proofs_agree_with_minimax() {
                 depth: None,
                 seed: 1,
             };
-            case.claims(|candidates| lookahead::search(start, plan, &budget, candidates, &|_, _| {}))
+            case.claims(|candidates| lookahead::search(start, settings, &budget, candidates, &|_, _| {}))
         };
         let few = Budget { nodes: Some(if is_plain { 2400 } else { 400 }), ..budget.clone() };
         let claims = [

@@ -102,3 +102,15 @@ fn every_shipped_game_gets_a_legal_move() {
         assert!(legal(&*machine_after(&game, &moves)).contains(&decision.chosen), "{name}");
     }
 }
+
+#[test]
+fn under_the_pie_rule_it_opens_evenly_and_swaps_when_that_pays() {
+    // The first player wins with b2 alone, and the rest draw.
+    let game = Game::shipped("wild", &[]);
+    let opening = decide(&game, &[], &Budget::default(), Request { even_opening: true, ..seeded(1) });
+    assert_eq!(opening.prospect, Prospect::Draw);
+    for (moves, pays) in [("X@b2", true), ("X@a1", false)] {
+        let swaps = Player::new(&game).should_swap(&read(&game, moves), &Budget::default(), &seeded(1));
+        assert_eq!(swaps.unwrap(), pays, "{moves}");
+    }
+}

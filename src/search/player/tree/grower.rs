@@ -1,14 +1,13 @@
 //! One thread's tree, grown by one simulated game at a time.
 
 use super::node::{Node, Proof};
-use super::{Plan, Tuning};
+use super::{Settings, Tuning};
 use crate::model::position::{Fault, Machine, Move, Outcome, Status};
 use crate::model::rng::Rng;
 use crate::model::typed::{MOST_PLAYERS, PlayerId};
-use crate::search::Budget;
-use crate::search::player::allowance::Watch;
 use crate::search::player::keys::MoveKeys;
 use crate::search::player::start::Start;
+use crate::search::{Budget, Meter};
 
 /// A simulated game that goes on for longer is a draw.
 const LONGEST_PLAYOUT: usize = 1200;
@@ -16,20 +15,24 @@ const ROOT: usize = 0;
 
 /// A node that a simulated game has passed, and who chose there: `None` for chance.
 #[derive(Clone, Copy)]
-struct Step {
+struct Visit {
     node: usize,
     mover: Option<PlayerId>,
 }
 
 pub(super) struct Grower<'a> {
     start: &'a Start<'a>,
-    plan: Plan,
+    settings: Settings,
     machine: Box<dyn Machine>,
-    watch: Watch<'a>,
+    /// The caller counts the games.
+    clock: Meter,
+    /// Whether each position costs a look ahead, except in the middle of a playout.
+    is_costly: bool,
+    is_repeatable: bool,
     rng: Rng,
-    keys: MoveKeys,
+    keys: MoveKeys<'a>,
     nodes: Vec<Node>,
-    path: Vec<Step>,
+    path: Vec<Visit>,
     trail: Vec<(PlayerId, Move)>,
     moves: Vec<Move>,
     position: Vec<u64>,
@@ -40,15 +43,17 @@ pub(super) struct Grower<'a> {
 }
 
 impl<'a> Grower<'a> {
-    pub(super) fn new(start: &'a Start, plan: Plan, moves: &[Move], budget: &'a Budget, seed: u64) -> Self {
+    pub(super) fn new(start: &'a Start, settings: Settings, moves: &[Move], budget: &Budget, seed: u64) -> Self {
         let keys = MoveKeys::new(&start.game.rules);
         let root = Node { first_child: 1, children: moves.len() as u32, ..Node::new(Move::FORCED_PASS, 0) };
         let nodes = [root].into_iter().chain(moves.iter().map(|choice| Node::new(*choice, keys.of(*choice))));
         Self {
             start,
-            plan,
+            settings,
             machine: start.machine(),
-            watch: Watch::new(budget),
+            clock: Meter::of_clock(budget),
+            is_costly: !start.game.rules.leaves.is_empty(),
+            is_repeatable: budget.deadline.is_none() && budget.nodes.is_some(),
             rng: Rng::new(seed),
             keys,
             nodes: nodes.collect(),
@@ -70,7 +75,7 @@ impl<'a> Grower<'a> {
     /// Simulates so many games, and says whether it is worth going on.
     pub(super) fn grow(&mut self, games: u64) -> bool {
         for _ in 0..games {
-            if self.watch.is_over() || self.is_solved() {
+            if self.clock.is_spent() || self.is_solved() {
                 return false;
             }
             self.games += 1;
@@ -87,18 +92,18 @@ impl<'a> Grower<'a> {
 
     fn is_solved(&self) -> bool {
         self.nodes[ROOT].proof.is_some()
-            && (!self.plan.every_move || self.first_moves().iter().all(|node| node.proof.is_some()))
+            && (!self.settings.every_move || self.first_moves().iter().all(|node| node.proof.is_some()))
     }
 
     /// Plays one game, down the tree and then at random. `None` if time ran out on the way.
     fn descend(&mut self) -> Result<Option<[f32; MOST_PLAYERS]>, Fault> {
         self.path.clear();
-        self.path.push(Step { node: ROOT, mover: Some(self.start.me) });
+        self.path.push(Visit { node: ROOT, mover: Some(self.start.me) });
         let mut node = self.neglected_first_move().unwrap_or_else(|| self.select(ROOT, self.start.me));
-        self.path.push(Step { node, mover: None });
+        self.path.push(Visit { node, mover: None });
         self.start.play(&mut *self.machine, self.nodes[node].choice)?;
         loop {
-            self.watch.count(1);
+            let _ = self.clock.spend(1);
             let status = self.machine.status();
             if let Some(outcome) = status.outcome() {
                 self.nodes[node].proof = Some(Proof::of(outcome));
@@ -119,14 +124,14 @@ impl<'a> Grower<'a> {
                 Some(mover) => self.select(node, mover),
                 None => self.nodes[node].first_child as usize + self.rng.weighted(self.machine.weights()),
             };
-            self.path.push(Step { node, mover: None });
+            self.path.push(Visit { node, mover: None });
             self.machine.play(self.nodes[node].choice)?;
         }
     }
 
     /// When every move is to be judged, every other game goes to the one that has had the fewest.
     fn neglected_first_move(&self) -> Option<usize> {
-        if !self.plan.every_move || !self.games.is_multiple_of(2) && self.nodes[ROOT].proof.is_none() {
+        if !self.settings.every_move || !self.games.is_multiple_of(2) && self.nodes[ROOT].proof.is_none() {
             return None;
         }
         let open = self.nodes[ROOT].child_range().filter(|child| self.nodes[*child].proof.is_none());
@@ -135,7 +140,7 @@ impl<'a> Grower<'a> {
 
     /// The child with the best mix of promise and doubt.
     fn select(&self, parent: usize, mover: PlayerId) -> usize {
-        let Tuning { exploration, sharing } = self.plan.tuning;
+        let Tuning { exploration, sharing } = self.settings.tuning;
         let parent = &self.nodes[parent];
         let doubt = exploration * ((parent.own.count + 2) as f32).ln().sqrt();
         let mut best = (f32::MIN, 0);
@@ -163,11 +168,11 @@ impl<'a> Grower<'a> {
         node.children == 0
             && node.proof.is_none()
             && node.own.count as usize > moves / 16
-            && self.nodes.len() + moves <= self.plan.most_nodes
+            && self.nodes.len() + moves <= self.settings.most_nodes
             && self.path.len() < LONGEST_PLAYOUT
     }
 
-    /// Gives a node its children, and tries each for an ending.
+    /// Gives a node its children, and tries each for an ending if that is cheap.
     fn expand(&mut self, node: usize, mover: Option<PlayerId>) -> Result<(), Fault> {
         self.moves.clear();
         self.machine.moves(&mut self.moves);
@@ -178,8 +183,8 @@ impl<'a> Grower<'a> {
         self.moves.rotate_left(offset);
         for &choice in &self.moves {
             let mut child = Node::new(choice, self.keys.of(choice));
-            self.watch.count(1);
-            if !self.watch.is_over() && self.machine.play_from(&self.position, choice).is_ok() {
+            if !self.is_costly && self.clock.spend(1).is_ok() && self.machine.play_from(&self.position, choice).is_ok()
+            {
                 child.proof = self.machine.status().outcome().map(Proof::of);
                 self.machine.history().truncate(history);
             }
@@ -195,11 +200,12 @@ impl<'a> Grower<'a> {
 
     fn play_out(&mut self) -> Result<Option<[f32; MOST_PLAYERS]>, Fault> {
         while self.machine.move_count() > 0 && self.trail.len() < LONGEST_PLAYOUT {
-            if self.watch.is_over() {
+            if self.clock.is_spent() {
                 return Ok(None);
             }
-            let made = self.machine.playout(&mut self.rng, self.watch.stride(), Some(&mut self.trail))?;
-            self.watch.count(made);
+            let stride = if self.is_repeatable || self.is_costly { 64 } else { self.clock.stride() };
+            let made = self.machine.playout(&mut self.rng, stride, Some(&mut self.trail))?;
+            let _ = self.clock.spend(made as u64);
         }
         let status = self.machine.status();
         Ok(Some(self.scores(status.outcome().and_then(Outcome::winner), status)))
@@ -225,7 +231,7 @@ impl<'a> Grower<'a> {
         }
         self.depth = self.depth.max(self.path.len() - 1);
         for steps in self.path.windows(2).rev() {
-            let (Step { node: parent, mover }, child) = (steps[0], steps[1].node);
+            let (Visit { node: parent, mover }, child) = (steps[0], steps[1].node);
             let (score, siblings) = (scores[mover.unwrap_or(0)], self.nodes[parent].child_range());
             self.nodes[child].own.add(score);
             if self.nodes[child].proof.is_some() {

@@ -1,5 +1,5 @@
-//! Monte Carlo tree search that proves wins and losses, and shares what it learns about a move
-//! among the positions in which it can be made. Each thread grows a tree of its own.
+//! Monte Carlo tree search that proves wins and losses, and shares what it learns about a move among
+//! the positions in which it can be made (RAVE). Each thread grows a tree of its own.
 
 mod grower;
 mod node;
@@ -8,13 +8,12 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::allowance::MOVES_PER_NODE;
 use super::candidates::Candidates;
 use super::start::Start;
-use super::{Prospect, Report};
+use super::{NODES_PER_EFFORT, Prospect, Report};
 use crate::model::rng::Rng;
 use crate::model::typed::{Action, Op, Rules};
-use crate::search::Budget;
+use crate::search::{Budget, threads};
 use grower::Grower;
 use node::Node;
 
@@ -45,14 +44,14 @@ impl Tuning {
 }
 
 #[derive(Clone, Copy)]
-struct Plan {
+struct Settings {
     tuning: Tuning,
     every_move: bool,
     /// A tree that has reached this size is still played through, but grows no more.
     most_nodes: usize,
 }
 
-/// Judges the open candidates, and gives the work done, in moves.
+/// Judges the open candidates, and gives the work done.
 pub(super) fn search(
     start: &Start,
     every_move: bool,
@@ -65,40 +64,27 @@ pub(super) fn search(
     let moves: Vec<_> = open.iter().map(|index| candidates.all[*index].choice).collect();
     // Half the memory, since a growing list reserves up to twice what it holds.
     let most_nodes = (budget.memory_bytes / 2 / budget.threads / size_of::<Node>()).min(u32::MAX as usize);
-    let plan = Plan { tuning: Tuning::of(&start.game.rules), every_move, most_nodes };
-    let mut trees: Vec<_> = (0..budget.threads).map(|_| Grower::new(start, plan, &moves, budget, rng.next())).collect();
+    let settings = Settings { tuning: Tuning::of(&start.game.rules), every_move, most_nodes };
+    let mut trees: Vec<_> =
+        (0..budget.threads).map(|_| Grower::new(start, settings, &moves, budget, rng.next())).collect();
     let (mut round, mut games) = (256, 0);
     loop {
         let began = Instant::now();
-        let left = budget.nodes.map_or(u64::MAX, |moves| (moves / MOVES_PER_NODE).saturating_sub(games));
-        let goes_on = grow_all(&mut trees, round.min(left)) && left > round;
+        let left = budget.nodes.map_or(u64::MAX, |moves| (moves / NODES_PER_EFFORT).saturating_sub(games));
+        let goes_on = !threads::each(&mut trees, |tree| tree.grow(round.min(left))).contains(&false) && left > round;
         games = trees.iter().map(|tree| tree.games).sum();
         if !goes_on {
             record(start, &trees, &open, candidates);
-            return games * MOVES_PER_NODE;
+            return games * NODES_PER_EFFORT;
         }
         if began.elapsed() < ROUND {
             round *= 2;
         } else {
             let mut so_far = candidates.clone();
             record(start, &trees, &open, &mut so_far);
-            report(&so_far, games * MOVES_PER_NODE);
+            report(&so_far, games * NODES_PER_EFFORT);
         }
     }
-}
-
-fn grow_all(trees: &mut [Grower], games: u64) -> bool {
-    let Some((own, others)) = trees.split_first_mut() else {
-        return false;
-    };
-    std::thread::scope(|scope| {
-        // A tree for which no thread can be had just stays as it is.
-        let spawn = |tree| std::thread::Builder::new().spawn_scoped(scope, move || Grower::grow(tree, games)).ok();
-        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-        let goes_on = own.grow(games);
-        threads.into_iter().all(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            && goes_on
-    })
 }
 
 fn record(start: &Start, trees: &[Grower], open: &[usize], candidates: &mut Candidates) {

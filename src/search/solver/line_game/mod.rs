@@ -3,7 +3,7 @@
 //! Where the rules come to that, however they are worded, a position is a few bit sets of cells and of
 //! lines. Wins in one, forced blocks, dead lines and pairing strategies are then read off those sets.
 
-mod foresight;
+mod intervals;
 mod pairing;
 mod recognise;
 mod tree;
@@ -13,6 +13,7 @@ pub(super) use tree::LineTree;
 use crate::engine::game::Game;
 use crate::model::bits::{Cell, CellSet};
 use crate::model::position::{Position, Status};
+use crate::search::Budget;
 use crate::search::symmetry::Symmetries;
 use recognise::{Recognised, empty_in, recognise};
 
@@ -87,9 +88,9 @@ fn each_line(mut lines: LineSet) -> impl Iterator<Item = usize> {
 
 impl LineGame {
     /// `None` unless play from `root` is a game of lines with at most 64 empty cells and 128 open lines.
-    pub(super) fn new(game: &Game, root: &Position, symmetries: &Symmetries) -> Option<Self> {
+    pub(super) fn new(game: &Game, root: &Position, symmetries: &Symmetries, budget: &Budget) -> Option<Self> {
         (empty_in(game, root).len() <= Cells::BITS as usize).then_some(())?;
-        let Recognised { piles, lines } = recognise(game, root)?;
+        let Recognised { piles, lines } = recognise(game, root, budget)?;
         let mut distinct = lines.concat();
         distinct.sort_unstable();
         distinct.dedup();

@@ -1,11 +1,12 @@
 //! Finds out from the rules whether play from a position is a game of lines.
 
-use super::foresight::{Between, Foresight};
+use super::intervals::{Between, Intervals};
 use crate::engine::game::Game;
 use crate::model::bits::{Cell, CellSet};
+use crate::model::facts::winning;
 use crate::model::position::{Layout, Position, Status};
-use crate::model::typed::{Action, Effect, MAIN_STAGE, MoveRule, PlayerId, Priority, Trigger, Value, Verdict};
-use crate::search::solver::reading;
+use crate::model::typed::{Action, Effect, MAIN_STAGE, MoveRule, PlayerId, Priority, Rules, Trigger, Value, Verdict};
+use crate::search::{Budget, Meter};
 
 /// Two players take turns to fill one cell each. Whoever first holds one of their lines wins, and a
 /// full board is a draw.
@@ -20,15 +21,24 @@ pub(super) fn empty_in(game: &Game, position: &Position) -> CellSet {
     game.layout.set(position, Layout::EMPTY_AT)
 }
 
-pub(super) fn recognise(game: &Game, root: &Position) -> Option<Recognised> {
-    let rules = &game.rules;
-    let placings: Vec<&MoveRule> = rules.stages[MAIN_STAGE].rules.iter().map(|at| &rules.moves[*at]).collect();
-    (rules.seats == 2 && Status::of(root).stage() == MAIN_STAGE).then_some(())?;
+pub(super) fn recognise(game: &Game, root: &Position, budget: &Budget) -> Option<Recognised> {
+    #[rustfmt::skip]
+    let Rules {
+        seats, piles: has_piles, leaves, stages, moves,
+        // Read below, or only through terms and the root, which may be any position.
+        endings: _, kinds: _, board: _, terms: _, uses: _, players: _, values: _, vars: _, score: _, starts: _,
+        opening: _, options: _, set_targets: _, targets: _, words: _, writes_kinds: _,
+        // No part of play.
+        title: _, about: _, picture: _, drawing: _, shades: _, numbered: _, may_swap: _,
+    } = &*game.rules;
+    let placings: Vec<&MoveRule> = stages[MAIN_STAGE].rules.iter().map(|at| &moves[*at]).collect();
+    (*seats == 2 && !has_piles && leaves.is_empty() && Status::of(root).stage() == MAIN_STAGE).then_some(())?;
     (0..2).try_for_each(|me| only_places(game, root, &placings, me))?;
     let lines = winning_lines(game, root)?;
-    let mut foresight = Foresight::new(game, root);
-    ends_in_no_other_way(game, &mut foresight, empty_in(game, root))?;
-    Some(Recognised { piles: piles(&mut foresight, &placings, empty_in(game, root), game)?, lines })
+    let clock = Meter::of_clock(budget);
+    let mut intervals = Intervals::new(game, root, &clock);
+    ends_in_no_other_way(game, &mut intervals, empty_in(game, root))?;
+    Some(Recognised { piles: piles(&mut intervals, &placings, empty_in(game, root), game)?, lines })
 }
 
 /// Whether every move of `me` puts down a piece of their own, of one kind that cannot run out, and no more.
@@ -58,12 +68,12 @@ fn winning_lines(game: &Game, root: &Position) -> Option<[Vec<CellSet>; 2]> {
     for ending in after_move.take_while(|ending| ending.verdict != Verdict::Draw) {
         for me in 0..2 {
             let winner = match ending.verdict {
-                Verdict::Wins(player) => reading::player(rules, player, me).filter(|winner| *winner < 2)?,
+                Verdict::Wins(player) => winning::player(rules, player, me).filter(|winner| *winner < 2)?,
                 Verdict::Lose => 1 - me,
                 _ => return None,
             };
             let open = empty | game.layout.set(root, game.layout.player_at(winner));
-            for lines in reading::lines(rules, ending.condition, me)? {
+            for lines in winning::lines(rules, ending.condition, me)? {
                 let area = lines.holder.only_pieces_of(winner)? & open;
                 let possible = lines.family.members().iter().filter(|line| line.is_subset(&area));
                 found[winner][usize::from(winner != me)].extend(possible.map(|line| *line & empty));
@@ -81,20 +91,20 @@ fn winning_lines(game: &Game, root: &Position) -> Option<[Vec<CellSet>; 2]> {
 }
 
 /// Whether the endings from the first draw on, and the stuck rules, do no more than draw a full board.
-fn ends_in_no_other_way(game: &Game, foresight: &mut Foresight, empty: CellSet) -> Option<()> {
+fn ends_in_no_other_way(game: &Game, intervals: &mut Intervals, empty: CellSet) -> Option<()> {
     let (after_move, when_stuck): (Vec<_>, Vec<_>) =
         game.rules.endings.iter().partition(|ending| ending.trigger == Trigger::AfterMove);
     let mut draws_when_full = [false; 2];
     for ending in after_move.into_iter().skip_while(|ending| ending.verdict != Verdict::Draw) {
         (ending.verdict == Verdict::Draw).then_some(())?;
         for (me, draws) in draws_when_full.iter_mut().enumerate() {
-            foresight.context.me = me;
+            intervals.context.me = me;
             for cell in empty.iter() {
-                foresight.empty = Between { least: CellSet::of(cell), most: empty };
-                (!foresight.truth(ending.condition)?.most).then_some(())?;
+                intervals.empty = Between { least: CellSet::of(cell), most: empty };
+                (!intervals.truth(ending.condition)?.most).then_some(())?;
             }
-            foresight.empty = Between::exactly(CellSet::EMPTY);
-            *draws |= foresight.truth(ending.condition)?.least;
+            intervals.empty = Between::exactly(CellSet::EMPTY);
+            *draws |= intervals.truth(ending.condition)?.least;
         }
     }
     (draws_when_full == [true; 2] || when_stuck.iter().all(|ending| ending.verdict == Verdict::Draw)).then_some(())
@@ -102,21 +112,21 @@ fn ends_in_no_other_way(game: &Game, foresight: &mut Foresight, empty: CellSet) 
 
 /// Whether each player must and may be offered a cell, if the cells of `empty` are so.
 fn offered(
-    foresight: &mut Foresight,
+    intervals: &mut Intervals,
     placings: &[&MoveRule],
     cell: Cell,
     empty: Between<CellSet>,
 ) -> Option<Between<bool>> {
     let mut to_both = Between { least: true, most: false };
-    foresight.empty = empty;
+    intervals.empty = empty;
     for me in 0..2 {
         let mut to_me = Between::exactly(false);
         for rule in placings {
             let Action::Place { cells, .. } = rule.action else { return None };
-            (foresight.context.me, foresight.context.to) = (me, CellSet::EMPTY);
-            let cells = foresight.cells(cells)?;
-            foresight.context.to = CellSet::of(cell);
-            let when = rule.when.as_ref().map_or(Some(Between::exactly(true)), |(when, _)| foresight.truth(*when))?;
+            (intervals.context.me, intervals.context.to) = (me, CellSet::EMPTY);
+            let cells = intervals.cells(cells)?;
+            intervals.context.to = CellSet::of(cell);
+            let when = rule.when.as_ref().map_or(Some(Between::exactly(true)), |(when, _)| intervals.truth(*when))?;
             to_me.least |= cells.least.contains(cell) && when.least;
             to_me.most |= cells.most.contains(cell) && when.most;
         }
@@ -126,12 +136,12 @@ fn offered(
 }
 
 /// Proves of each empty cell that it is offered either always, or exactly when one other cell is filled.
-fn piles(foresight: &mut Foresight, placings: &[&MoveRule], empty: CellSet, game: &Game) -> Option<Vec<Vec<Cell>>> {
+fn piles(intervals: &mut Intervals, placings: &[&MoveRule], empty: CellSet, game: &Game) -> Option<Vec<Vec<Cell>>> {
     let board = &game.rules.board;
     let (mut piles, mut resting) = (Vec::new(), Vec::new());
     for cell in board.all.iter() {
         let this = CellSet::of(cell);
-        let mut offered = |least: CellSet, most: CellSet| offered(foresight, placings, cell, Between { least, most });
+        let mut offered = |least: CellSet, most: CellSet| offered(intervals, placings, cell, Between { least, most });
         (!offered(CellSet::EMPTY, empty - this)?.most).then_some(())?;
         if !empty.contains(cell) {
             continue;

@@ -7,7 +7,7 @@ use super::{Cells, LONGEST_LINE, LineGame, LineSet, State, each_cell, each_line}
 use crate::model::bits::with_fast_instructions;
 use crate::model::typed::PlayerId;
 use crate::search::Meter;
-use crate::search::solver::Spot;
+use crate::search::solver::Reached;
 use crate::search::solver::halt::Halt;
 use crate::search::solver::prover::{Child, Tree};
 use crate::search::solver::table::{Bounds, Entries, Key};
@@ -146,8 +146,8 @@ impl LineTree {
 }
 
 impl Tree for LineTree {
-    fn begin(&mut self, spot: &Spot, attacker: PlayerId) -> Result<Child, Halt> {
-        let state = self.game.state_of(&spot.position);
+    fn begin(&mut self, reached: &Reached, attacker: PlayerId) -> Result<Child, Halt> {
+        let state = self.game.state_of(&reached.position);
         (self.attacker, self.path) = (attacker, vec![state]);
         Ok(Child { key: self.key(&state), bounds: self.bounds(&state, u32::MAX), promise: 0, step: 0 })
     }

@@ -1,11 +1,10 @@
-use super::minimax::Minimax;
-use super::{position_after, samples};
 use crate::engine::game::Game;
-use crate::model::position::{Outcome, Status};
 use crate::model::rng::Rng;
 use crate::search::Budget;
 use crate::search::solver::{Goal, Odds, Shortfall, Solver, Value};
 use crate::testing::seeds;
+use crate::testing::small_games::dice_game;
+use crate::testing::whole_games::WholeGames;
 
 fn odds(rules: &str) -> Odds {
     let game = Game::of_text(&format!("game \"Dice\"\nplayers A, B\nboard cells(table)\n{rules}"));
@@ -15,36 +14,13 @@ fn odds(rules: &str) -> Odds {
     }
 }
 
-/// The best odds that `player` can get from the start while the others make the choices of `chosen`.
-fn best_reply(plain: &Minimax, player: usize, chosen: &[usize]) -> f64 {
-    let won = |position: &Vec<u64>| f64::from(Status::of(position).outcome() == Some(Outcome::Win(player)));
-    let mut odds: Vec<f64> = plain.positions.iter().map(won).collect();
-    loop {
-        let before: f64 = odds.iter().sum();
-        for at in (0..odds.len()).rev().filter(|at| !plain.moves[*at].is_empty()) {
-            let (next, weights) = (plain.moves[at].iter().map(|(_, to)| odds[*to]), &plain.weights[at]);
-            odds[at] = if !weights.is_empty() {
-                next.zip(weights).map(|(odds, weight)| odds * *weight as f64).sum::<f64>()
-                    / weights.iter().sum::<u64>() as f64
-            } else if Status::of(&plain.positions[at]).to_move() == player {
-                next.fold(0.0, f64::max)
-            } else {
-                odds[chosen[at]]
-            };
-        }
-        if odds.iter().sum::<f64>() - before < 1e-13 {
-            return odds[0];
-        }
-    }
-}
-
 #[test]
 fn nobody_gains_by_leaving_the_solvers_choices() {
     let mut settled = 0;
     for seed in seeds(25) {
-        let text = samples::dice_game(&mut Rng::new(seed));
+        let text = dice_game(&mut Rng::new(seed));
         let game = Game::of_text(&text);
-        let plain = Minimax::from(&game, &position_after(&game, &[]), 10_000).unwrap();
+        let plain = WholeGames::after(&game, &[], 10_000).unwrap();
         let mut solver = Solver::new(&game);
         let solution = solver.solve(&[], Goal::Winner, &Budget::default()).unwrap();
         let Some(Value::Odds(odds)) = solution.value else {
@@ -52,19 +28,13 @@ fn nobody_gains_by_leaving_the_solvers_choices() {
             continue;
         };
         settled += 1;
-        let mut ways = vec![Vec::new()];
         let mut chosen = Vec::new();
-        for (at, moves) in plain.moves.iter().enumerate() {
-            for (made, to) in moves {
-                if *to == ways.len() {
-                    ways.push([&ways[at][..], &[*made]].concat());
-                }
-            }
-            let line = solver.solve(&ways[at], Goal::BestMove, &Budget::default()).unwrap().line;
-            chosen.push(line.first().map_or(0, |best| plain.after(at, *best)));
+        for state in &plain.states {
+            let line = solver.solve(&state.way, Goal::BestMove, &Budget::default()).unwrap().line;
+            chosen.push(state.moves.iter().position(|(legal, _)| Some(legal) == line.first()));
         }
         for player in 0..game.rules.seats {
-            let best = best_reply(&plain, player, &chosen);
+            let best = plain.best_odds(player, |at, next| next[chosen[at].expect("a best move")])[0];
             assert!((best - odds.wins[player]).abs() < 1e-8, "{best} but {odds:?} for {player} in\n{text}");
         }
     }

@@ -1,5 +1,4 @@
-use super::minimax::Minimax;
-use super::position_after;
+use super::{Truth, WholeGames};
 use crate::engine::game::Game;
 use crate::model::position::Cause;
 use crate::search::solver::{Goal, Shortfall, Solver, Value};
@@ -11,39 +10,50 @@ fn variant(base: &str, rules: &str) -> Game {
 
 #[test]
 fn what_a_stopped_search_says_is_true() {
-    for game in [Game::shipped("misere", &[]), Game::shipped("achi", &[]), Game::shipped("hex", &[("size", 3)])] {
-        let plain = Minimax::from(&game, &position_after(&game, &[]), 10_000).unwrap();
-        let fits = |said: Option<Value>, truth: Value| {
-            said.is_none_or(|said| said == truth || said.winner() == truth.winner() && said.moves_to_end().is_none())
-        };
+    for game in [Game::shipped("misere", &[]), variant("achi", "drop repetition"), Game::shipped("hex", &[("size", 3)])]
+    {
+        let plain = WholeGames::after(&game, &[], 10_000).unwrap();
         for nodes in (0..16).map(|power| 1 << power) {
             let budget = Budget { nodes: Some(nodes), ..Budget::default() };
             let solution = Solver::new(&game).solve(&[], Goal::EveryDistance, &budget).unwrap();
             assert!(nodes > 100 || solution.shortfall == Some(Shortfall::Work));
-            assert!(fits(solution.value, plain.value(0, 0)));
-            assert!(solution.moves.iter().all(|(made, value)| fits(*value, plain.value(plain.after(0, *made), 1))));
-            assert!(solution.cannot_win.iter().all(|player| plain.value(0, 0).winner() != Some(*player)));
+            Truth::of(&game, &plain).assert_solution(0, &solution, &game.rules.title);
         }
     }
 }
 
 #[test]
-fn no_proof_where_a_repetition_can_do_more_than_draw() {
-    let shortfall = |game: Game| Solver::new(&game).solve(&[], Goal::Winner, &Budget::default()).unwrap().shortfall;
-    for rule in [
-        "lose when repeated(3)",
-        "draw when some mine & b2 and not repeated(2)",
-        "highest count(mine & b2) wins when repeated(2)",
+fn a_game_with_too_many_histories_gets_no_proof() {
+    let game = variant("teeko", "repetition: lose when repeated(3)");
+    let budget = Budget { memory_bytes: 1 << 18, ..Budget::default() };
+    let solution = Solver::new(&game).solve(&[], Goal::Winner, &budget).unwrap();
+    assert_eq!((solution.value, solution.shortfall), (None, Some(Shortfall::Repetition)));
+}
+
+#[test]
+fn a_long_win_is_proved_though_a_repetition_might_have_drawn_it() {
+    for rules in [
+        "draw when repeated(2)",
+        "draw when repeated(3)\ndraw when moves = 30",
+        "draw when repeated(2)\nlose when to = from",
     ] {
-        assert_eq!(
-            shortfall(variant("two-part", &format!("stalemate: {rule}"))),
-            Some(Shortfall::Repetition),
-            "{rule}"
-        );
+        let game = variant("achi", &format!("repetition: {rules}"));
+        let solution = Solver::new(&game).solve(&[], Goal::EveryMove, &Budget::default()).unwrap();
+        let win = Value::Win { player: 0, moves: Some(11) };
+        assert_eq!((solution.value, solution.shortfall), (Some(win), None), "{rules}");
     }
-    assert_eq!(shortfall(variant("two-part", "stalemate: draw when repeated(2) and some mine & b2")), None);
-    // Here no position can stand twice.
-    assert_eq!(shortfall(variant("tic-tac-toe", "lose when repeated(2)")), None);
+}
+
+#[test]
+fn the_budget_holds_in_the_middle_of_a_position_with_very_many_moves() {
+    let kinds: Vec<String> = (0..64).map(|kind| format!("k{kind}q")).collect();
+    let game = Game::of_text(&format!(
+        "game \"Wide\"\nplayers A, B\nboard grid(26, 26)\npieces {}\nplace any on empty\nlose when stuck",
+        kinds.join(", ")
+    ));
+    let budget = Budget { nodes: Some(20_000), memory_bytes: 1 << 20, ..Budget::default() };
+    let solution = Solver::new(&game).solve(&[], Goal::EveryMove, &budget).unwrap();
+    assert!(solution.shortfall == Some(Shortfall::Work) && solution.nodes < 20_100, "{}", solution.nodes);
 }
 
 #[test]
@@ -70,7 +80,8 @@ fn games_longer_than_any_search_are_solved_by_listing() {
 
 #[test]
 fn only_small_games_are_within_reach() {
+    let budget = Budget { nodes: Some(100_000), ..Budget::default() };
     for (name, is_small) in [("tic-tac-toe", true), ("two-part", true), ("gomoku", false), ("draughts", false)] {
-        assert_eq!(Solver::new(&Game::shipped(name, &[])).is_within_reach(&[], 100_000), is_small, "{name}");
+        assert_eq!(Solver::new(&Game::shipped(name, &[])).has_prospect(&[], &budget), is_small, "{name}");
     }
 }

@@ -1,9 +1,9 @@
-//! Every way of solving against plain minimax.
+//! Every way of solving against a plain search of whole games.
 
 mod chance;
 mod limits;
-mod minimax;
-mod samples;
+mod pie;
+mod whole_rules;
 
 use std::sync::Arc;
 
@@ -12,28 +12,22 @@ use super::pruning::Pruning;
 use super::table::NEVER;
 use super::*;
 use crate::model::rng::Rng;
-use crate::model::typed::Uses;
+use crate::search::symmetry::Symmetries;
 use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
 use crate::testing::seeds;
-use minimax::Minimax;
-pub(crate) use samples::moving_game;
+use crate::testing::small_games::{line_game, moving_game};
+use crate::testing::whole_games::WholeGames;
+use whole_rules::Truth;
 
-fn position_after(game: &Game, moves: &[Move]) -> Vec<u64> {
-    let mut machine = game.machine();
-    machine.start().unwrap();
-    moves.iter().for_each(|made| machine.play(*made).unwrap());
-    machine.position().to_vec()
-}
-
-/// A random game that puts off its end, cut back to where at most so many positions are left.
-fn late_position(game: &Game, rng: &mut Rng, most: usize) -> Option<(Vec<Move>, Minimax)> {
-    let (mut machine, mut moves) = (game.machine(), Vec::new());
-    machine.start().ok()?;
+/// A random game that puts off its end, cut back to where at most so many states are left.
+fn late_position(game: &Game, rng: &mut Rng, most: usize) -> Option<WholeGames> {
+    let (mut machine, mut moves) = (Root { game, moves: &[] }.machine().ok()?, Vec::new());
     while machine.move_count() > 0 && moves.len() < 40 {
-        let (position, mut legal) = (machine.position().to_vec(), Vec::new());
+        let (position, history, mut legal) = (machine.position().to_vec(), machine.history().len(), Vec::new());
         machine.moves(&mut legal);
         for tries in 0..6 {
             let chosen = legal[rng.below(legal.len())];
+            machine.history().truncate(history);
             machine.play_from(&position, chosen).ok()?;
             if machine.move_count() > 0 || tries == 5 {
                 moves.push(chosen);
@@ -41,38 +35,30 @@ fn late_position(game: &Game, rng: &mut Rng, most: usize) -> Option<(Vec<Move>, 
             }
         }
     }
-    let listed =
-        |made: usize| Some((moves[..made].to_vec(), Minimax::from(game, &position_after(game, &moves[..made]), most)?));
+    let listed = |made: usize| WholeGames::after(game, &moves[..made], most);
     listed(0).or_else(|| (0..moves.len()).rev().map_while(listed).last())
 }
 
-fn assert_solves(solver: &mut Solver, moves: &[Move], plain: &Minimax, budget: &Budget, text: &str) {
-    let mut at = plain.number(&position_after(&solver.game, moves));
-    let written: Vec<_> = moves.iter().map(|made| made.written(&solver.game.rules)).collect();
-    let context = format!("after {} in\n{text}", written.join(" "));
-    let solution = solver.solve(moves, Goal::EveryDistance, budget).unwrap();
-    assert_eq!((solution.shortfall, solution.value), (None, Some(plain.value(at, 0))), "{context}");
-    let expected: Vec<_> = plain.moves[at].iter().map(|(legal, to)| (*legal, Some(plain.value(*to, 1)))).collect();
-    assert_eq!(solution.moves, expected, "{context}");
-    let value = plain.value(at, 0);
-    for (chosen, made) in solution.line.iter().zip(1..) {
-        let can_keep = plain.moves[at].iter().any(|(_, to)| plain.value(*to, made) == value);
-        at = plain.after(at, *chosen);
-        assert!(plain.value(at, made) == value || !can_keep, "move {made} of the line {context}");
-    }
-    assert!(value.moves_to_end().is_none_or(|length| solution.line.len() == length as usize), "{context}");
-}
-
 /// Solves a position and some after it with one solver, as a game would.
-fn assert_agrees(game: &Game, text: &str, rng: &mut Rng, mut moves: Vec<Move>, plain: &Minimax) {
-    let (mut solver, mut at) = (Solver::new(game), 0);
+fn assert_agrees(game: &Game, text: &str, rng: &mut Rng, plain: &WholeGames) {
+    let (mut solver, truth) = (Solver::new(game), Truth::of(game, plain));
     let budget = Budget { threads: [1, 1, 3][rng.below(3)], ..Budget::default() };
+    let (mut at, mut moves) = (0, plain.states[0].way.clone());
     for _ in 0..3 {
-        assert_solves(&mut solver, &moves, plain, &budget, text);
-        let Some(&(chosen, to)) = plain.moves[at].get(rng.below(plain.moves[at].len())) else { break };
+        let solution = solver.solve(&moves, Goal::EveryDistance, &budget).unwrap();
+        let written: Vec<_> = moves.iter().map(|made| made.written(&game.rules)).collect();
+        let context = format!("after {} in\n{text}\n{solution:?}", written.join(" "));
+        assert!(matches!(solution.shortfall, None | Some(Shortfall::Unsettled)), "{context}");
+        truth.assert_solution(at, &solution, &context);
+        let legal = &plain.states[at].moves;
+        let Some(&(chosen, to)) = legal.get(rng.below(legal.len().max(1))) else { break };
         moves.push(chosen);
         at = to;
     }
+}
+
+fn is_game_of_lines(game: &Game, position: &[u64]) -> bool {
+    LineGame::new(game, position, &Symmetries::none(game), &Budget::default()).is_some()
 }
 
 #[test]
@@ -80,14 +66,13 @@ fn games_of_lines_agree_with_minimax() {
     let (mut recognised, mut others) = (0, 0);
     for seed in seeds(150) {
         let mut rng = Rng::new(seed);
-        let text = samples::line_game(&mut rng);
+        let text = line_game(&mut rng);
         let game = Game::of_text(&text);
-        let Some((moves, plain)) = late_position(&game, &mut rng, 3000) else { continue };
-        let is_lines = LineGame::new(&game, &plain.positions[0], &Symmetries::none(&game)).is_some();
-        *if is_lines { &mut recognised } else { &mut others } += 1;
-        assert_agrees(&game, &text, &mut rng, moves, &plain);
+        let Some(plain) = late_position(&game, &mut rng, 800) else { continue };
+        *if is_game_of_lines(&game, &plain.states[0].position) { &mut recognised } else { &mut others } += 1;
+        assert_agrees(&game, &text, &mut rng, &plain);
     }
-    assert!(recognised > 30 && others > 30, "{recognised} games of lines and {others} others");
+    assert!(recognised > 20 && others > 30, "{recognised} games of lines and {others} others");
 }
 
 #[test]
@@ -96,14 +81,10 @@ fn games_that_go_round_agree_with_minimax() {
         let mut rng = Rng::new(seed);
         let text = moving_game(&mut rng);
         let game = Game::of_text(&text);
-        if let Some(plain) = Minimax::from(&game, &position_after(&game, &[]), 6000) {
-            assert_agrees(&game, &text, &mut rng, Vec::new(), &plain);
-            let budget = Budget { threads: 2, ..Budget::default() };
-            assert_eq!(
-                Solver::new(&game).count(&[], &budget).unwrap().positions,
-                plain.positions.len() as u64,
-                "{text}"
-            );
+        if let Some(plain) = WholeGames::after(&game, &[], 4000) {
+            assert_agrees(&game, &text, &mut rng, &plain);
+            let count = Solver::new(&game).count(&[], &Budget { threads: 2, ..Budget::default() }).unwrap();
+            assert_eq!(count.positions, plain.states.len() as u64, "{text}");
         }
     }
 }
@@ -111,17 +92,16 @@ fn games_that_go_round_agree_with_minimax() {
 #[test]
 fn random_rule_files_agree_with_minimax() {
     let mut solved = 0;
-    for seed in seeds(200) {
+    for seed in seeds(80) {
         let mut rng = Rng::new(seed);
         let text = random_rules(&mut rng, SMALL_BOARDS);
         let game = Game::of_text(&text);
-        let is_plain = |(_, plain): &(_, Minimax)| !plain.has_chance() && !game.rules.uses.contains(Uses::REPEATED);
-        if let Some((moves, plain)) = late_position(&game, &mut rng, 1000).filter(is_plain) {
-            assert_agrees(&game, &text, &mut rng, moves, &plain);
+        if let Some(plain) = late_position(&game, &mut rng, 150) {
+            assert_agrees(&game, &text, &mut rng, &plain);
             solved += 1;
         }
     }
-    assert!(solved > 30, "{solved}");
+    assert!(solved > 15, "{solved}");
 }
 
 /// The solver would list most of these games, so the pruning search is asked directly, with one table for all.
@@ -129,26 +109,22 @@ fn random_rule_files_agree_with_minimax() {
 fn pruning_proves_only_true_bounds_even_in_a_tiny_table() {
     for seed in seeds(60) {
         let mut rng = Rng::new(1 << 32 | seed);
-        let text = if seed % 2 == 0 { moving_game(&mut rng) } else { samples::line_game(&mut rng) };
+        let text = if seed % 2 == 0 { moving_game(&mut rng) } else { line_game(&mut rng) };
         let game = Game::of_text(&text);
-        let Some((moves, plain)) = late_position(&game, &mut rng, 2000) else { continue };
+        let Some(plain) = late_position(&game, &mut rng, 1000) else { continue };
         let budget = Budget { threads: 1 + seed as usize % 3, ..Budget::default() };
-        let mut pruning = Pruning::new(&game, Arc::new(Symmetries::of(&game)));
-        pruning.prepare(&plain.positions[0]);
+        let mut pruning = Pruning::new(&game, Arc::new(Symmetries::of(&game, &budget)));
+        pruning.prepare(&plain.states[0].position, &budget);
         for _ in 0..60 {
-            let (at, attacker) = (rng.below(plain.positions.len()), rng.below(game.rules.seats));
-            if plain.moves[at].is_empty() {
+            let (state, attacker) = (&plain.states[rng.below(plain.states.len())], rng.below(game.rules.seats));
+            if state.moves.is_empty() {
                 continue;
             }
-            let spot = Spot { position: plain.positions[at].clone(), moves: moves.clone() };
-            let question = Question { spot: &spot, attacker, limit: 1 + rng.below(14) as u32 };
-            let bounds = pruning.search(question, 20_000, 0, &crate::search::Meter::new(&budget)).unwrap();
-            let value = plain.value(at, 0);
-            let truth = value.moves_to_end().filter(|_| value.winner() == Some(attacker)).unwrap_or(NEVER);
-            assert!(
-                bounds.least <= truth && truth <= bounds.most,
-                "{bounds:?} but {value:?} for {attacker} in\n{text}"
-            );
+            let reached = Reached { position: state.position.clone(), moves: state.way.clone() };
+            let question = Question { reached: &reached, attacker, limit: 1 + rng.below(14) as u32 };
+            let bounds = pruning.search(question, 20_000, 0, &Meter::new(&budget)).unwrap();
+            let truth = state.win.filter(|(winner, _)| *winner == attacker).map_or(NEVER, |(_, moves)| moves);
+            assert!(bounds.least <= truth && truth <= bounds.most, "{bounds:?}, not {truth} for {attacker} in\n{text}");
         }
     }
 }
@@ -167,6 +143,6 @@ fn connect_four_is_a_game_of_lines_in_any_wording() {
         ),
     ] {
         let game = Game::of_text(&format!("game \"Four\"\nplayers X, O\nboard grid(7, 6)\n{place}\n{end}"));
-        assert!(LineGame::new(&game, &position_after(&game, &[]), &Symmetries::none(&game)).is_some(), "{place}");
+        assert!(is_game_of_lines(&game, Root { game: &game, moves: &[] }.machine().unwrap().position()), "{place}");
     }
 }

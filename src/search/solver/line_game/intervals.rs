@@ -1,12 +1,13 @@
-//! Works out what a term must and may be when only some cells are known to be empty or filled.
+//! Interval evaluation: what a term must and may be when only some cells are known to be empty or filled.
 
 use super::recognise::empty_in;
 use crate::engine::game::Game;
 use crate::model::bits::CellSet;
+use crate::model::facts::winning;
 use crate::model::plain::Context;
 use crate::model::position::Position;
 use crate::model::typed::{Op, TermId, Type, Uses, Value};
-use crate::search::solver::reading;
+use crate::search::Meter;
 
 /// Terms that may be looked at in all: a few tens of milliseconds' worth.
 const MOST_STEPS: usize = 300_000;
@@ -39,19 +40,20 @@ impl<T: Copy> Between<T> {
 
 /// Looks ahead from a position in a game where each move fills one cell. Every method gives `None`
 /// for a term that it cannot follow.
-pub(super) struct Foresight<'a> {
+pub(super) struct Intervals<'a> {
     game: &'a Game,
     root: &'a Position,
     pub(super) context: Context,
     pub(super) empty: Between<CellSet>,
     locals: Vec<(u8, Between<CellSet>)>,
     steps_left: usize,
+    meter: &'a Meter,
 }
 
-impl<'a> Foresight<'a> {
-    pub(super) fn new(game: &'a Game, root: &'a Position) -> Self {
+impl<'a> Intervals<'a> {
+    pub(super) fn new(game: &'a Game, root: &'a Position, meter: &'a Meter) -> Self {
         let empty = Between::exactly(CellSet::EMPTY);
-        Self { game, root, context: Context::default(), empty, locals: Vec::new(), steps_left: MOST_STEPS }
+        Self { game, root, context: Context::default(), empty, locals: Vec::new(), steps_left: MOST_STEPS, meter }
     }
 
     fn filled(&self) -> Between<CellSet> {
@@ -66,6 +68,7 @@ impl<'a> Foresight<'a> {
         bound: impl FnOnce(&mut Self, &'a Op, &'a [TermId]) -> Option<Between<T>>,
     ) -> Option<Between<T>> {
         self.steps_left = self.steps_left.checked_sub(1)?;
+        self.meter.spend(1).ok()?;
         let term = &self.game.rules.terms[id];
         if let Some(value) = self.fixed(id) {
             return exact(value).map(Between::exactly);
@@ -142,7 +145,7 @@ impl<'a> Foresight<'a> {
 
     /// Whether a term is `filled` in other words, such as `mine | theirs`.
     fn is_every_piece(&self, id: TermId) -> bool {
-        reading::holding(&self.game.rules, id, self.context.me).is_some_and(|set| set.is_filled(&self.game.rules))
+        winning::holding(&self.game.rules, id, self.context.me).is_some_and(|set| set.is_filled(&self.game.rules))
     }
 
     pub(super) fn truth(&mut self, id: TermId) -> Option<Between<bool>> {
@@ -154,7 +157,8 @@ impl<'a> Foresight<'a> {
             id,
             |value| Some(value == Value::Truth(true)),
             |this, op, args| match op {
-                Op::Repeated(_) => Some(Between::exactly(false)),
+                // Where every move fills a cell, each position stands for the first time.
+                Op::Repeated(_) => Some(this.number(args[0])?.reversed().map(|times| times <= 1)),
                 Op::Not => Some(this.truth(args[0])?.reversed().map(|holds| !holds)),
                 Op::And => Some(both(this.truth(args[0])?, this.truth(args[1])?)),
                 Op::Or => Some(this.truth(args[0])?.with(this.truth(args[1])?, |a, b| a || b)),

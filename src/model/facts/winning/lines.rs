@@ -52,20 +52,20 @@ pub(crate) struct Lines {
 
 /// The ways in which a condition can hold for `me`, if each of them is a set that has a line.
 pub(crate) fn lines(rules: &Rules, condition: TermId, me: PlayerId) -> Option<Vec<Lines>> {
-    Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.condition(condition)
+    LineReader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.condition(condition)
 }
 
 /// What a set of cells is for `me`, if each cell belongs to it by what stands there.
 pub(crate) fn holding(rules: &Rules, cells: TermId, me: PlayerId) -> Option<Holding> {
-    Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.holding(cells)
+    LineReader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.holding(cells)
 }
 
 /// The player that a term names while `me` moves, if the position has no say in that.
 pub(crate) fn player(rules: &Rules, term: TermId, me: PlayerId) -> Option<PlayerId> {
-    Reader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.player(term)
+    LineReader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.player(term)
 }
 
-struct Reader<'a> {
+struct LineReader<'a> {
     rules: &'a Rules,
     me: PlayerId,
     terms_left: usize,
@@ -73,7 +73,7 @@ struct Reader<'a> {
     bound: Vec<(u8, TermId)>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineReader<'a> {
     /// Reads a term with `read`, looking through `let` arguments and choices that `me` decides.
     fn open<T>(&mut self, id: TermId, read: impl FnOnce(&mut Self, &'a Op, &'a [TermId]) -> Option<T>) -> Option<T> {
         self.terms_left = self.terms_left.checked_sub(1)?;

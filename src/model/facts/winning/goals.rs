@@ -3,23 +3,24 @@
 
 use crate::model::bits::{CellSet, Family};
 use crate::model::typed::{Op, PlayerId, Rules, TermId, Trigger, Value, Verdict};
-use crate::search::solver::reading;
 
 #[derive(Default)]
-pub(super) struct Goals {
+pub(crate) struct Goals {
     /// Sets of cells to fill with the player's own pieces.
-    pub(super) lines: Vec<CellSet>,
+    pub(crate) lines: Vec<CellSet>,
     /// Cells to get any one piece to.
-    pub(super) targets: CellSet,
+    pub(crate) targets: CellSet,
     /// Vars of the player's to raise, each with the number that wins.
-    pub(super) counters: Vec<(usize, i64)>,
+    pub(crate) counters: Vec<(usize, i64)>,
+    /// Sets of cells to join with one group.
+    pub(crate) sides: Vec<CellSet>,
     /// The indexes of the endings that the lines and counters come from.
-    pub(super) endings: Vec<usize>,
+    pub(crate) endings: Vec<usize>,
 }
 
 impl Goals {
-    pub(super) fn of(rules: &Rules, me: PlayerId) -> Self {
-        let mut reader = Reader { rules, me, goals: Self::default(), steps: 0 };
+    pub(crate) fn of(rules: &Rules, me: PlayerId) -> Self {
+        let mut reader = GoalReader { rules, me, goals: Self::default(), steps: 0 };
         for (index, ending) in rules.endings.iter().enumerate() {
             if ending.trigger == Trigger::AfterMove
                 && matches!(ending.verdict, Verdict::Wins(winner) if reader.is_me(winner))
@@ -34,14 +35,14 @@ impl Goals {
     }
 }
 
-struct Reader<'a> {
+struct GoalReader<'a> {
     rules: &'a Rules,
     me: PlayerId,
     goals: Goals,
     steps: usize,
 }
 
-impl Reader<'_> {
+impl GoalReader<'_> {
     /// Terms are shared, so a condition can be far larger than its text.
     const MOST_STEPS: usize = 200;
 
@@ -50,7 +51,7 @@ impl Reader<'_> {
         if self.steps > Self::MOST_STEPS {
             return;
         }
-        if let Some(exact) = reading::lines(self.rules, condition, self.me) {
+        if let Some(exact) = super::lines(self.rules, condition, self.me) {
             for lines in exact {
                 if let Some(cells) = lines.holder.only_pieces_of(self.me) {
                     self.add(&lines.family.filter(|line| line.is_subset(&cells)));
@@ -69,7 +70,14 @@ impl Reader<'_> {
                     self.add(&family);
                 }
             }
-            (Op::In, &[piece, cells]) if terms[piece].op == Op::To => self.add_targets(cells),
+            (Op::Connects, [_, sides @ ..]) => {
+                let fixed = sides.iter().filter_map(|side| match terms.value_for(*side, self.me) {
+                    Some(Value::Cells(cells)) => Some(*cells),
+                    _ => None,
+                });
+                self.goals.sides.extend(fixed);
+            }
+            (Op::In, &[piece, cells]) if terms[piece].op == Op::To || self.is_mine(piece) => self.add_targets(cells),
             (Op::Intersection, &[a, b]) if terms[a].op == Op::To || self.is_mine(a) => self.add_targets(b),
             (Op::Intersection, &[a, b]) if terms[b].op == Op::To || self.is_mine(b) => self.add_targets(a),
             (Op::Equal, &[counter, goal]) | (Op::Less, &[goal, counter]) => self.add_counter(counter, goal),
@@ -85,7 +93,7 @@ impl Reader<'_> {
     }
 
     fn is_me(&self, player: TermId) -> bool {
-        reading::player(self.rules, player, self.me) == Some(self.me)
+        super::player(self.rules, player, self.me) == Some(self.me)
     }
 
     fn is_mine(&self, cells: TermId) -> bool {

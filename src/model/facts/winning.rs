@@ -1,1 +1,0 @@
-//! Which sets of cells win.
