@@ -7,6 +7,7 @@ pub(crate) mod format;
 pub(crate) mod glossary;
 #[cfg(feature = "system")]
 pub(crate) mod lsp;
+pub(crate) mod paper;
 #[cfg(feature = "system")]
 pub(crate) mod repl;
 #[cfg(feature = "system")]

@@ -11,6 +11,7 @@ mod errors;
 mod files;
 mod harness;
 mod help;
+mod lab;
 mod language;
 mod matches;
 mod player;

@@ -8,6 +8,7 @@ mod compare;
 mod engine;
 mod failure;
 mod fmt;
+mod lab;
 mod list;
 mod lsp;
 mod manual;
@@ -16,9 +17,12 @@ mod new;
 mod output;
 mod perft;
 mod play;
+mod puzzles;
+mod report;
 mod rules;
 mod show;
 mod solve;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -81,6 +85,12 @@ enum Command {
     Best(best::Args),
     /// Let the computer play itself: is the game fair, how long, how drawish?
     Match(matches::Args),
+    /// Find out whether a game is fair and worth thinking about
+    Report(report::Args),
+    /// Try many settings of a game's options, and rank them by fairness
+    Sweep(sweep::Args),
+    /// Find positions in which just one move wins
+    Puzzles(puzzles::Args),
     /// Find out whether two games are the same under other names
     Compare(compare::Args),
     /// Count the move sequences of each length
@@ -129,6 +139,9 @@ fn dispatch(command: Option<Command>, common: &Common) -> Result<Exit, Failure> 
         Command::Solve(args) => solve::run(args, common),
         Command::Best(args) => best::run(args, common),
         Command::Match(args) => matches::run(args, common),
+        Command::Report(args) => report::run(args, common),
+        Command::Sweep(args) => sweep::run(args, common),
+        Command::Puzzles(args) => puzzles::run(args, common),
         Command::Compare(args) => compare::run(args, common),
         Command::Perft(args) => perft::run(args, common),
         Command::Bench(args) => bench::run(args, common),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::args::{Common, PositionArgs};
+use super::lab::picture;
 use super::{Exit, Failure, output};
 use crate::front::repl::view::View;
 use crate::language::source;
@@ -18,13 +19,16 @@ use crate::play::session::Session;
 Examples:
   tittat show tic-tac-toe --moves \"b2 a1 c3\"
   tittat show tic-tac-toe --position \"X.O/.X./3; turn O\"
-  tittat show hex --set size=7 --moves d4 --svg hex.svg")]
+  tittat show hex --set size=7 --moves d4 --svg hex.svg
+  tittat show tic-tac-toe --moves b2 --svg values.svg --values --no-marks --caption \"Where should O go?\"")]
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// Also write a picture of the position to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    dress: picture::Dress,
     /// Draw the bare cells, without the rule file's own picture of them
     #[arg(long)]
     no_picture: bool,
@@ -36,7 +40,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     seating.follow(&session);
     let view = View::new(&session, &seating).hiding_picture(args.no_picture);
     if let Some(path) = &args.svg {
-        write_picture(&session, &view, path)?;
+        write_picture(&view, &args.dress, path, common)?;
     }
     if !common.json {
         let news = view.latest_move().map(|news| news + "\n").unwrap_or_default();
@@ -54,12 +58,12 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn write_picture(session: &Session, view: &View, path: &Path) -> Result<(), Failure> {
+fn write_picture(view: &View, dress: &picture::Dress, path: &Path, common: &Common) -> Result<(), Failure> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tat")) {
         let message = format!("`{}` is the name of a rule file, not of a picture", path.display());
         return Err(Failure::usage(message, "give `--svg` a name that ends in `.svg`"));
     }
-    let picture = board::svg(session.game(), session.position(), &view.marks());
+    let picture = board::svg(view.session.game(), view.session.position(), &dress.marks(view, common)?);
     Ok(source::write_text(path, &picture)?)
 }
 

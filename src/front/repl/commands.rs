@@ -1,6 +1,6 @@
 //! The commands, and how a line is told from a move.
 
-use super::{Complaint, Repl, Reply, files, help, inspect, paste, seats, setup, turns};
+use super::{Complaint, Repl, Reply, files, help, inspect, paste, puzzle, seats, setup, turns};
 use crate::language::source::SHIPPED;
 use crate::language::wording::{abridged, nearest};
 use crate::play::notation::MoveReader;
@@ -53,6 +53,8 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
             "For example: `position X: a1 b2; O: c3; turn O`, or by rows from the top: `position X.O/.X./3`.";
         "setup" "[CHANGE]" setup::setup, "change the position a piece at a time"
             "For example: `setup X b2`, `setup clear b2`, `setup clear` or `setup turn O`. `undo` takes a change back.";
+        "puzzle" "[TURNS | answer]" puzzle::puzzle, "set a position in which just one move wins"
+            "`puzzle 3` asks for a win in 3 of your turns; the usual is 2. `puzzle answer` gives up, and `undo` goes back to your game.";
     }
     "The computer" {
         "hint" "" inspect::hint, "ask what it would play" "";

@@ -9,6 +9,7 @@ mod help;
 mod input;
 mod inspect;
 mod paste;
+mod puzzle;
 mod seats;
 mod setup;
 pub(crate) mod shelf;

@@ -62,6 +62,9 @@ pub(super) fn spoken_move(session: &Session, line: &str) -> Option<Move> {
 pub(super) fn play(repl: &mut Repl, tried: TriedLine) -> Reply {
     let table = repl.table_mut()?;
     table.require_unfinished()?;
+    if table.puzzle_turns().is_some() {
+        return super::puzzle::attempt(repl, &tried.moves);
+    }
     let untold = if tried.moves.len() > MOST_TOLD { tried.moves.len() - 1 } else { 0 };
     if untold > 0 {
         println(format!("Played {}. The last:", counted(tried.moves.len(), "move")));

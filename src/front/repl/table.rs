@@ -1,5 +1,6 @@
 //! The game that is being played, and by whom.
 
+use super::puzzle::Posed;
 use super::view::{DIM, View, styled, to_type};
 use super::{Complaint, Reply};
 use crate::engine::game::Game;
@@ -20,6 +21,7 @@ pub(crate) struct Table {
     pub(super) player: Player,
     /// The games that `setup` and the like have replaced, for `undo`.
     pub(super) earlier: Vec<Session>,
+    pub(super) puzzle: Option<Posed>,
     pub(crate) hides_picture: bool,
     /// What to say, when the game is introduced, about who plays.
     pub(crate) remark: Option<String>,
@@ -36,6 +38,7 @@ impl Table {
             seating,
             settings,
             earlier: Vec::new(),
+            puzzle: None,
             hides_picture: false,
             remark: None,
         }
@@ -43,6 +46,9 @@ impl Table {
 
     /// Puts another game in place of this one, for the same players, and gives back the old.
     pub(super) fn exchange(&mut self, session: Session) -> Session {
+        if let Some(posed) = self.puzzle.take() {
+            self.seating.is_computer = posed.seating.is_computer;
+        }
         self.player = Player::new(session.game());
         self.seating.follow(&session);
         self.seating.resigned = None;

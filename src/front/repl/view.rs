@@ -60,7 +60,7 @@ impl<'a> View<'a> {
     }
 
     /// The board with the players' hands and scores.
-    pub(super) fn board(&self, marks: Marks) -> String {
+    pub(crate) fn board(&self, marks: Marks) -> String {
         let (game, position, screen) = (self.session.game(), self.session.position(), terminal::screen());
         let names = (0..self.seating.names.len().min(game.rules.seats))
             .map(|player| self.seating.name(player, &game.rules).to_owned())
