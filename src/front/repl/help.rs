@@ -68,7 +68,7 @@ fn pages_about(word: &str) -> Vec<String> {
 
 fn overview() -> String {
     let width = commands::all().map(|command| command.usage().chars().count()).max().unwrap_or(0);
-    let mut lines = vec!["Type a move (`help moves` shows how), or a command. Tab completes both.".to_owned()];
+    let mut lines = Vec::new();
     for (heading, commands) in GROUPS {
         lines.push(styled(DIM, heading));
         let line = |command: &Command| {
@@ -76,6 +76,8 @@ fn overview() -> String {
         };
         lines.extend(commands.iter().map(line));
     }
+    // Last, as the top of the list scrolls off a small terminal.
+    lines.push("Type a move (`help moves` shows how), or a command. Tab completes both.".to_owned());
     lines.join("\n")
 }
 

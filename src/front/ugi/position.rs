@@ -11,7 +11,7 @@ use crate::language::wording::abridged;
 use crate::model::position::{Move, Outcome};
 use crate::model::rng::Rng;
 use crate::model::typed::{Rules, Uses};
-use crate::play::notation::Reader;
+use crate::play::notation::MoveReader;
 use crate::play::session::Session;
 
 /// Runners never end a loop, so where the rules do not either, this many visits make a draw.
@@ -127,7 +127,7 @@ impl Reached {
         if let Some(exact) = legal.iter().copied().find(|legal| word(rules, *legal) == written) {
             return self.make(exact);
         }
-        let mut reader = Reader::of_whole_moves(written);
+        let mut reader = MoveReader::of_whole_moves(written);
         while let Some(read) = reader.next(&self.session.situation()) {
             self.make(read.map_err(|mistake| mistake.diagnostic)?)?;
         }
