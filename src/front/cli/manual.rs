@@ -11,6 +11,7 @@ use clap_mangen::Man;
 use super::{Cli, Exit, Failure, output};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::SHIPPED;
+use crate::search::player::Level;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -48,8 +49,15 @@ _tittat() {
 "#;
 
 pub(super) fn completions(args: CompletionArgs) -> Result<Exit, Failure> {
-    output::print(if args.shell == Shell::Bash { bash_script() } else { script(args.shell, Cli::command()) });
+    output::print(if args.shell == Shell::Bash { bash_script() } else { script(args.shell, with_levels()) });
     Ok(Exit::Done)
+}
+
+/// `--level` may name a player too, so it has no list of values of its own.
+fn with_levels() -> Command {
+    let offer_levels =
+        |arg: Arg| if arg.get_long() == Some("level") { arg.value_parser(Level::ALL.map(Level::name)) } else { arg };
+    Cli::command().mut_subcommands(|command| command.mut_args(offer_levels))
 }
 
 fn script(shell: Shell, mut command: Command) -> String {
@@ -65,7 +73,7 @@ fn bash_script() -> String {
     let takes_file = |arg: &Arg| takes_game(arg) || matches!(arg.get_value_hint(), AnyPath | FilePath);
     let games = || PossibleValuesParser::new(SHIPPED.iter().map(|(name, _)| *name));
     let offer_games = |arg: Arg| if takes_game(&arg) { arg.value_parser(games()).value_hint(Unknown) } else { arg };
-    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_games));
+    let mut command = with_levels().mut_subcommands(|command| command.mut_args(offer_games));
     let words = script(Shell::Bash, command.clone()).replacen("_tittat()", "_tittat_words()", 1);
 
     command.build();

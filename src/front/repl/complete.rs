@@ -42,7 +42,7 @@ impl Completions {
         let words = |words| <[String]>::iter(words).map(String::as_str);
         match command {
             Some("new") => words(&self.options).collect(),
-            Some("ai" | "human") => words(&self.players).collect(),
+            Some("ai" | "human" | "resign") => words(&self.players).collect(),
             Some("level") => Level::ALL.map(Level::name).to_vec(),
             Some("help") => help::topics().collect(),
             Some("eval") => BUILTINS.iter().map(|builtin| builtin.name).chain(words(&self.names)).collect(),

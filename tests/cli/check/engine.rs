@@ -148,6 +148,14 @@ fn an_opening_may_be_a_position_a_fen_or_moves() {
 }
 
 #[test]
+fn a_chess_fen_is_read_as_it_stands() {
+    let mut engine = Engine::start("chess");
+    let fen = "fen rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq g3 0 2";
+    assert_eq!(engine.query_at(fen), "false false none");
+    assert_eq!(engine.query_at(&format!("{fen} moves d8h4")), "true true p2win");
+}
+
+#[test]
 fn after_an_opening_that_cannot_be_read_nothing_is_searched() {
     let mut engine = Engine::start("tic-tac-toe");
     let faults = [
