@@ -22,17 +22,11 @@ pub(super) fn change<const W: usize>(
     match *change {
         Change::MergeOffers(how) => state.work += state.offers.merge(&state.rules, how),
         Change::ClearOffers => state.offers.clear(),
-        Change::Record if state.is_loaded(left) => {}
-        Change::Record => state.history.push(memory.position(state.position_len)),
-        Change::MovePiece { sets } => {
-            let (from, to) =
-                (Wide::<W>::of(memory.index(plan.registers.from)), Wide::of(memory.index(plan.registers.to)));
-            for register in sets_from::<W>(W as Register, sets) {
-                let pieces = memory.get(register);
-                memory.set(register, (pieces - from - to) | to.only_if(!(pieces & from).is_empty()));
-            }
-            memory.set(EMPTY, (memory.get(EMPTY) | from) - to);
-            memory.set(plan.registers.to_set, to);
+        Change::Unrecord if state.is_loaded(left) => {}
+        Change::Unrecord => state.history.truncate(state.history.len().saturating_sub(1)),
+        Change::Sow { ref paths } => {
+            let from = memory.index(plan.registers.from);
+            state.work += state.piles.sow_along(&mut memory, from, &paths[from])?;
         }
         Change::MovePieces { from, to, sets } => {
             let (from, to) = (memory.get::<W>(from), memory.get::<W>(to));
@@ -60,11 +54,6 @@ pub(super) fn change<const W: usize>(
             state.count_directions(left)?;
         }
         Change::Remember { words } => memory.copy_position(words.into(), state.position_len),
-        Change::Remove { cells, sets } => {
-            let cells = memory.get::<W>(cells);
-            memory.set(EMPTY, memory.get(EMPTY) | cells);
-            clear(&mut memory, cells, W as Register, sets);
-        }
         Change::Clear { cells, first, sets } => {
             let cells = memory.get::<W>(cells);
             clear(&mut memory, cells, first, sets);
@@ -147,12 +136,12 @@ fn carry<const W: usize>(memory: &mut Registers, from: Wide<W>, sets: u8, landin
 }
 
 #[inline]
-fn clear<const W: usize>(memory: &mut Registers, cells: Wide<W>, first: Register, sets: u8) {
+pub(super) fn clear<const W: usize>(memory: &mut Registers, cells: Wide<W>, first: Register, sets: u8) {
     sets_from::<W>(first, sets).for_each(|register| memory.set(register, memory.get(register) - cells));
 }
 
 /// The registers of sets that follow one another.
 #[inline]
-fn sets_from<const W: usize>(first: Register, sets: u8) -> impl Iterator<Item = Register> {
+pub(super) fn sets_from<const W: usize>(first: Register, sets: u8) -> impl Iterator<Item = Register> {
     (0..Register::from(sets)).map(move |index| first + index * W as Register)
 }

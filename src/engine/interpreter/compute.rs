@@ -33,10 +33,6 @@ pub(super) fn compute<const W: usize, C: Cpu>(
             state.work += (set(from).len() * (1 + W / 4)) as u64;
             Set(to, rays::image_by_rows(set(from), rows))
         }
-        Compute::ImageByFan { to, from, ref fan } => Set(to, apart!(cpu, rays::image_by_fan(cpu, set(from), fan))),
-        Compute::Slide { to, from, through, hit, ref fan } => {
-            Set(to, apart!(cpu, rays::slide(cpu, set(from), set(through), hit, fan)))
-        }
         Compute::Walk { walk, to, from, through, end, length, ref rays } => {
             Set(to, rays::walk(walk, set(from), &set(through), &set(end), number(length), rays, &mut state.work))
         }
@@ -46,12 +42,6 @@ pub(super) fn compute<const W: usize, C: Cpu>(
         }
         Compute::Between { to, a, b, ref lines } => Set(to, rays::between(view.index(a), view.index(b), lines)),
         Compute::Beyond { to, line } => Set(to, state.beyond(set(line))),
-        Compute::Gather { from, seen: Some(seen), .. } if (set(seen) ^ set(from)).is_empty() => Nothing,
-        Compute::Gather { to, from, seen, ref pairs } => {
-            let from = set(from);
-            memory.set(seen.unwrap_or(to), from);
-            Set(to, apart!(cpu, scans::gather(cpu, from, pairs)))
-        }
 
         Compute::Load { to, address } => Number(to, number(number(address) as Register)),
         Compute::Store { address, from } => Number(number(address) as Register, number(from)),
@@ -67,9 +57,6 @@ pub(super) fn compute<const W: usize, C: Cpu>(
             Number(to, if set(cells).len() == 1 { set(cells).first() } else { state.no_cell } as i64)
         }
         Compute::CellAt { to, at } => Number(to, state.cell_at(at.map(number)) as i64),
-        Compute::Last { to } => {
-            Number(to, state.status(&view).last().map_or(state.no_cell, |cell| cell.index()) as i64)
-        }
         Compute::Neighbour { to, status, of, next } => {
             let neighbour = if next { Status::next } else { Status::previous };
             Number(to, neighbour(Status(number(status) as u64), of.into(), state.seats) as i64)
@@ -171,9 +158,6 @@ pub(super) fn holds<const W: usize, C: Cpu>(
         Test::HasByScan { set, ref members } => apart!(cpu, scans::has_member(cpu, cells(set), members)),
         Test::Connects { set, ref neighbours, ref targets } => {
             rays::connects(cpu, cells(set), targets.iter().copied().map(cells), neighbours, &mut state.work)
-        }
-        Test::Repeated { times, ref aside } => {
-            state.history.repeats(memory.position(state.position_len), memory.number(times), aside)
         }
         Test::SameMembers { a, b } => state.lists.members(memory.index(a)) == state.lists.members(memory.index(b)),
         Test::Out { player } => state.status(memory).is_out(player.into()),

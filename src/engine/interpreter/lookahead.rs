@@ -55,6 +55,9 @@ pub(super) struct Lookahead {
     longest: usize,
     /// Where play goes on if the latest trial is to stand as a move.
     resume: Option<usize>,
+    /// Whether a trial has changed the position, and whether one has offered other moves.
+    is_changed: bool,
+    is_relisted: bool,
 }
 
 impl<const W: usize, C: Cpu> Engine<W, C> {
@@ -66,7 +69,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         };
         let (player, frame_len, earlier) = (player.into(), self.plan.lookahead.frame_len, self.state.history.len());
         let search = &mut self.search;
-        (search.player, search.left, search.longest) = (player, run.limit, 0);
+        (search.player, search.left, search.longest, search.is_changed) = (player, run.limit, 0, false);
         search.enough = (run.limit > 0).then(|| Ranks::new(self.plan.lookahead.ideals[player].iter().copied()));
         if !search.known.is_empty() {
             search.known.clear();
@@ -99,7 +102,8 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         for priority in [FORCED, ORDINARY] {
             self.search.moves.clear();
             if self.list(stage, priority)? {
-                let drawn = if self.search.enough.is_some() { self.draw(priority, rng)? } else { self.sift(priority)? };
+                let drawn =
+                    if self.search.enough.is_some() { self.draw(stage, priority, rng)? } else { self.sift(priority)? };
                 if self.state.offers.count() > 0 {
                     return Ok(drawn);
                 }
@@ -139,7 +143,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     }
 
     /// Leaves on offer one legal move, each as likely as any other, and gives it if its trial was the latest.
-    fn draw(&mut self, priority: usize, rng: &mut Rng) -> Result<Option<Move>, Fault> {
+    fn draw(&mut self, stage: usize, priority: usize, rng: &mut Rng) -> Result<Option<Move>, Fault> {
         if !self.plan.lookahead.has_conditions && self.state.offers.count() == 1 {
             return Ok(None);
         }
@@ -147,13 +151,15 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         let mut first = None;
         if self.plan.lookahead.ideals[self.search.player].is_empty() && !self.plan.lookahead.keeps_duplicates {
             let drawn = apart!(self.cpu, self.state.offers.pick(self.cpu, rng));
-            std::mem::swap(&mut self.state.offers, &mut self.set_aside);
-            self.state.offers.clear();
+            self.search.is_relisted = false;
             if !self.is_ruled_out_already(drawn.0, priority) && self.prospect(drawn, 0, 1)?.is_some() {
                 self.state.offers.replace(&[drawn]);
                 return Ok(Some(drawn.0));
             }
-            std::mem::swap(&mut self.state.offers, &mut self.set_aside);
+            if self.search.is_relisted {
+                self.restore(0);
+                self.list(stage, priority)?;
+            }
             first = Some(drawn);
         }
         self.take_offers(priority);
@@ -192,18 +198,19 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     }
 
     /// Offers the moves of one priority in the present position, and says whether there are any.
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, stage: usize, priority: usize) -> Result<bool, Fault> {
         let Some(code) = self.plan.lookahead.listing[stage * self.state.seats + self.search.player][priority] else {
             return Ok(false);
         };
         self.state.offers.clear();
+        self.state.work += self.plan.lookahead.listing_cost;
         self.follow(code)?;
         Ok(self.state.offers.count() > 0)
     }
 
     /// Runs code up to its next report, and says where that is.
-    #[inline(never)]
+    #[inline(always)]
     fn follow(&mut self, code: Label) -> Result<usize, Fault> {
         let mut run = Run { at: code as usize, limit: self.search.left, rng: &mut Rng::UNUSED.clone(), trail: None };
         self.execute(&mut run)?;
@@ -224,12 +231,14 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         }
         self.state.spend(self.plan.lookahead.trial_cost, self.search.left).map_err(fault)?;
         self.search.longest = self.search.longest.max(nth);
-        self.restore(position);
+        if std::mem::replace(&mut self.search.is_changed, true) {
+            self.restore(position);
+        }
         self.memory.registers().set_move(self.plan.registers, tried);
         let mut report = self.follow(making)?;
         self.search.resume = Some(report + 1);
         if let Instruction::Report(Report::Continues { stage, stuck, chance }) = self.plan.code[report] {
-            self.search.resume = None;
+            (self.search.resume, self.search.is_relisted) = (None, true);
             if self.list(stage as usize, CHANCE)? {
                 report = self.follow(chance)?;
             } else if let Some((prospect, to_come)) = self.rest_of_turn(stage as usize, nth)? {

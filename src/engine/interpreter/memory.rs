@@ -39,6 +39,10 @@ impl Memory {
                 *head = *first;
                 words[position.len() - 4..].copy_from_slice(last);
             }
+            _ if (8..=16).contains(&position.len()) => {
+                words[..8].copy_from_slice(&position[..8]);
+                words[position.len() - 8..][..8].copy_from_slice(&position[position.len() - 8..][..8]);
+            }
             _ => words.copy_from_slice(position),
         }
     }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use lookahead::Lookahead;
 use memory::Memory;
-use offers::Offers;
+
 use run::{Run, Trail};
 use state::State;
 
@@ -66,8 +66,6 @@ struct Engine<const W: usize, C> {
     state: State<W>,
     plan: Arc<Plan>,
     search: Lookahead,
-    /// The offers of a position, while one of them is tried.
-    set_aside: Offers<W>,
 }
 
 impl<const W: usize, C: Cpu> Engine<W, C> {
@@ -78,7 +76,6 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
             state: State::new(rules, layout, plan),
             plan: Arc::clone(plan),
             search: Lookahead::default(),
-            set_aside: Offers::default(),
         }
     }
 

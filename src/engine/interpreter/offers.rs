@@ -33,6 +33,12 @@ impl<const W: usize> Offer<W> {
         Self { cells, base: step.base, stride: FROM_AND_TO, make: step.make }
     }
 
+    /// Moves from one cell, where `base` is the move from the first cell to itself.
+    #[inline(always)]
+    pub(super) fn from_cell(base: u64, from: usize, cells: Wide<W>, make: Label) -> Self {
+        Self { cells, base: base + ((from as u64) << Move::FROM_SHIFT), stride: TO_ONLY, make }
+    }
+
     #[inline(always)]
     pub(super) fn to(&self, cell: usize) -> Move {
         Move(self.base.wrapping_add(cell as u64 * self.stride))
@@ -90,6 +96,11 @@ impl<const W: usize> Offers<W> {
         if weight > 0 {
             self.weights.push(weight as u64);
         }
+        self.check_count()
+    }
+
+    #[inline(always)]
+    pub(super) fn check_count(&self) -> Result<(), Cause> {
         if self.count > MOST_MOVES { Err(Cause::TooManyMoves) } else { Ok(()) }
     }
 

@@ -4,7 +4,7 @@
 
 use super::directions::NOWHERE;
 use super::memory::{EMPTY, Registers};
-use crate::engine::plan::Register;
+use crate::engine::plan::{Register, SowingPath};
 use crate::model::bits::Wide;
 use crate::model::position::{Cause, Layout};
 use crate::model::typed::Rules;
@@ -193,6 +193,38 @@ impl<const W: usize> PileKeeper<W> {
             }
         }
         (Some(cell), steps)
+    }
+
+    /// The same along a path that is known before play, for pieces of one sort.
+    #[inline(always)]
+    pub(super) fn landing_along(&self, memory: &Registers, from: usize, path: &SowingPath) -> Option<usize> {
+        let mut last = self.word(memory, from) as usize - 1;
+        if last >= path.cells.len() && path.is_ring {
+            last = last.checked_rem(path.cells.len())?;
+        }
+        path.cells.get(last).map(|cell| usize::from(*cell))
+    }
+
+    /// Deals out a pile that has a [`Self::landing_along`], and says how many steps that took.
+    #[inline(always)]
+    pub(super) fn sow_along(&self, memory: &mut Registers, from: usize, path: &SowingPath) -> Result<u64, Cause> {
+        let (pieces, length) = (self.word(memory, from), path.cells.len() as u64);
+        let (laps, rest) = if pieces < length { (0, pieces) } else { (pieces / length, pieces % length) };
+        memory.set_number(self.at + from as Register, 0);
+        // A short path is gone through to its end, as a loop of a fixed length is easier to predict.
+        let steps = if length <= 16 { length } else { pieces.min(length) };
+        let (mut reached, mut bits) = (Wide::<W>::EMPTY, 0);
+        for (step, cell) in (0..steps).zip(path.cells.iter().map(|cell| usize::from(*cell))) {
+            let falling = laps + u64::from(step < rest);
+            let word = self.word(memory, cell) + falling;
+            memory.set_number(self.at + cell as Register, word as i64);
+            (reached, bits) = (reached | Wide::of(cell).only_if(falling > 0), bits | word);
+        }
+        let emptied = Wide::of(from) - reached;
+        memory.set(EMPTY, (memory.get(EMPTY) | emptied) - reached);
+        self.shown_in[0].iter().for_each(|set| memory.set(*set, (memory.get(*set) | reached) - emptied));
+        let is_too_high = bits > self.largest && reached.any(|cell| self.word(memory, cell) > self.largest);
+        if is_too_high { Err(Cause::PileTooHigh) } else { Ok(steps / 2) }
     }
 
     /// Deals out a pile that has a [`Self::landing`], and says how many steps that took.

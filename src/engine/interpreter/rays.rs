@@ -1,7 +1,7 @@
 //! Follows directions: by Kogge-Stone fills of the whole board where each is one shift, and cell by cell elsewhere.
 
 use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
-use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays};
+use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays, SightLines};
 use crate::model::bits::{Cpu, Wide};
 
 #[inline(always)]
@@ -64,21 +64,47 @@ fn runs_one_way<const W: usize, C: Cpu>(
     [run, both::<W, C>(cpu, shifted(cpu, run, step, is_up), reach)]
 }
 
+/// The cells along each direction from `from`, up to and including the first that is not in `through`.
 #[inline(always)]
-pub(super) fn slide<const W: usize, C: Cpu>(
-    cpu: C,
-    from: Wide<W>,
-    empty: Wide<W>,
-    hit: bool,
-    fan: &[FourSteps],
-) -> Wide<W> {
-    let (origins, through, mut found) = (four_of(cpu, from), four_of(cpu, empty), [cpu.splat(0); W]);
+pub(super) fn sight<const W: usize, C: Cpu>(cpu: C, from: Wide<W>, through: Wide<W>, fan: &[FourSteps]) -> Wide<W> {
+    let (from, through, mut found) = (four_of(cpu, from), four_of(cpu, through), [cpu.splat(0); W]);
     for four in fan {
-        let [run, after] = runs::<W, C>(cpu, origins, through, four);
-        found = either::<W, C>(cpu, found, if hit { after } else { run });
+        let first = both::<W, C>(cpu, shifted(cpu, from, cpu.lanes(four.by), four.is_up), loaded(cpu, &four.reach));
+        found = either::<W, C>(cpu, found, either(cpu, first, runs::<W, C>(cpu, from, through, four)[1]));
     }
-    let found = merged::<W, C>(cpu, found);
-    if hit { (found | image_by_fan(cpu, from, fan)) - empty } else { found }
+    merged::<W, C>(cpu, found)
+}
+
+/// The same from one cell, in a set of one word or two: subtracting 1 reaches the lowest blocker, and a count of leading
+/// zeros the highest.
+#[inline(always)]
+pub(super) fn sight_from_cell<const W: usize>(cell: usize, through: Wide<W>, lines: &SightLines) -> Wide<W> {
+    let words = (lines.ups + lines.downs) * W;
+    let ((ups, downs), mut seen) = (lines.rays[cell * words..][..words].split_at(lines.ups * W), Wide::EMPTY);
+    macro_rules! look_with {
+        ($integer:ty) => {{
+            let joined = |words: &[u64]| {
+                words.iter().rfold(0, |high: $integer, word| high.unbounded_shl(64) | <$integer>::from(*word))
+            };
+            let (blocked, mut found) = (!joined(&through.0), 0);
+            for ray in ups.chunks_exact(W).map(joined) {
+                // Keeps the compiler from making vector code of so short a loop.
+                std::hint::black_box(());
+                found |= ray & ((ray & blocked) ^ (ray & blocked).wrapping_sub(1));
+            }
+            for ray in downs.chunks_exact(W).map(joined) {
+                std::hint::black_box(());
+                found |= ray & <$integer>::MAX << (ray & blocked | 1).ilog2();
+            }
+            seen.0.iter_mut().zip([0, 64]).for_each(|(word, shift)| *word = found.unbounded_shr(shift) as u64);
+        }};
+    }
+    if W == 1 {
+        look_with!(u64)
+    } else if W == 2 {
+        look_with!(u128)
+    }
+    seen
 }
 
 /// `from` is one cell at most, so each direction has one run.
@@ -122,7 +148,8 @@ pub(super) fn walk<const W: usize>(
     work: &mut u64,
 ) -> Wide<W> {
     let mut found = Wide::EMPTY;
-    let (needs_one, needs_two) = (walk != Along::Hit, walk == Along::FlankedExactly && length > 1);
+    let (needs_one, needs_two) =
+        (!matches!(walk, Along::Hit | Along::Sight), walk == Along::FlankedExactly && length > 1);
     for Ray { start, cells: ray } in from.flat_map(|cell| &rays[cell]) {
         *work += 1;
         // Most rays end at once, which is told without a second branch or a look at the rest.
@@ -135,6 +162,7 @@ pub(super) fn walk<const W: usize>(
         let is_closed = || ray.get(run).is_some_and(|cell| end.contains(usize::from(*cell)));
         let part = match walk {
             Along::Hit => run..run + 1,
+            Along::Sight => 0..ray.len().min(run + 1),
             Along::Slide => 0..run,
             Along::Jump => 1..2,
             Along::Flanked if is_closed() => 0..run,

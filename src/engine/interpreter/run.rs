@@ -6,13 +6,13 @@
 
 use std::hint::cold_path;
 
-use super::change::change;
+use super::change::{change, clear, sets_from};
 use super::compute::{compute, holds};
 use super::memory::{EMPTY, Registers};
 use super::offers::{self, TO_ONLY};
 use super::state::State;
 use super::{rays, scans};
-use crate::engine::plan::{Instruction, MOST_STEPS_AT_ONCE, Plan};
+use crate::engine::plan::{Instruction, MOST_STEPS_AT_ONCE, Plan, Register};
 use crate::model::bits::{Cpu, Wide};
 use crate::model::position::{Cause, Move, Status};
 use crate::model::rng::Rng;
@@ -150,6 +150,30 @@ pub(super) fn run<const W: usize, C: Cpu>(
             Subtract { to, a, b } => set!(to => set!(a) - set!(b)),
             Step { to, ref step } => set!(to => memory.step(step)),
             Row { to, index, ref rows } => set!(to => rays::row(rows, memory.index(index))),
+            Select { to, a, b, yes, no } => {
+                let meets = !(set!(a) & set!(b)).is_empty();
+                set!(to => set!(std::hint::select_unpredictable(meets, yes, no)));
+            }
+            ImageByFan { to, from, ref fan } => {
+                let from = set!(from);
+                set!(to => apart!(cpu, rays::image_by_fan(cpu, from, fan)));
+            }
+            Gather { to, from, seen, ref pairs } => {
+                let (from, earlier) = (set!(from), seen.map_or([Wide::EMPTY; 2], |seen| [set!(seen), set!(to)]));
+                if seen.is_none() || !(from ^ earlier[0]).is_empty() {
+                    let work = &mut state.work;
+                    set!(seen.unwrap_or(to) => from);
+                    set!(to => apart!(cpu, scans::gather(cpu, from, earlier, pairs, work)));
+                }
+            }
+            Sight { to, from, through, keep, flip, ref fan } => {
+                let (from, through) = (set!(from), set!(through));
+                set!(to => apart!(cpu, rays::sight(cpu, from, through, fan)) & set!(keep).flipped(flip as u64));
+            }
+            SightFromCell { to, cell, through, keep, flip, ref lines } => {
+                let (cell, through) = (memory.index(cell), set!(through));
+                set!(to => apart!(cpu, rays::sight_from_cell(cell, through, lines)) & set!(keep).flipped(flip as u64));
+            }
             Flanked { to, from, mine, theirs, ref fan } => {
                 let (from, mine, theirs) = (set!(from), set!(mine), set!(theirs));
                 set!(to => apart!(cpu, rays::flanked(cpu, from, mine, theirs, fan)));
@@ -176,6 +200,9 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 None => break Err(Cause::Overflow),
             },
             Count { to, set } => number!(to => set!(set).len() as i64),
+            Last { to } => {
+                number!(to => state.status(&memory).last().map_or(state.no_cell, |cell| cell.index()) as i64)
+            }
 
             Jump { goto } => at = goto as usize,
             IfMeets { a, b, when, goto } => jump!(!(set!(a) & set!(b)).is_empty(), when, goto),
@@ -185,6 +212,10 @@ pub(super) fn run<const W: usize, C: Cpu>(
             IfHasByTable { set, when, goto, ref answers } => jump!(answers[memory.index(set)], when, goto),
             IfHasByShapes { set, when, goto, ref shapes } => {
                 jump!(scans::has_shape(cpu, set!(set), shapes), when, goto)
+            }
+            IfRepeated { times, when, goto, ref aside } => {
+                let (position, times) = (memory.position(state.position_len), number!(times));
+                jump!(apart!(cpu, state.history.repeats(position, times, aside)), when, goto)
             }
             IfOffers { when, goto } => jump!(state.offers.count() > 0, when, goto),
             IfTrying { when, goto } => jump!(state.is_trying, when, goto),
@@ -234,6 +265,19 @@ pub(super) fn run<const W: usize, C: Cpu>(
                     state.offers.add_checked(offers::Offer { cells, base, stride: TO_ONLY, make }, 0)
                 ));
             }
+            OfferEach { origins, through, keep, flip, make, base, ref reach } => {
+                let sets = [set!(origins), set!(through), set!(keep).flipped(flip as u64)];
+                or_fault!(apart!(cpu, state.offer_each(sets, reach, base, make)));
+            }
+            OfferSowings { cells, make, base, ref paths } => {
+                let (cells, memory) = (set!(cells), memory.reborrow());
+                apart!(cpu, state.offer_sowings(&memory, cells, paths, base, make));
+            }
+            Record if state.is_loaded(left) => {}
+            Record => {
+                let position = memory.position(state.position_len);
+                apart!(cpu, state.history.push(position));
+            }
             Report(_) => {
                 state.has_reported = true;
                 break Ok(());
@@ -259,6 +303,15 @@ pub(super) fn run<const W: usize, C: Cpu>(
             }
             StepAndPlace { ref cells, status, owner, stuck, make, base } => {
                 place!(choose_cell!(memory.step(cells), status, stuck, make, base), owner)
+            }
+            ChooseSowing { cells, status, stuck, make, base, ref paths } => {
+                let cells = set!(cells);
+                unless_stopped!(cells.len(), status, stuck, state.offer_sowings(&memory, cells, paths, base, make));
+                let (from, _) = cells.nth(cpu, rng.below(cells.len()));
+                let to = state.piles.landing_along(&memory, from, &paths[from]).unwrap_or_default();
+                number!(moved.from => from as i64);
+                number!(moved.to => to as i64);
+                make!(offers::Offer::from_cell(base, from, cells, make).to(to), status, make);
             }
             ChooseStep { status, sides, stuck, ref offers } => {
                 let (mut targets, mut before, mut count) =
@@ -287,6 +340,20 @@ pub(super) fn run<const W: usize, C: Cpu>(
             }
 
             Place { owner } => place!(Wide::of(memory.index(moved.to)), owner),
+            MovePiece { sets } => {
+                let (from, to) = (Wide::<W>::of(memory.index(moved.from)), Wide::of(memory.index(moved.to)));
+                for register in sets_from::<W>(W as Register, sets) {
+                    let pieces = set!(register);
+                    set!(register => (pieces - from - to) | to.only_if(!(pieces & from).is_empty()));
+                }
+                set!(EMPTY => (set!(EMPTY) | from) - to);
+                set!(moved.to_set => to);
+            }
+            Remove { cells, sets } => {
+                let cells = set!(cells);
+                set!(EMPTY => set!(EMPTY) | cells);
+                clear(&mut memory, cells, W as Register, sets);
+            }
             MoveOwnPiece { mine, theirs } => {
                 move_own_piece!(Wide::of(memory.index(moved.from)), Wide::of(memory.index(moved.to)), mine, theirs)
             }

@@ -1,6 +1,6 @@
 //! Looks for the members of a family in a set, four at a time in the lanes of a vector.
 
-use crate::engine::plan::{Quad, Shapes};
+use crate::engine::plan::{Pairs, Quad, Shapes};
 use crate::model::bits::{Cpu, Wide};
 
 /// Four sets side by side.
@@ -111,8 +111,24 @@ pub(super) fn has_member<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, members: 
     !cpu.is_zero(found)
 }
 
+/// Gathers for `set`, given the result for an earlier one. If it has grown by one cell, only pairs with that cell are new.
 #[inline(always)]
-pub(super) fn gather<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, pairs: &[Quad]) -> Wide<W> {
+pub(super) fn gather<const W: usize, C: Cpu>(
+    cpu: C,
+    set: Wide<W>,
+    [earlier, given]: [Wide<W>; 2],
+    pairs: &Pairs,
+    work: &mut u64,
+) -> Wide<W> {
+    let has_grown = (earlier - set).is_empty() && (set - earlier).len() == 1;
+    let through = pairs.through.get((set - earlier).first()).filter(|_| has_grown);
+    let quads = through.unwrap_or(&pairs.all);
+    *work += 2 + quads.len() as u64 / 4;
+    gather_from(cpu, set, quads) | given.only_if(through.is_some())
+}
+
+#[inline(always)]
+fn gather_from<const W: usize, C: Cpu>(cpu: C, set: Wide<W>, pairs: &[Quad]) -> Wide<W> {
     let (set, mut given) = (four_of(cpu, set), [cpu.splat(0); W]);
     for four in pairs.chunks_exact(2 * W) {
         let lying = [lying_in::<W, C>(cpu, four, &set); W];

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::directions::KnownDirections;
 use super::members::{Lists, TargetCache};
 use super::memory::Registers;
-use super::offers::Offers;
+use super::offers::{Offer, Offers};
 use super::piles::PileKeeper;
-use crate::engine::plan::{Plan, Register};
+use super::rays;
+use crate::engine::plan::{Label, Plan, Reach, Register, SowingPath};
 use crate::model::bits::{Cell, CellSet, Wide};
 use crate::model::board::Directions;
 use crate::model::position::{Cause, History, Layout, Outcome, Status};
@@ -15,6 +18,8 @@ use crate::model::typed::{MAIN_STAGE, PlayerId, Rules};
 
 /// The work that the loops of one move may take: well under a second's worth.
 const MOST_WORK: u64 = 100_000_000;
+const MOST_LINES_REMEMBERED: usize = 4096;
+const WORK_PER_LINE: u64 = 300;
 
 /// A run counts down the moves that it has `left`, so that number names the present move.
 pub(super) struct State<const W: usize> {
@@ -42,6 +47,8 @@ pub(super) struct State<const W: usize> {
     work_limit: u64,
     limit_set_at: Option<usize>,
     around: Directions,
+    /// What `beyond` has given for each line.
+    ends: HashMap<[u64; W], Wide<W>>,
 }
 
 impl<const W: usize> State<W> {
@@ -66,6 +73,7 @@ impl<const W: usize> State<W> {
             work_limit: 0,
             limit_set_at: None,
             around: rules.board.around(),
+            ends: HashMap::default(),
         }
     }
 
@@ -192,8 +200,52 @@ impl<const W: usize> State<W> {
     }
 
     #[inline(never)]
-    pub(super) fn beyond(&self, line: Wide<W>) -> Wide<W> {
-        Wide::read(self.rules.board.beyond(&CellSet::from_words(&line.0), &self.around).words())
+    pub(super) fn beyond(&mut self, line: Wide<W>) -> Wide<W> {
+        if self.ends.len() > MOST_LINES_REMEMBERED {
+            self.ends.clear();
+        }
+        *self.ends.entry(line.0).or_insert_with(|| {
+            self.work += WORK_PER_LINE;
+            Wide::read(self.rules.board.beyond(&CellSet::from_words(&line.0), &self.around).words())
+        })
+    }
+
+    /// Offers to sow each of these piles that does not run off its path.
+    #[inline(always)]
+    pub(super) fn offer_sowings(
+        &mut self,
+        memory: &Registers,
+        cells: Wide<W>,
+        paths: &[SowingPath],
+        base: u64,
+        make: Label,
+    ) {
+        self.work += 2 * cells.len() as u64;
+        cells.for_each_cell(|from| {
+            if let Some(to) = self.piles.landing_along(memory, from, &paths[from]) {
+                self.offers.add(Offer::from_cell(base, from, Wide::of(to), make));
+            }
+        });
+    }
+
+    /// Offers the moves from each of `origins` to the cells of `keep` within its reach.
+    #[inline(always)]
+    pub(super) fn offer_each(
+        &mut self,
+        [origins, through, keep]: [Wide<W>; 3],
+        reach: &Reach,
+        base: u64,
+        make: Label,
+    ) -> Result<(), Cause> {
+        self.work += (origins.len() * (2 + W)) as u64;
+        for from in origins {
+            let cells = match reach {
+                Reach::Rows(rows) => rays::row(rows, from),
+                Reach::Sight(lines) => rays::sight_from_cell(from, through, lines),
+            };
+            self.offers.add(Offer::from_cell(base, from, cells & keep, make));
+        }
+        self.offers.check_count()
     }
 
     #[inline(never)]

@@ -90,7 +90,7 @@ impl Graph<'_> {
                 Gives::Set(self.contents)
             }
             Follow(_) | Member | Higher { .. } => Gives::Set(self.contents),
-            Walk(Along::Jump | Along::Hit, _) | Flankers(_) | Between | Beyond | Gather { .. } => {
+            Walk(Along::Jump | Along::Hit | Along::Sight, _) | Flankers(_) | Between | Beyond | Gather { .. } => {
                 Gives::Set(self.contents)
             }
             Loop { fold: Fold::Union, .. } => Gives::Set(self.contents),

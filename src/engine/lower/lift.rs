@@ -155,7 +155,7 @@ impl Graph<'_> {
             graph.make(Kind::Walk(walk, reversed), &[&[from], &args[1..]].concat())
         };
         match walk {
-            Along::Jump => Some(back(self, walk, targets)),
+            Along::Jump | Along::Sight => Some(back(self, walk, targets)),
             Along::Slide if is_straight && self.as_cells(targets) == Some(self.board.all) => {
                 Some(self.image(tables::steps(self.board, &self.directions.get(reversed)), args[1]))
             }

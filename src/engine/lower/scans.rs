@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::tables::{SetTable, side_by_side};
-use crate::engine::plan::{Instruction, Label, Quad, Register, Shapes, Test};
+use crate::engine::plan::{Instruction, Label, Pairs, Quad, Register, Shapes, Test};
 use crate::model::bits::{Cell, CellSet};
 
 /// Boards up to this size get a table of answers, which then fits the fastest cache.
 const MOST_CELLS_FOR_TABLE: usize = 12;
+const MOST_WORDS_BY_CELL: usize = 8192;
 
 #[derive(Clone)]
 pub(super) enum Scan {
@@ -94,11 +95,16 @@ fn rounds(shape: &[usize]) -> Option<Vec<u64>> {
     Some(rounds)
 }
 
-/// For every four pairs, the words of their first sets and then of their second.
-pub(super) fn pairs(needs: &SetTable, gives: &SetTable, width: usize) -> Arc<[Quad]> {
-    let fours = needs.chunks(4).zip(gives.chunks(4));
-    fours
-        .flat_map(|(needs, gives)| [needs, gives].map(|sets| side_by_side(sets, CellSet::EMPTY, width)))
-        .flatten()
-        .collect()
+pub(super) fn pairs(needs: &SetTable, gives: &SetTable, span: usize, width: usize) -> Pairs {
+    let packed = |pairs: &[usize]| {
+        let sets = |four: &[usize], table: &SetTable| four.iter().map(|at| table[*at]).collect::<Vec<_>>();
+        let fours = pairs.chunks(4).flat_map(|four| [sets(four, needs), sets(four, gives)]);
+        fours.flat_map(|sets| side_by_side(&sets, CellSet::EMPTY, width)).collect()
+    };
+    let mut through = Vec::new();
+    if needs.iter().map(CellSet::len).sum::<usize>() * width <= MOST_WORDS_BY_CELL {
+        through.resize(span, Vec::new());
+        needs.iter().enumerate().for_each(|(at, need)| need.iter().for_each(|cell| through[cell.index()].push(at)));
+    }
+    Pairs { all: packed(&Vec::from_iter(0..needs.len())), through: through.iter().map(|pairs| packed(pairs)).collect() }
 }

@@ -131,12 +131,27 @@ impl Graph<'_> {
             _ if self[a].contents == 0 || is_all(b) => Some(b),
             (Kind::Cells(a), Kind::Cells(b)) => Some(self.cells(*a | *b)),
             (Kind::Holding(a), Kind::Holding(b)) => Some(self.holding(a | b)),
+            _ if let Some(sight) = self.slide_or_hit(a, b).or_else(|| self.slide_or_hit(b, a)) => Some(sight),
             (Kind::And, Kind::And) if let Some((common, [a, b])) = self.common_contents(a, b) => {
                 let either = self.or(a, b);
                 Some(self.and(either, common))
             }
             _ => (a > b).then(|| self.as_it_is(Kind::Or, &[b, a])),
         }
+    }
+
+    /// A slide and some of the pieces that end it are found by one look along the rays.
+    fn slide_or_hit(&mut self, slide: NodeId, hits: NodeId) -> Option<NodeId> {
+        let (Kind::Walk(Along::Slide, ways), args) = self.parts(slide) else { return None };
+        let mut factors = self.factors(hits);
+        factors.remove(
+            factors
+                .iter()
+                .position(|factor| self[*factor].kind == Kind::Walk(Along::Hit, ways) && self[*factor].args == args)?,
+        );
+        let wanted = factors.into_iter().fold(self.all(), |wanted, factor| self.and(wanted, factor));
+        let (sight, kept) = (self.make(Kind::Walk(Along::Sight, ways), &args), self.or(args[1], wanted));
+        Some(self.and(sight, kept))
     }
 
     /// A test of what cells hold that two intersections share, and each of them without it.

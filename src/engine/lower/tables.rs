@@ -1,10 +1,11 @@
 //! Constant tables, each stored once, and the ways in which directions can be followed.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::engine::plan::{Fan, FourSteps, Neighbours, Quad, Ray, Rays, Rows};
+use crate::engine::plan::{Fan, FourSteps, Neighbours, Quad, Ray, Rays, Rows, SightLines};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::board::{Board, Direction, Directions};
 
@@ -147,6 +148,19 @@ pub(crate) fn rays(board: &Board, directions: &Directions) -> Rays {
     };
     let from = |cell: Cell| directions.iter().filter_map(|way| ray(cell, way)).collect();
     (0..board.span()).map(|cell| from(Cell::new(cell))).collect()
+}
+
+/// `None` unless the sets are narrow, and each of a few directions goes only up or only down the bits.
+pub(super) fn sight_lines(board: &Board, directions: &Directions, width: usize) -> Option<SightLines> {
+    let (mut ups, mut downs) = (Vec::new(), Vec::new());
+    for way in Some(directions).filter(|_| width <= 2 && directions.len() <= 32)?.iter() {
+        let goes =
+            |order| board.all.iter().all(|cell| board.neighbour(cell, way).is_none_or(|next| next.cmp(&cell) == order));
+        let alike = if goes(Ordering::Greater) { &mut ups } else { goes(Ordering::Less).then_some(&mut downs)? };
+        alike.push(by_cell(board, |cell| board.ray(cell, way).collect()));
+    }
+    let rays = (0..=board.span()).flat_map(|cell| ups.iter().chain(&downs).map(move |rays| rays[cell])).collect();
+    Some(SightLines { ups: ups.len(), downs: downs.len(), rays: rows(&rays, width) })
 }
 
 /// The rays along `around`, and for each pair of cells (or no cell) the one that `between` follows.

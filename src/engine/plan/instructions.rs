@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use super::{
-    Along, Fan, Follow, Label, MaskedShift, Merge, Neighbours, Quad, Rays, Register, Rows, Shapes, Steer, StepOffer,
+    Along, Fan, Follow, Label, MaskedShift, Merge, Neighbours, Pairs, Quad, Rays, Reach, Register, Rows, Shapes,
+    SightLines, SowingPath, Steer, StepOffer,
 };
 use crate::model::position::Outcome;
 use crate::model::typed;
@@ -22,6 +23,15 @@ pub(crate) enum Instruction {
     Subtract { to: Register, a: Register, b: Register },
     Step { to: Register, step: MaskedShift },
     Row { to: Register, index: Register, rows: Rows },
+    /// `yes` if `a` meets `b`, and otherwise `no`.
+    Select { to: Register, a: Register, b: Register, yes: Register, no: Register },
+    ImageByFan { to: Register, from: Register, fan: Fan },
+    /// The union of the second sets of those pairs whose first lies in `from`. `seen` is the last `from`.
+    Gather { to: Register, from: Register, seen: Option<Register>, pairs: Arc<Pairs> },
+    /// The cells of `keep ^ flip` that can be seen from `from` along runs of `through`. A flip is 0 or -1.
+    Sight { to: Register, from: Register, through: Register, keep: Register, flip: i8, fan: Fan },
+    /// The same from one cell, by its number.
+    SightFromCell { to: Register, cell: Register, through: Register, keep: Register, flip: i8, lines: Arc<SightLines> },
     /// `from` is one cell or none.
     Flanked { to: Register, from: Register, mine: Register, theirs: Register, fan: Fan },
     /// The cells of `keep` from which a run of `theirs` leads to `mine`. The fan points back along it.
@@ -35,6 +45,7 @@ pub(crate) enum Instruction {
     Entry { to: Register, index: Register, entries: Arc<[i64]> },
     Add { to: Register, a: Register, b: Register },
     Count { to: Register, set: Register },
+    Last { to: Register },
 
     // Each `If` goes to its label if what it tests is equal to `when`.
     Jump { goto: Label },
@@ -45,6 +56,7 @@ pub(crate) enum Instruction {
     /// For boards so small that the answer for every set is in a table.
     IfHasByTable { set: Register, when: bool, goto: Label, answers: Arc<[bool]> },
     IfHasByShapes { set: Register, when: bool, goto: Label, shapes: Arc<Shapes> },
+    IfRepeated { times: Register, when: bool, goto: Label, aside: Arc<[usize]> },
     IfOffers { when: bool, goto: Label },
     /// Tests whether the move is only being tried.
     IfTrying { when: bool, goto: Label },
@@ -61,6 +73,12 @@ pub(crate) enum Instruction {
     /// Offers `base + index` for those of up to 64 members that lie `within` a set.
     OfferMembers { within: Register, count: u8, make: Label, base: u64, members: Arc<[Quad]> },
     Report(Report),
+    /// Offers the moves from each of `origins` to the cells of `keep ^ flip` within its reach.
+    OfferEach { origins: Register, through: Register, keep: Register, flip: i8, make: Label, base: u64, reach: Reach },
+    /// Offers to sow each pile on `cells` that does not run off its path.
+    OfferSowings { cells: Register, make: Label, base: u64, paths: Arc<[SowingPath]> },
+    /// Adds the position to the history, unless it was loaded.
+    Record,
     /// `status` holds the position's status, which is stored only when the engine stops.
     Choose { status: Register },
     /// `Offer`, `IfOffers` and `Choose` in one, for a player whose moves are one set.
@@ -69,14 +87,19 @@ pub(crate) enum Instruction {
     ChooseAndPlace { cells: Register, status: Register, owner: Register, stuck: Label, make: Label, base: u64 },
     /// `Step` and `ChooseAndPlace` in one.
     StepAndPlace { status: Register, owner: Register, cells: MaskedShift, stuck: Label, make: Label, base: u64 },
+    /// `OfferSowings`, `IfOffers` and `Choose` in one, for paths that are rings.
+    ChooseSowing { cells: Register, status: Register, stuck: Label, make: Label, base: u64, paths: Arc<[SowingPath]> },
     /// `OfferSteps`, `IfOffers` and `Choose` in one, for a few steps; with `sides`, `MoveOwnPiece` too.
     ChooseStep { status: Register, sides: Option<[Register; 2]>, stuck: Label, offers: Arc<[StepOffer]> },
 
     // Changes to the position. A set that does not apply is a spare register.
     /// Puts a piece on `to`, which is empty.
     Place { owner: Register },
+    /// Moves the piece on `from` to `to`, in the first `sets` sets after the empty cells.
+    MovePiece { sets: u8 },
     /// The same for one of two players who have one kind.
     MoveOwnPiece { mine: Register, theirs: Register },
+    Remove { cells: Register, sets: u8 },
     /// Moves those of `cells` that are in one set to another.
     Transfer { cells: Register, from: Register, to: Register },
 
@@ -97,16 +120,12 @@ pub(crate) enum Compute {
     StoreSet { address: Register, from: Register },
     /// The union of the rows of the cells of `from`.
     ImageByRows { to: Register, from: Register, rows: Rows },
-    ImageByFan { to: Register, from: Register, fan: Fan },
-    Slide { to: Register, from: Register, through: Register, hit: bool, fan: Fan },
     /// Follows rays cell by cell through the cells of `through`. `end` and `length` are for flanking.
     Walk { walk: Along, to: Register, from: Register, through: Register, end: Register, length: Register, rays: Rays },
     Group { to: Register, seeds: Register, within: Register, neighbours: Arc<Neighbours> },
     /// `ways` says for each pair of cells which of the first's rays is the straight line to the second.
     Between { to: Register, a: Register, b: Register, lines: Arc<(Rays, Vec<u16>)> },
     Beyond { to: Register, line: Register },
-    /// The union of the second sets of those pairs whose first lies in `from`. `seen` is the last `from`.
-    Gather { to: Register, from: Register, seen: Option<Register>, pairs: Arc<[Quad]> },
     Load { to: Register, address: Register },
     Store { address: Register, from: Register },
     Calculate { to: Register, a: Register, b: Register, operation: typed::Op },
@@ -115,7 +134,6 @@ pub(crate) enum Compute {
     /// A cell's number is the board's span where there is no cell.
     OnlyCell { to: Register, set: Register },
     CellAt { to: Register, at: [Register; 3] },
-    Last { to: Register },
     Neighbour { to: Register, status: Register, of: u8, next: bool },
     /// Faults unless `choose` can offer these numbers.
     CheckRange { first: Register, last: Register },
@@ -156,17 +174,16 @@ pub(crate) enum Change {
     /// Makes one move of those that are written alike.
     MergeOffers(Merge),
     ClearOffers,
-    /// Adds the position to the history.
-    Record,
-    /// Moves the piece on `from` to `to`, in the first `sets` sets after the empty cells.
-    MovePiece { sets: u8 },
-    /// Does the same for sets of cells, paired in rising order.
+    /// Takes back a `Record`, for a player who turns out to have no move.
+    Unrecord,
+    /// Moves the pieces on a set of cells, paired in rising order.
     MovePieces { from: Register, to: Register, sets: u8 },
     Shift { cells: Register, way: Register, sets: u8 },
     Piles(PileChange),
+    /// Deals out the pile on the move's `from`, where all pieces are of one sort.
+    Sow { paths: Arc<[SowingPath]> },
     /// Copies the first `words` of the position to just after it, for `before`.
     Remember { words: u16 },
-    Remove { cells: Register, sets: u8 },
     /// Takes cells out of `sets` sets that follow one another.
     Clear { cells: Register, first: Register, sets: u8 },
     Turn { player: u8, stage: u32, last: Register },
@@ -219,7 +236,6 @@ pub(crate) enum Test {
     Same { a: Register, b: Register },
     HasByScan { set: Register, members: Arc<[Quad]> },
     Connects { set: Register, neighbours: Arc<Neighbours>, targets: Arc<[Register]> },
-    Repeated { times: Register, aside: Arc<[usize]> },
     SameMembers { a: Register, b: Register },
     Out { player: u8 },
     /// Whether the position was loaded, and so has been through the stuck rules already.
@@ -249,16 +265,20 @@ impl Instruction {
         match self {
             OfferSteps { offers } => makes(offers).collect(),
             ChooseStep { offers, stuck, .. } => makes(offers).chain([stuck]).collect(),
-            ChooseCell { stuck, make, .. } | ChooseAndPlace { stuck, make, .. } | StepAndPlace { stuck, make, .. } => vec![stuck, make],
+            ChooseCell { stuck, make, .. } | ChooseAndPlace { stuck, make, .. } | StepAndPlace { stuck, make, .. }
+            | ChooseSowing { stuck, make, .. } => vec![stuck, make],
             Jump { goto } | GrowingGroup { goto, .. } | IfMeets { goto, .. } | IfWithin { goto, .. } | IfEqual { goto, .. }
             | IfLess { goto, .. } | IfHasByTable { goto, .. } | IfHasByShapes { goto, .. } | IfOffers { goto, .. } | If { goto, .. }
             | NextCell { goto, .. } | NextMember { goto, .. } | NextNumber { goto, .. } | Offer { make: goto, .. }
-            | OfferMembers { make: goto, .. } | IfTrying { goto, .. } => vec![goto],
+            | OfferMembers { make: goto, .. } | OfferEach { make: goto, .. } | OfferSowings { make: goto, .. }
+            | IfTrying { goto, .. } | IfRepeated { goto, .. } => vec![goto],
             Report(Continues { stuck, chance, .. }) => vec![stuck, chance],
             Report(Wanted { .. } | Listed | Breaks | Stays { .. }) => Vec::new(),
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | Flanked { .. }
             | Flankers { .. } | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Choose { .. } | Place { .. }
-            | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Compute(_) | Change(_) => Vec::new(),
+            | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Select { .. } | ImageByFan { .. }
+            | Gather { .. } | Sight { .. } | SightFromCell { .. } | Last { .. } | Record | MovePiece { .. } | Remove { .. }
+            | Compute(_) | Change(_) => Vec::new(),
         }
     }
 
@@ -266,23 +286,22 @@ impl Instruction {
     pub(crate) fn cost(&self, width: usize) -> usize {
         use {Instruction::*, self::Compute::*};
         match self {
-            If { test: Test::HasByScan { members: quads, .. }, .. } | Compute(Gather { pairs: quads, .. })
-            | OfferMembers { members: quads, .. } => 2 + quads.len() / 4,
+            If { test: Test::HasByScan { members: quads, .. }, .. } | OfferMembers { members: quads, .. } => 2 + quads.len() / 4,
             IfHasByShapes { shapes, .. } => 1 + width * shapes.needed / 2,
-            Compute(ImageByFan { fan, .. }) => 2 + width * fan.len() / 2,
-            Compute(Slide { fan, .. }) | Flanked { fan, .. } | Flankers { fan, .. } => 2 * width * fan.len(),
-            Compute(Beyond { .. }) => 500,
+            ImageByFan { fan, .. } => 2 + width * fan.len() / 2,
+            Sight { fan, .. } | Flanked { fan, .. } | Flankers { fan, .. } => 2 * width * fan.len(),
+            SightFromCell { lines, .. } => 1 + width * (lines.ups + lines.downs) / 4,
             Compute(Weigh { weights, .. }) => 2 + weights.len() * width / 2,
             OfferSteps { offers } | ChooseStep { offers, .. } => 1 + offers.len() * width,
-            If { test: Test::Repeated { .. }, .. } | Change(self::Change::Record) | Choose { .. } | Report(_) => 3 + width,
+            IfRepeated { .. } | Record | ChooseSowing { .. } | Choose { .. } | Report(_) => 3 + width,
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | GrowingGroup { .. }
             | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Jump { .. } | IfMeets { .. } | IfWithin { .. } | IfEqual { .. }
             | IfLess { .. } | IfHasByTable { .. } | IfOffers { .. } | IfTrying { .. } | NextCell { .. } | NextMember { .. }
             | NextNumber { .. } | ChooseCell { .. } | ChooseAndPlace { .. } | StepAndPlace { .. } | Place { .. }
-            | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } => 1 + width / 4,
-            If { .. } | Offer { .. } | Change(_)
+            | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Select { .. } | Gather { .. } | Last { .. } => 1 + width / 4,
+            If { .. } | Offer { .. } | OfferEach { .. } | OfferSowings { .. } | MovePiece { .. } | Remove { .. } | Change(_)
             | Compute(LoadSet { .. } | StoreSet { .. } | ImageByRows { .. } | Walk { .. } | Group { .. } | Between { .. } | Load { .. }
-                | Store { .. } | Calculate { .. } | OnlyCell { .. } | CellAt { .. } | Last { .. } | Neighbour { .. } | CheckRange { .. }
+                | Store { .. } | Calculate { .. } | OnlyCell { .. } | CellAt { .. } | Beyond { .. } | Neighbour { .. } | CheckRange { .. }
                 | CheckHand { .. } | Span { .. } | Steer { .. } | Follow { .. } | BeginList { .. } | Append { .. } | EndList { .. }
                 | Length { .. } | Member { .. } | Target { .. } | TargetCells { .. } | Height { .. } | Higher { .. } | Landing { .. }) => 2 + width / 2,
         }

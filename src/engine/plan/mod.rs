@@ -50,6 +50,8 @@ pub(crate) struct LookaheadPlan {
     pub(crate) frame_len: usize,
     /// About how many instructions' worth of work a trial takes outside loops.
     pub(crate) trial_cost: u64,
+    /// The same for listing the moves of one priority.
+    pub(crate) listing_cost: u64,
 }
 
 /// Where the move being made is kept.

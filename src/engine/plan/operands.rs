@@ -67,11 +67,44 @@ pub(crate) struct Ray {
     pub(crate) cells: Box<[u16]>,
 }
 
+/// Rays that each run up or down the bits, on a board of two words at most, for the subtraction trick.
+#[derive(Debug)]
+pub(crate) struct SightLines {
+    pub(crate) ups: usize,
+    pub(crate) downs: usize,
+    /// For each cell and then for no cell, the rays that go up and then those that go down.
+    pub(crate) rays: Rows,
+}
+
+/// Where a piece can go from each cell.
+#[derive(Clone, Debug)]
+pub(crate) enum Reach {
+    Rows(Rows),
+    Sight(Arc<SightLines>),
+}
+
+/// The cells that a pile is dealt to.
+#[derive(Debug)]
+pub(crate) struct SowingPath {
+    pub(crate) cells: Box<[u16]>,
+    pub(crate) is_ring: bool,
+}
+
+/// Pairs of sets, with the words of four first sets and then of their second sets.
+#[derive(Debug)]
+pub(crate) struct Pairs {
+    pub(crate) all: Box<[Quad]>,
+    /// For each cell, the pairs whose first set has it. It is left empty where that would be too large.
+    pub(crate) through: Vec<Box<[Quad]>>,
+}
+
 /// What is looked for along a ray.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Along {
     Slide,
     Hit,
+    /// `Slide` and `Hit` together.
+    Sight,
     Jump,
     Flanked,
     /// With the length of the run given.

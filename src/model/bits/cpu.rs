@@ -121,7 +121,7 @@ impl Portable {
 mod x86 {
     use std::arch::x86_64::*;
 
-    /// Proof that the processor has popcount, BMI1, BMI2 and AVX2.
+    /// Proof that the processor has popcount, LZCNT, BMI1, BMI2 and AVX2.
     #[derive(Clone, Copy)]
     pub(crate) struct Modern(());
 
@@ -132,6 +132,7 @@ mod x86 {
                 is_x86_feature_detected!("avx2")
                     && is_x86_feature_detected!("bmi1")
                     && is_x86_feature_detected!("bmi2")
+                    && is_x86_feature_detected!("lzcnt")
                     && is_x86_feature_detected!("popcnt")
                     && std::env::var_os("TITTAT_PORTABLE").is_none()
             });
@@ -141,7 +142,7 @@ mod x86 {
 
     /// A method of the closure, so that the compiler builds it with the closure's module and not this one.
     trait Work<T>: FnOnce() -> T + Sized {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         #[inline(never)]
         unsafe fn with_features(self) -> T {
             self()

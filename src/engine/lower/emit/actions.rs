@@ -109,7 +109,7 @@ impl Emitter<'_> {
                 self.push(if is_own && sets == 2 && self.lower.graph.contents & SHARED == 0 {
                     Instruction::MoveOwnPiece { mine: side(me), theirs: side(me + 1) }
                 } else {
-                    Change::MovePiece { sets }.into()
+                    Instruction::MovePiece { sets }
                 });
                 self.learn(to, registers.to_set);
             }
@@ -119,7 +119,10 @@ impl Emitter<'_> {
             }
             Action::Take(_) | Action::TakeSet(_) => {
                 let cells = self.value(to);
-                self.change_pieces(Change::Remove { cells, sets }, PileChange::Lift { cells });
+                self.change_pieces(Instruction::Remove { cells, sets }, PileChange::Lift { cells });
+            }
+            Action::Sow { direction, over, .. } if let Some(paths) = self.sowing_paths(*direction, *over) => {
+                self.push(Change::Sow { paths })
             }
             Action::Sow { direction, over, .. } => {
                 let nodes = self.lower.nodes(&[*direction, *over])?;

@@ -76,7 +76,7 @@ impl Emitter<'_> {
                     targets: targets.into(),
                 })
             }
-            Kind::Repeated(aside) => test(Test::Repeated { times: self.value(args[0]), aside }),
+            Kind::Repeated(aside) => Instruction::IfRepeated { times: self.value(args[0]), when, goto, aside },
             Kind::SameMembers => test(Test::SameMembers { a: self.value(args[0]), b: self.value(args[1]) }),
             Kind::Entry(entries)
                 if args[0] == self.lower.graph.local(self.made.to, Sort::Number)

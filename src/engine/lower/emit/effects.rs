@@ -63,13 +63,13 @@ impl Emitter<'_> {
         graph.entry((0..self.rules.players.len()).flat_map(row).collect(), index)
     }
 
-    /// `note` is to hold the stage in which the player moves again.
-    pub(super) fn effects(&mut self, effects: &[Effect], note: Register) -> Option<()> {
+    /// `note` is to hold the stage in which the player moves again, unless that is known before play.
+    pub(super) fn effects(&mut self, effects: &[Effect], note: Option<Register>) -> Option<()> {
         effects.iter().try_for_each(|effect| crate::language::deep(|| self.effect(effect, note)))?;
         (!self.overflowed).then_some(())
     }
 
-    fn effect(&mut self, effect: &Effect, note: Register) -> Option<()> {
+    fn effect(&mut self, effect: &Effect, note: Option<Register>) -> Option<()> {
         let me = self.lower.view.me;
         match *effect {
             Effect::Remove(cells) => self.lower.node(cells).map(|cells| self.remove(cells))?,
@@ -100,7 +100,7 @@ impl Emitter<'_> {
             }
             Effect::Again | Effect::Continue(_) => {
                 let stage = self.number(if let Effect::Continue(stage) = effect { *stage } else { MAIN_STAGE } as i64);
-                self.push(Instruction::Copy { to: note, from: stage });
+                note.into_iter().for_each(|to| self.push(Instruction::Copy { to, from: stage }));
             }
             Effect::Say(ref phrases) => {
                 for phrase in phrases {

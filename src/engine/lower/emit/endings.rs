@@ -6,7 +6,7 @@ use super::Emitter;
 use crate::model::facts::Writes;
 
 use crate::engine::lower::graph::{EMPTY, Kind, NodeId, Sort};
-use crate::engine::plan::{Change, Compute, Instruction, Label, Register, Test};
+use crate::engine::plan::{Change, Instruction, Label, Register, Test};
 use crate::model::plain::{Context, Evaluator};
 use crate::model::position::{Layout, Move, Outcome, Site};
 use crate::model::typed::{Action, MAIN_STAGE, PlayerId, TermId, Trigger, Uses, Verdict};
@@ -227,7 +227,7 @@ impl Emitter<'_> {
             self.push(Instruction::Jump { goto: pass });
         } else {
             let last = self.temporary(Sort::Number);
-            self.push(Compute::Last { to: last });
+            self.push(Instruction::Last { to: last });
             self.push(Change::Lose { player: self.lower.view.me as u8, last, ending: index as u32 });
             self.push(Instruction::Dispatch);
         }

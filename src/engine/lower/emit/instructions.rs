@@ -10,7 +10,7 @@ use super::Emitter;
 use crate::engine::lower::graph::{Kind, NodeId, Sort};
 use crate::engine::lower::scans::{self, Scan};
 use crate::engine::lower::tables;
-use crate::engine::plan::{Along, Compute, Fan, Instruction, Neighbours, Quad, Rays, Register, Rows};
+use crate::engine::plan::{Along, Compute, Fan, Instruction, Neighbours, Pairs, Rays, Register, Rows, SightLines};
 use crate::model::typed;
 
 /// The engine's forms of the graph's tables, each made once.
@@ -18,10 +18,11 @@ use crate::model::typed;
 pub(super) struct Tables {
     rows: HashMap<usize, Rows>,
     scans: HashMap<usize, Vec<Scan>>,
-    pairs: HashMap<(usize, usize), Arc<[Quad]>>,
+    pairs: HashMap<(usize, usize), Arc<Pairs>>,
     neighbours: HashMap<usize, Arc<Neighbours>>,
     ray_fans: HashMap<usize, Option<Fan>>,
     rays: HashMap<usize, Rays>,
+    sight_lines: HashMap<usize, Option<Arc<SightLines>>>,
     lines: Option<Arc<(Rays, Vec<u16>)>>,
     /// The result and the second register of instructions that go on from their last run.
     memories: HashMap<NodeId, [Register; 2]>,
@@ -36,7 +37,7 @@ impl Emitter<'_> {
         Instruction::Compute(match kind {
             Kind::Stored(Sort::Set) => Compute::LoadSet { to, address: a },
             Kind::Stored(Sort::Number) => Compute::Load { to, address: a },
-            Kind::Last => Compute::Last { to },
+            Kind::Last => return Instruction::Last { to },
             Kind::Neighbour { of, next, status } => {
                 Compute::Neighbour { to, status: status as Register, of: of as u8, next }
             }
@@ -44,14 +45,11 @@ impl Emitter<'_> {
             Kind::AndNot => return Instruction::Subtract { to, a, b },
             Kind::Row(table) => return Instruction::Row { to, index: a, rows: self.rows(table) },
             Kind::Image(table) => match self.neighbours(table).fan.clone() {
-                Some(fan) => Compute::ImageByFan { to, from: a, fan },
+                Some(fan) => return Instruction::ImageByFan { to, from: a, fan },
                 None => Compute::ImageByRows { to, from: a, rows: self.rows(table) },
             },
             Kind::Walk(walk, directions) => match (walk, self.ray_fan(directions), self.lower.graph.as_single(args[0]))
             {
-                (Along::Slide | Along::Hit, Some(fan), _) => {
-                    Compute::Slide { to, from: a, through: b, hit: walk == Along::Hit, fan }
-                }
                 (Along::Flanked, Some(fan), Some(_)) if width <= 2 => {
                     return Instruction::Flanked { to, from: a, mine: c, theirs: b, fan };
                 }
@@ -87,9 +85,9 @@ impl Emitter<'_> {
             Kind::Beyond => Compute::Beyond { to, line: a },
             Kind::Gather { needs, gives } => {
                 let pairs = self.pairs(needs, gives);
-                match (pairs.len() > 16).then(|| self.memory_of(node, &vec![0; width])) {
-                    Some([to, seen]) => Compute::Gather { to, from: a, seen: Some(seen), pairs },
-                    None => Compute::Gather { to, from: a, seen: None, pairs },
+                match (pairs.all.len() > 8).then(|| self.memory_of(node, &vec![0; width])) {
+                    Some([to, seen]) => return Instruction::Gather { to, from: a, seen: Some(seen), pairs },
+                    None => return Instruction::Gather { to, from: a, seen: None, pairs },
                 }
             }
             Kind::Entry(entries) => {
@@ -145,9 +143,10 @@ impl Emitter<'_> {
         })
     }
 
-    pub(super) fn pairs(&mut self, needs: usize, gives: usize) -> Arc<[Quad]> {
+    pub(super) fn pairs(&mut self, needs: usize, gives: usize) -> Arc<Pairs> {
         let pool = &self.lower.graph.tables;
-        let make = || scans::pairs(&pool.get(needs), &pool.get(gives), self.layout.width);
+        let make =
+            || scans::pairs(&pool.get(needs), &pool.get(gives), self.rules.board.span(), self.layout.width).into();
         self.tables.pairs.entry((needs, gives)).or_insert_with(make).clone()
     }
 
@@ -181,6 +180,48 @@ impl Emitter<'_> {
         let make =
             || tables::neighbours(&self.rules.board, &self.lower.graph.tables.get(table), self.layout.width).into();
         self.tables.neighbours.entry(table).or_insert_with(make).clone()
+    }
+
+    pub(super) fn sight_lines(&mut self, directions: usize) -> Option<Arc<SightLines>> {
+        let make = || {
+            tables::sight_lines(&self.rules.board, &self.lower.graph.directions.get(directions), self.layout.width)
+                .map(Arc::new)
+        };
+        self.tables.sight_lines.entry(directions).or_insert_with(make).clone()
+    }
+
+    /// Takes apart an intersection with a slide, a hit or a sight: gives its directions, `from`, `through`, and what is
+    /// kept of all that can be seen.
+    pub(super) fn as_sight(&mut self, node: NodeId) -> Option<(usize, [NodeId; 3])> {
+        let graph = &mut self.lower.graph;
+        let mut factors = graph.factors(node);
+        let is_sight =
+            |factor: &NodeId| matches!(graph[*factor].kind, Kind::Walk(Along::Slide | Along::Hit | Along::Sight, _));
+        let at = factors.iter().position(|factor| is_sight(factor) && !self.known.contains_key(factor))?;
+        let (Kind::Walk(along, directions), args) = graph.parts(factors.remove(at)) else { return None };
+        let all = graph.all();
+        let ends = match along {
+            Along::Slide => args[1],
+            Along::Hit => graph.and_not(all, args[1]),
+            Along::Sight | Along::Jump | Along::Flanked | Along::FlankedExactly => all,
+        };
+        let keep = factors.into_iter().fold(ends, |keep, factor| graph.and(keep, factor));
+        Some((directions, [args[0], args[1], keep]))
+    }
+
+    /// The one instruction for such an intersection, if its rays are straight.
+    pub(super) fn sight(&mut self, node: NodeId, to: Register) -> Option<Instruction> {
+        let (directions, [from, through, keep]) = self.as_sight(node)?;
+        let one = self.lower.graph.as_single(from).and_then(|cell| Some((cell, self.sight_lines(directions)?)));
+        let fan = if one.is_none() { Some(self.ray_fan(directions)?) } else { None };
+        let (through, (keep, flip)) = (self.value(through), self.set_or_complement(keep));
+        let flip = -i8::from(flip);
+        Some(match one {
+            Some((cell, lines)) => {
+                Instruction::SightFromCell { to, cell: self.value(cell), through, keep, flip, lines }
+            }
+            None => Instruction::Sight { to, from: self.value(from), through, keep, flip, fan: fan? },
+        })
     }
 
     fn ray_fan(&mut self, directions: usize) -> Option<Fan> {

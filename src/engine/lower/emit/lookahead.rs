@@ -97,10 +97,11 @@ impl Emitter<'_> {
     fn listing(&mut self, rules: &[usize]) -> Option<Option<Label>> {
         let tier = self.tier(rules)?;
         Some((!tier.offerings.is_empty()).then(|| {
-            let label = self.label();
+            let (label, start) = (self.label(), self.code.len());
             self.begin_block(label);
             self.offer_tier(&tier);
             self.push(Instruction::Report(Report::Listed));
+            self.lookahead.listing_cost = self.lookahead.listing_cost.max(u64::from(self.cost_since(start)) / 2);
             label
         }))
     }

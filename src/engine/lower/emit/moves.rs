@@ -4,7 +4,7 @@ use super::Emitter;
 use super::offerings::{Form, Offering, Tier};
 use crate::engine::lower::families::Items;
 use crate::engine::lower::graph::{Kind, NodeId, Over, Sort};
-use crate::engine::plan::{Change, Compute, Instruction, Label, MOST_STEPS_AT_ONCE, Register, StepOffer};
+use crate::engine::plan::{Change, Compute, Instruction, Label, MOST_STEPS_AT_ONCE, Reach, Register, StepOffer};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::position::{Choice, Move, Site};
 use crate::model::typed::{Action, PlayerId, Priority, Uses};
@@ -29,26 +29,43 @@ impl Emitter<'_> {
             return Some(());
         }
         let last = self.last_in_position();
-        let tiers = self.tiers(me, stage, last)?;
-        let at_once = match &tiers[..] {
-            [Tier { offerings, merge: None }] if !self.rules.uses.contains(Uses::REPEATED) => {
-                self.choose_at_once(offerings, stuck)
-            }
-            _ => None,
-        };
-        match at_once {
-            Some(op) => self.push(op),
-            None => {
-                self.offer_tiers(&tiers, stuck);
-                self.choose();
-            }
+        self.choose_among_tiers(me, stage, last, stuck)
+    }
+
+    /// Makes a move of the first priority that has one, where nothing looks ahead.
+    pub(super) fn choose_among_tiers(&mut self, me: PlayerId, stage: usize, last: NodeId, stuck: Label) -> Option<()> {
+        let (tiers, records) = (self.tiers(me, stage, last)?, self.rules.uses.contains(Uses::REPEATED));
+        if records {
+            self.push(Instruction::Record);
         }
+        for (after, tier) in tiers.iter().rev().enumerate().rev() {
+            let is_last = after == 0 && !records;
+            let none = if is_last { stuck } else { self.label() };
+            self.maybe(|emitter| {
+                match tier.merge.is_none().then(|| emitter.choose_at_once(&tier.offerings, none)).flatten() {
+                    Some(choice) => emitter.push(choice),
+                    None => {
+                        emitter.offer_tier(tier);
+                        emitter.push(Instruction::IfOffers { when: false, goto: none });
+                        emitter.push(Instruction::Choose { status: emitter.status });
+                    }
+                }
+            });
+            if is_last {
+                return Some(());
+            }
+            self.place(none);
+        }
+        if records {
+            self.push(Change::Unrecord);
+        }
+        self.push(Instruction::Jump { goto: stuck });
         Some(())
     }
 
     pub(super) fn choose(&mut self) {
         if self.rules.uses.contains(Uses::REPEATED) {
-            self.push(Change::Record);
+            self.push(Instruction::Record);
         }
         self.push(Instruction::Choose { status: self.status });
     }
@@ -104,10 +121,10 @@ impl Emitter<'_> {
     /// The pattern of a rule's moves from one cell to another.
     fn movement(&self, rule: usize) -> Choice {
         let (from, to) = (Cell::new(0), Cell::new(0));
-        if matches!(self.rules.moves[rule].action, Action::ChoosePair { .. }) {
-            Choice::Pair { from, to }
-        } else {
-            Choice::Move { from, to }
+        match self.rules.moves[rule].action {
+            Action::ChoosePair { .. } => Choice::Pair { from, to },
+            Action::Sow { .. } => Choice::Sow { from, to },
+            _ => Choice::Move { from, to },
         }
     }
 
@@ -128,6 +145,21 @@ impl Emitter<'_> {
                 stuck,
                 make: self.make_label(rule),
                 base,
+            });
+        }
+        if let [Offering { rule, form: Form::Sowings { cells, ref paths }, .. }] = *offerings
+            && paths.iter().all(|path| path.is_ring || path.cells.is_empty())
+        {
+            self.blame(Site::Move(rule as u32));
+            let (cells, base, make) =
+                (self.value(cells), Move::new(rule, self.movement(rule)).0, self.make_label(rule));
+            return Some(Instruction::ChooseSowing {
+                cells,
+                status: self.status,
+                stuck,
+                make,
+                base,
+                paths: paths.clone(),
             });
         }
         let steps = offerings.iter().map(|offering| {
@@ -172,6 +204,17 @@ impl Emitter<'_> {
                 self.push(Instruction::OfferSteps { offers });
             }
             Form::Sets(ref moves) => self.offer_sets(offering.rule, moves),
+            Form::Sowings { cells, ref paths } => {
+                let (base, make) =
+                    (Move::new(offering.rule, self.movement(offering.rule)).0, self.make_label(offering.rule));
+                let cells = self.value(cells);
+                self.push(Instruction::OfferSowings { cells, make, base, paths: paths.clone() });
+            }
+            Form::Movements { origins, targets, .. }
+                if let Some(offer) = self.offer_each(offering, origins, targets) =>
+            {
+                self.push(offer)
+            }
             Form::Movements { origins, targets, steps: None } => {
                 let from = self.considered.from;
                 self.each(Items { variable: from, over: Over::Cells, range: origins }, &[targets], |emitter, _| {
@@ -198,6 +241,30 @@ impl Emitter<'_> {
                 self.place(past);
             }
         }
+    }
+
+    /// One instruction for the moves of all pieces, if each goes to those cells of one set that a table or a slide gives.
+    fn offer_each(&mut self, offering: &Offering, origins: NodeId, targets: NodeId) -> Option<Instruction> {
+        let (from, origin) = (self.considered.from, self.cell_in(self.considered.from));
+        (offering.weight.is_none() && !self.lower.graph[targets].may_fault).then_some(())?;
+        let (reach, through, keep) = match self.as_sight(targets) {
+            Some((ways, [start, through, keep])) => {
+                (Reach::Sight(self.sight_lines(ways).filter(|_| start == origin)?), through, keep)
+            }
+            None => {
+                let graph = &mut self.lower.graph;
+                let mut factors = graph.factors(targets);
+                let (at, table) =
+                    factors.iter().enumerate().find_map(|(at, factor)| Some((at, graph.table_by(*factor, from)?)))?;
+                factors.remove(at);
+                let keep = factors.into_iter().fold(graph.all(), |keep, factor| graph.and(keep, factor));
+                (Reach::Rows(self.rows(table)), origins, keep)
+            }
+        };
+        [through, keep].iter().all(|node| !self.lower.graph.reads(*node, from)).then_some(())?;
+        let (origins, through, (keep, flip)) = (self.value(origins), self.value(through), self.set_or_complement(keep));
+        let (base, make) = (Move::new(offering.rule, self.movement(offering.rule)).0, self.make_label(offering.rule));
+        Some(Instruction::OfferEach { origins, through, keep, flip: -i8::from(flip), make, base, reach })
     }
 
     /// Offers the pattern `choice`, with `extra` added, at each of `cells` or just once.

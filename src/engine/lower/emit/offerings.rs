@@ -2,10 +2,12 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+use std::sync::Arc;
+
 use super::Emitter;
 use super::set_moves::SetMoves;
 use crate::engine::lower::graph::{EMPTY, Kind, NodeId, Sort};
-use crate::engine::plan::Merge;
+use crate::engine::plan::{Merge, SowingPath};
 use crate::model::bits::Cell;
 use crate::model::position::Choice;
 use crate::model::typed::{Action, Priority, TermId, Type};
@@ -34,6 +36,8 @@ pub(super) enum Form {
     Choices { choice: Choice, kind: NodeId, cells: Option<NodeId> },
     /// `targets` mentions the `from` being considered. `steps` are the same moves, as the cells reached over each distance.
     Movements { origins: NodeId, targets: NodeId, steps: Option<Vec<(i32, NodeId)>> },
+    /// Each pile on `cells` along its path.
+    Sowings { cells: NodeId, paths: Arc<[SowingPath]> },
     /// Moves that are found one by one.
     Sets(SetMoves),
     /// `when` mentions the `chosen` being considered.
@@ -101,6 +105,24 @@ impl Emitter<'_> {
                     },
                 ))
             }),
+            Action::Sow { cells, direction, over }
+                if rule.when.is_none()
+                    && rule.priority != Priority::Chance
+                    && let Some(paths) = self.sowing_paths(*direction, *over) =>
+            {
+                let with_path =
+                    self.rules.board.all.iter().filter(|cell| !paths[cell.index()].cells.is_empty()).collect();
+                let (cells, graph) = (self.lower.node(*cells)?, &mut self.lower.graph);
+                let allowed = [graph.holding(!EMPTY), graph.cells(with_path)];
+                let cells = allowed.into_iter().fold(cells, |cells, allowed| graph.and(cells, allowed));
+                offerings.push(Offering {
+                    rule: index,
+                    guard: always,
+                    form: Form::Sowings { cells, paths },
+                    weight: None,
+                });
+                Some(())
+            }
             Action::Move { .. }
             | Action::PlaceSet { .. }
             | Action::MoveSet { .. }
@@ -153,12 +175,19 @@ impl Emitter<'_> {
     }
 
     /// Each part of `when` is asked as early as it can be: once, for each piece, or for each move.
-    fn movements(&mut self, [from, to]: [TermId; 2], when: NodeId, lifts: bool, by_distance: bool) -> Guarded {
+    fn movements(&mut self, [from, to]: [TermId; 2], mut when: NodeId, lifts: bool, by_distance: bool) -> Guarded {
         let (mut origins, mut targets, origin) = (self.lower.node(from)?, self.lower.node(to)?, self.lower.view.from);
         let (graph, variables) = (&mut self.lower.graph, self.considered);
         let allowed = graph.holding(if lifts { !EMPTY } else { !0 });
         origins = graph.and(origins, allowed);
         let is_safe = [origins, targets, when].iter().all(|node| !graph[*node].may_fault);
+        // A piece that can only stand on one cell is asked about just when it is there.
+        let only_cell = graph.factors(origins).into_iter().find_map(|factor| graph.as_cells(factor)?.single());
+        if let Some(cell) = only_cell.filter(|_| is_safe && graph.reads(when, variables.from)) {
+            let (is_there, cell) = (graph.some(origins), graph.number(cell.index() as i64));
+            when = graph.substitute(when, variables.from, cell);
+            when = graph.both(is_there, when);
+        }
         let (early, late): (Vec<_>, Vec<_>) =
             graph.conjuncts(when).into_iter().partition(|part| is_safe && !graph.reads(*part, variables.to));
         let (of_origin, of_neither): (Vec<_>, Vec<_>) =

@@ -8,7 +8,7 @@ use super::Emitter;
 use super::offerings::{FIRST_CELL, Form, Offering, Tier};
 use crate::engine::lower::graph::{Kind, NodeId, Over, Sort};
 use crate::engine::lower::tables::SetTable;
-use crate::engine::plan::Merge;
+use crate::engine::plan::{MOST_STEPS_AT_ONCE, Merge};
 use crate::model::position::{Choice, Duplicates};
 use crate::model::typed::Action;
 
@@ -50,6 +50,7 @@ impl Emitter<'_> {
     /// The offerings of rules whose moves stand side by side.
     pub(super) fn tier(&mut self, rules: &[usize]) -> Option<Tier> {
         let mut offerings = self.offerings(rules)?;
+        self.move_rare_pieces_singly(&mut offerings);
         if self.duplicates == Duplicates::Keep {
             return Some(Tier { offerings, merge: None });
         }
@@ -65,7 +66,7 @@ impl Emitter<'_> {
         }
         let left: Vec<_> =
             pairs.into_iter().filter(|(a, b)| self.separate_steps(&mut offerings, *a, *b).is_none()).collect();
-        let has_sets = offerings.iter().any(|offering| matches!(offering.form, Form::Sets(_)));
+        let has_sets = offerings.iter().any(|offering| matches!(offering.form, Form::Sets(_) | Form::Sowings { .. }));
         Some(Tier {
             offerings,
             merge: (!left.is_empty()).then_some(if has_sets { Merge::ByMoves } else { Merge::BySets }),
@@ -75,6 +76,24 @@ impl Emitter<'_> {
     pub(super) fn may_offer_alike(&mut self, rules: &[usize]) -> Option<bool> {
         let offerings = self.offerings(rules)?;
         Some(!self.written_apart(rules) || self.overlapping(&offerings).is_none_or(|pairs| !pairs.is_empty()))
+    }
+
+    /// Among many steps, those of a kind that starts with few pieces give way to a loop over the pieces.
+    fn move_rare_pieces_singly(&self, offerings: &mut [Offering]) {
+        let counts = offerings.iter_mut().filter_map(|offering| steps_of(offering)?.as_ref().map(Vec::len));
+        if counts.sum::<usize>() <= MOST_STEPS_AT_ONCE {
+            return;
+        }
+        let (layout, start) = (self.layout, self.lower.start);
+        let mine = layout.set(start, layout.player_at(self.lower.view.me));
+        for offering in offerings {
+            let Form::Movements { origins, steps, .. } = &mut offering.form else { continue };
+            let kinds = self.kinds_in(*origins, 8);
+            let pieces =
+                mine.iter().filter(|cell| layout.piece(start, *cell).is_some_and(|piece| kinds >> piece.kind & 1 == 1));
+            let pieces = pieces.count();
+            steps.take_if(|steps| kinds != !0 && 2 * pieces < steps.len());
+        }
     }
 
     /// Each two offerings that may share a move, the earlier first. `None` if there are too many to tell.
@@ -110,6 +129,7 @@ impl Emitter<'_> {
                     reach: self.lower.graph.reach(targets, self.considered.from),
                 };
             }
+            Form::Sowings { .. } => return Footprint::Named(Some(-1)),
             Form::Numbers { .. } => return Footprint::Other(Choice::Number(0)),
         };
         match choice {

@@ -51,6 +51,7 @@ fn skip_jumps(code: &mut [Instruction]) {
             | Instruction::ChooseAndPlace { .. }
             | Instruction::StepAndPlace { .. }
             | Instruction::ChooseStep { .. }
+            | Instruction::ChooseSowing { .. }
             | Instruction::Choose { .. }) = &code[goto as usize]
         {
             code[at] = choice.clone();

@@ -18,14 +18,14 @@ impl Emitter<'_> {
     }
 
     /// Writes the one of two changes that suits the game.
-    pub(super) fn change_pieces(&mut self, plain: Change, with_piles: PileChange) {
-        self.push(if self.rules.piles { Change::Piles(with_piles) } else { plain });
+    pub(super) fn change_pieces(&mut self, plain: impl Into<Instruction>, with_piles: PileChange) {
+        self.push(if self.rules.piles { Change::Piles(with_piles).into() } else { plain.into() });
         self.forget(Sort::Set);
     }
 
     pub(super) fn remove(&mut self, cells: NodeId) {
         let cells = self.value(cells);
-        self.change_pieces(Change::Remove { cells, sets: self.piece_sets() }, PileChange::Remove { cells });
+        self.change_pieces(Instruction::Remove { cells, sets: self.piece_sets() }, PileChange::Remove { cells });
     }
 
     pub(super) fn shift(&mut self, cells: NodeId, way: NodeId) {

@@ -1,14 +1,17 @@
 //! Offers the moves that are found one by one: those that name a member of a family, and sowings.
 
+use std::sync::Arc;
+
 use super::Emitter;
 use super::offerings::FIRST_CELL;
 use crate::engine::lower::families::{Members, Part};
 use crate::engine::lower::graph::{EMPTY, Kind, NodeId};
 use crate::engine::lower::tables::side_by_side;
-use crate::engine::plan::Instruction;
-use crate::model::bits::CellSet;
-use crate::model::position::{Choice, Move};
-use crate::model::typed::{Action, MoveRule, Op, Priority, Target, TermId};
+use crate::engine::plan::{Instruction, SowingPath};
+use crate::model::bits::{Cell, CellSet};
+use crate::model::plain::{Context, Evaluator};
+use crate::model::position::{Choice, Layout, Move};
+use crate::model::typed::{Action, MoveRule, Op, Priority, Target, TermId, Uses};
 
 pub(super) struct SetMoves {
     /// The moves are this pattern, with `high` as their `from` or kind, and a target.
@@ -57,6 +60,23 @@ impl Emitter<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The path from each cell, if the cell alone decides it and all pieces are of one sort.
+    pub(super) fn sowing_paths(&self, direction: TermId, over: TermId) -> Option<Arc<[SowingPath]>> {
+        let (rules, no_layout) = (self.rules, Layout::default());
+        let is_fixed = [direction, over].iter().all(|term| (Uses::ME | Uses::FROM).contains(rules.terms[*term].uses));
+        self.layout.piles.as_ref().filter(|piles| is_fixed && piles.sorts.len() == 1)?;
+        let mut evaluator = Evaluator::new(rules, &rules.terms, &no_layout, &[], Context::of(self.lower.view.me));
+        let path = |from: Cell| {
+            let (cells, is_ring) = if rules.board.all.contains(from) {
+                evaluator.sowing_path(from, direction, over).ok()?
+            } else {
+                Default::default()
+            };
+            Some(SowingPath { cells: cells.iter().map(|cell| cell.index() as u16).collect(), is_ring })
+        };
+        (0..rules.board.span()).map(Cell::new).map(path).collect()
     }
 
     fn without_origin(

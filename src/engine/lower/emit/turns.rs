@@ -7,7 +7,9 @@ use super::actions::Named;
 use super::endings::Shortcuts;
 use crate::engine::lower::graph::{NodeId, Sort};
 use crate::engine::lower::translate::Viewpoint;
-use crate::engine::plan::{Change, Compute, Instruction, Label, Register};
+use crate::engine::plan::{Change, Instruction, Label, Register};
+use crate::model::bits::Cell;
+use crate::model::facts::Writes;
 use crate::model::position::{Site, Status};
 use crate::model::typed::{Action, Effect, MAIN_STAGE, Op, PlayerId, Trigger, Uses, Verdict};
 
@@ -69,6 +71,12 @@ impl Emitter<'_> {
                 if stage != MAIN_STAGE && self.looks_ahead() {
                     self.hand_turn(me, Some(stage));
                     self.look_further(me, stage, turn_over);
+                } else if stage != MAIN_STAGE
+                    && !rules.endings.iter().any(|ending| ending.trigger == Trigger::AfterMove)
+                {
+                    self.hand_turn(me, Some(stage));
+                    self.choose_among_tiers(me, stage, after.parts[1], turn_over)?;
+                    continue;
                 } else if stage != MAIN_STAGE {
                     self.offer(me, stage, after.parts[1], turn_over)?;
                 }
@@ -133,18 +141,23 @@ impl Emitter<'_> {
             self.remember(rule.terms().fold(after.uses, |uses, term| uses | rules.terms[term].uses));
             self.action(rule)?;
             self.keep_last(after);
-            let stages: BTreeSet<usize> = rule.all_effects().filter_map(next_stage).collect();
-            if !stages.is_empty() {
+            // Where the last effect that has a say in the turn has no `if`, the next stage is known before play.
+            let last_say = rule.effects.iter().rfind(|effect| effect.writes().contains(Writes::TURN));
+            let (is_known, known) =
+                (last_say.is_none_or(|effect| next_stage(effect).is_some()), last_say.and_then(next_stage));
+            if !is_known {
                 let none = self.number(-1);
                 self.push(Instruction::Copy { to: after.note, from: none });
             }
-            self.effects(&rule.effects, after.note)?;
+            self.effects(&rule.effects, (!is_known).then_some(after.note))?;
             self.complete_move(&rule.action, after);
+            let stages: BTreeSet<usize> = rule.all_effects().filter_map(next_stage).filter(|_| !is_known).collect();
             for stage in stages {
                 let (b, goto) = (self.number(stage as i64), *continued.entry(stage).or_insert_with(|| self.label()));
                 self.push(Instruction::IfEqual { a: after.note, b, when: true, goto });
             }
-            self.push(Instruction::Jump { goto: turn_over });
+            let goto = known.map_or(turn_over, |stage| *continued.entry(stage).or_insert_with(|| self.label()));
+            self.push(Instruction::Jump { goto });
             self.making_cost += u64::from(self.cost_since(start.min(self.code.len())));
         }
         Some(continued)
@@ -167,7 +180,7 @@ impl Emitter<'_> {
         match self.layout.last_at {
             _ if !after.uses.contains(Uses::LAST) => {}
             Some(at) => self.push(Instruction::CopySet { to: after.last, from: at as Register }),
-            None => self.push(Compute::Last { to: after.last }),
+            None => self.push(Instruction::Last { to: after.last }),
         }
     }
 
@@ -216,8 +229,22 @@ impl Emitter<'_> {
         let (last, is_next_unknown) = (self.last_for(stage), again.is_none() && self.lower.has_drop_outs);
         if is_next_unknown {
             self.push(Change::PassTurn { from: me as u8, last });
-        } else if self.keeps_status() {
+        } else if self.lower.has_drop_outs {
             self.push(Change::Turn { player: player as u8, stage: stage as u32, last });
+        } else if self.keeps_status() {
+            // With nobody out, only `last` is not known before play.
+            let (to, status) = ((self.layout.len - 1) as Register, Status::default().with_turn(player, stage));
+            let lasts = (0..self.rules.board.span()).map(|cell| Some(Cell::new(cell))).chain([None]);
+            let store = if last == self.no_cell() {
+                Instruction::Copy { to, from: self.constant(&[status.0]) }
+            } else {
+                Instruction::Entry {
+                    to,
+                    index: last,
+                    entries: lasts.map(|last| status.with_last(last).0 as i64).collect(),
+                }
+            };
+            self.push(store);
         }
         self.store_last_for(stage);
         self.forget(Sort::Number);

@@ -3,7 +3,7 @@
 use super::Emitter;
 use crate::engine::lower::families::Items;
 use crate::engine::lower::graph::{EMPTY, Fold, Kind, NodeId, SHARED, Sort};
-use crate::engine::plan::{Compute, Instruction, MaskedShift, Register};
+use crate::engine::plan::{Instruction, MaskedShift, Register};
 use crate::model::position::Layout;
 
 impl Emitter<'_> {
@@ -73,6 +73,7 @@ impl Emitter<'_> {
             |emitter: &Self| emitter.lower.graph.factors(node).iter().any(|factor| emitter.shift_in(*factor).is_some());
         let op = match kind {
             Kind::Shift(_) | Kind::And | Kind::Or if is_step(self) => Instruction::Step { to, step: self.step(node) },
+            Kind::And | Kind::Walk(..) if let Some(sight) = self.sight(node, to) => sight,
             Kind::And
                 if let Kind::Flankers(directions) = self.lower.graph[args[0]].kind
                     && !self.known.contains_key(&args[0]) =>
@@ -96,7 +97,7 @@ impl Emitter<'_> {
                 self.copy(to, nothing);
                 self.provided(has, |emitter| {
                     let pairs = emitter.pairs(needs, gives);
-                    emitter.push(Compute::Gather { to, from, seen: None, pairs });
+                    emitter.push(Instruction::Gather { to, from, seen: None, pairs });
                 });
                 return to;
             }
@@ -105,6 +106,7 @@ impl Emitter<'_> {
                 self.value(args[0]);
                 return self.value(args[1]);
             }
+            Kind::If if let Some(select) = self.select(to, &args) => select,
             Kind::If => {
                 self.choose_between(args[0], [args[1], args[2]], to);
                 return to;
@@ -134,12 +136,8 @@ impl Emitter<'_> {
                 self.instruction(node, to, &registers)
             }
         };
-        let result = if let Instruction::Compute(Compute::Gather { to, .. }) | Instruction::GrowingGroup { to, .. } = op
-        {
-            to
-        } else {
-            to
-        };
+        let result =
+            if let Instruction::Gather { to, .. } | Instruction::GrowingGroup { to, .. } = op { to } else { to };
         self.push(op);
         result
     }
@@ -189,6 +187,20 @@ impl Emitter<'_> {
         let ((from, flip_from), (keep, flip_keep)) = (self.set_or_complement(from), self.set_or_complement(keep));
         let [flip_from, flip_keep] = [flip_from, flip_keep].map(|flip| -i8::from(flip));
         MaskedShift { from, mask: self.value(mask), plus: self.value(plus), keep, by: by as i16, flip_from, flip_keep }
+    }
+
+    /// An `if` without a jump, for a test of cells that picks one of two sets that are there already.
+    fn select(&mut self, to: Register, args: &[NodeId]) -> Option<Instruction> {
+        let (Kind::Some, tested) = self.lower.graph.parts(args[0]) else { return None };
+        let mut is_there =
+            |side: NodeId| side == tested[0] || self.known.contains_key(&side) || self.at_hand(side).is_some();
+        (is_there(args[1]) && is_there(args[2]) && self.lower.graph[args[1]].sort == Sort::Set).then_some(())?;
+        let [a, b] = match self.lower.graph.parts(tested[0]) {
+            (Kind::And, sides) if !args.contains(&tested[0]) => [sides[0], sides[1]],
+            _ => [tested[0]; 2],
+        };
+        let [a, b, yes, no] = [a, b, args[1], args[2]].map(|node| self.value(node));
+        Some(Instruction::Select { to, a, b, yes, no })
     }
 
     fn choose_between(&mut self, condition: NodeId, [then, otherwise]: [NodeId; 2], to: Register) {
