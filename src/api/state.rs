@@ -7,7 +7,7 @@ use crate::play::render::board::{self, Marks, Screen};
 use crate::play::session::Session;
 use crate::play::{notation, record};
 use crate::search::Faulted;
-use crate::search::player::{self, Request};
+use crate::search::player;
 use crate::search::solver::{Goal, Solver};
 
 /// How a game ended.
@@ -128,8 +128,8 @@ impl State {
 
     /// The computer's move, or chance's pick if chance is to move; `None` once the game is over.
     pub fn best_move(&self, limits: &Limits) -> Result<Option<String>, Error> {
-        let request = Request { seed: limits.seed, ..Request::default() };
-        let decision = player::choose(self.0.root(), &limits.budget(), &request).map_err(|it| self.failure(&it))?;
+        let decision =
+            player::choose(self.0.root(), &limits.clock(), &limits.request()).map_err(|it| self.failure(&it))?;
         Ok(decision.map(|decision| decision.chosen.written(self.0.rules())))
     }
 

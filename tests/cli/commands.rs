@@ -50,9 +50,10 @@ fn a_copy_of_any_shipped_game_plays_like_it() {
 fn show_gives_the_position_as_json() {
     let expected = json!({
         "to_move": "X", "chance": false, "legal": ["b1", "c1", "a2", "c2", "a3", "b3", "c3"], "over": false, "winner": null,
-        "cells": { "a1": { "owner": "O", "kind": "piece" }, "b2": { "owner": "X", "kind": "piece" } },
+        "cells": { "a1": { "owner": "O", "kind": "piece", "pile": null }, "b2": { "owner": "X", "kind": "piece", "pile": null } },
         "scores": null,
         "history": [{ "move": "b2", "player": "X", "choices": 9 }, { "move": "a1", "player": "O", "choices": 8 }],
+        "position": "X: b2; O: a1; turn X",
     });
     assert_eq!(json(&["show", "tic-tac-toe", "--moves", "1. B2, a1"]), expected);
     let pencil = json(&["show", "tit-tat-toe", "--set", "seats=3", "--moves", "100 pass"]);
@@ -68,7 +69,7 @@ fn show_gives_the_position_as_json() {
 fn show_draws_text_and_pictures() {
     let sandbox = Sandbox::new();
     let shown = sandbox.run(&["show", "misere", "--moves", "a1 b1 a2 b2 a3", "--svg", "end.svg"]);
-    assert!(shown.stdout.contains("O wins, by the rule `three: lose when"), "{shown:?}");
+    assert!(shown.stdout.contains("O wins: three in a row loses."), "{shown:?}");
     assert!(sandbox.read("end.svg").contains("<svg"));
     assert_eq!(sandbox.run(&["show", "misere", "--svg", "mine.tat"]).code, 2);
     assert_eq!(sandbox.run(&["show", "misere", "--svg", "no/such/folder.svg"]).code, 2);

@@ -68,6 +68,12 @@ fn a_child_is_understood() {
 }
 
 #[test]
+fn the_position_is_solved_and_played_out_at_the_prompt() {
+    let text = play("tic-tac-toe --human all --moves b2,b1", "solve\nmatch 3\nmatch x\nhistory\n");
+    assert_in_order(&text, &["X wins in", "3 games", "not a number of games", "\n1. b2 b1\n"]);
+}
+
+#[test]
 fn a_large_board_is_analysed_by_its_best_few() {
     let text = play("gomoku --human all --nodes 300", "analyse\n");
     assert_in_order(&text, &["What the best 8 of 225 moves give"]);

@@ -21,7 +21,7 @@ mod puzzles;
 mod report;
 mod rules;
 mod show;
-mod solve;
+pub(super) mod solve;
 mod sweep;
 
 use std::process::ExitCode;

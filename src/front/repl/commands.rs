@@ -65,6 +65,8 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
             "For example: `level easy`, `level hard 5`, or `level O=medium` for one player.";
         "analyse" "" inspect::analyse, "judge the legal moves" "A result that is only an estimate is shown as one.";
         "review" "" inspect::review, "find the move that threw the game away" "";
+        "solve" "[SECONDS]" inspect::solve, "find who wins from here with best play"
+            "It takes up to ten moves' time, unless told otherwise.";
         "match" "[GAMES]" inspect::play_match, "let it play itself from here: is the game fair?"
             "It plays 100 games unless told otherwise. Ctrl-C stops it with the games so far.";
     }

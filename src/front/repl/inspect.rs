@@ -14,6 +14,7 @@ use crate::model::typed::Value;
 use crate::play::notation;
 use crate::play::render::board::Marks;
 use crate::play::render::report::safe;
+use crate::play::session::read_seconds;
 use crate::play::telling::Narrator;
 use crate::play::telling::about::{self, Section};
 use crate::play::telling::review::Review;
@@ -21,7 +22,7 @@ use crate::play::telling::values::described;
 use crate::search::Budget;
 use crate::search::player::{Level, Request};
 
-/// How many moves' worth of thought `analyse` and `review` get.
+/// How many moves' worth of thought `analyse` gets, and `review` and `solve`.
 const ANALYSIS_MOVES: u32 = 3;
 const REVIEW_MOVES: u32 = 10;
 
@@ -170,6 +171,15 @@ pub(super) fn review(repl: &mut Repl, _: &str) -> Reply {
         lines.push(review.verdict(view));
         Ok(lines.join("\n"))
     })
+}
+
+pub(super) fn solve(repl: &mut Repl, seconds: &str) -> Reply {
+    let unreadable = |help| Complaint::new(format!("`{}` is not a time", abridged(seconds)), help);
+    let usual = repl.computer.time.saturating_mul(REVIEW_MOVES);
+    let time = if seconds.is_empty() { usual } else { read_seconds(seconds).map_err(unreadable)? };
+    let (session, budget) = (&repl.table()?.session, repl.computer.budget_of(Some(time)));
+    println(cli::solve::at_prompt(session, &budget, session.has_pie_rule())?);
+    Ok(())
 }
 
 pub(super) fn play_match(repl: &mut Repl, games: &str) -> Reply {

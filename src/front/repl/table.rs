@@ -7,7 +7,7 @@ use crate::engine::game::Game;
 use crate::front::terminal::println;
 use crate::model::position::Move;
 use crate::model::resolve::Setting;
-use crate::model::typed::PlayerId;
+use crate::model::typed::{MAIN_STAGE, PlayerId};
 use crate::play::notation::{self, Draft};
 use crate::play::session::{self, Seating, Session};
 use crate::search::player::Player;
@@ -146,6 +146,7 @@ impl Table {
         let is_step = |made: &Move| notation::is_step(session.rules(), *made);
         let mine = || session.moves().iter().zip(session.turns()).filter(|(_, turn)| turn.player == me);
         let has_only_placed = mine().any(|(_, turn)| !turn.by_chance) && !mine().any(|(made, _)| is_step(made));
-        (has_only_placed && session.legal().iter().all(is_step)).then(|| session.legal()[0].written(session.rules()))
+        (has_only_placed && session.status().stage() == MAIN_STAGE && session.legal().iter().all(is_step))
+            .then(|| session.legal()[0].written(session.rules()))
     }
 }

@@ -64,7 +64,9 @@ pub(super) fn find(situation: &Situation, meanings: &[Form]) -> Obstacle {
         && check.legal().all(|(_, form)| form.is_step())
         && check.empty_one(cells).is_none()
     {
-        let blocked = || format!("the piece on {} has no move", check.name(cells)).into();
+        let has_company = check.legal().any(|(_, form)| cells.is_subset(&form.first_cells()));
+        let why = if has_company { "can move only together with others" } else { "has no move" };
+        let blocked = || format!("the piece on {} {why}", check.name(cells)).into();
         let held_back = || check.stage_in_force().or_else(|| check.outranked());
         return check.not_mine(cells).map(Obstacle::from).or_else(held_back).unwrap_or_else(blocked);
     }
@@ -186,9 +188,11 @@ impl RuleCheck<'_> {
     fn word(&self, objection: Objection, index: usize, form: Form) -> Obstacle {
         let (game, rule) = (self.situation.game, &self.rules.moves[index]);
         let location = &rule.origin.location;
-        let by_rule = |what: String| match in_words::brief(in_words::action(game, index)) {
-            Some(words) => Obstacle::at(format!("{what} (the rule is to {words})"), location, "the rule"),
-            None => Obstacle::at(what, location, "the rule"),
+        let called = in_words::called(&rule.origin).map(|called| format!(" (the rule: {called})"));
+        let by_rule = |what: String| {
+            let made =
+                || in_words::brief(in_words::action(game, index)).map(|words| format!(" (the rule is to {words})"));
+            Obstacle::at(what + &called.clone().or_else(made).unwrap_or_default(), location, "the rule")
         };
         let kind = |kind: usize| abridged(&self.rules.kinds[kind].name);
         let (first, last) = (form.first_cells(), form.last_cells());
@@ -213,11 +217,11 @@ impl RuleCheck<'_> {
             }
             (Objection::ConditionFails, _) => {
                 let condition = rule.when.as_ref().map_or(location, |(_, condition)| condition);
-                let what = rule.origin.called.as_deref().map_or("that".to_owned(), in_words::one_line);
                 let reason = match in_words::brief(in_words::condition(game, index)) {
-                    Some(words) => format!("{what} is allowed only when {words}"),
-                    None => format!("{what} is not allowed now"),
+                    Some(words) => format!("that is allowed only when {words}"),
+                    None => "that is not allowed now".to_owned(),
                 };
+                let reason = reason + called.as_deref().unwrap_or_default();
                 Obstacle::at(reason, condition, "this does not hold")
             }
             (Objection::NoWeight, _) => Obstacle::at("it has no chance of happening".to_owned(), location, "the rule"),
@@ -233,6 +237,9 @@ impl RuleCheck<'_> {
             (Objection::OtherSize, _) if last.len() > 1 => by_rule(format!("no move takes in {} cells", last.len())),
             (Objection::OtherSize, _) => by_rule("it needs several cells, with `+` between them".to_owned()),
             _ => match (self.taken(&rule.action, form), form) {
+                (Some(cell), _) if self.rules.piles => {
+                    by_rule(format!("the piece on {} cannot be covered in that way", self.name(CellSet::of(cell))))
+                }
                 (Some(cell), _) => format!("{} is taken", self.name(CellSet::of(cell))).into(),
                 (_, Form::Step(..)) => {
                     by_rule(format!("there is no move from {} to {}", self.name(first), self.name(last)))

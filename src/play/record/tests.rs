@@ -121,6 +121,7 @@ fn the_parts_of_a_turn_may_be_joined() {
         stage crown { choose knight, queen then change last into chosen }",
     );
     assert_read(&game, &["a1-a2=N", "a1a2n+", "Pa1-a2(knight)"], "a1-a2 knight");
+    assert_read(&shipped("chess"), &["1. Ng1-f3 ♞b8c6"], "g1-f3 b8-c6");
     assert_refused(&shipped("tic-tac-toe"), &[("a1-b2", "no rule lets X move a piece"), ("a1/b2", "is not legal")]);
 }
 

@@ -2,8 +2,9 @@
 
 use crate::language::deep;
 use crate::model::bits::CellSet;
+use crate::model::drawing::piece_symbols;
 use crate::model::position::{Choice, Move};
-use crate::model::typed::{MOST_PLAYERS, PlayerId, Rules};
+use crate::model::typed::{Kind, MOST_PLAYERS, PlayerId, Rules};
 use crate::play::notation::form::Form;
 use crate::play::notation::spelling::{CellNames, LINKS};
 use crate::play::notation::words::{fold, splits_number};
@@ -70,6 +71,8 @@ struct WordSearch<'a> {
     wants_whole_turn: bool,
     /// Digits are parted only in a longer run than this, so that `13` is never 1 and 3 where cells run to 12.
     longest_number: usize,
+    /// For each kind.
+    short_names: Vec<Vec<String>>,
     tries_left: usize,
     readings: Vec<Reading>,
     /// How far into the word a reading got, its moves, and where its next move starts.
@@ -82,7 +85,7 @@ impl<'a> WordSearch<'a> {
         let numeric = rules.board.all.iter().map(|cell| rules.board.name(cell)).filter(|name| is_number(name));
         let longest_number = numeric.map(str::len).fold(rules.numbered.len().to_string().len(), usize::max);
         let (skips_landings, wants_whole_turn, readings, furthest) = Default::default();
-        let (naming, tries_left) = (Naming::Names, MOST_TRIED + word.len());
+        let (naming, short_names, tries_left) = (Naming::Names, short_names(rules), MOST_TRIED + word.len());
         Self {
             session,
             cells,
@@ -92,6 +95,7 @@ impl<'a> WordSearch<'a> {
             skips_landings,
             wants_whole_turn,
             longest_number,
+            short_names,
             tries_left,
             readings,
             furthest,
@@ -224,8 +228,12 @@ impl<'a> WordSearch<'a> {
     /// A step may begin with the symbol of its piece, as in `Ng1-f3`.
     fn after_symbol(&self, rules: &Rules, starts: &[usize], from: CellSet) -> Vec<usize> {
         let piece = from.single().and_then(|cell| self.session.game().layout.piece(self.session.position(), cell));
-        let symbol = piece.filter(|_| rules.kinds.len() > 1).map(|piece| short_name(rules, piece.kind));
-        self.after_any(starts, &["", &symbol.unwrap_or_default()])
+        piece.filter(|_| rules.kinds.len() > 1).map_or(starts.to_vec(), |piece| self.after_kind(starts, piece.kind, ""))
+    }
+
+    /// The places after a short name of a kind, or after another text.
+    fn after_kind(&self, starts: &[usize], kind: usize, other: &str) -> Vec<usize> {
+        self.after_any(starts, &self.short_names[kind].iter().map(String::as_str).chain([other]).collect::<Vec<_>>())
     }
 
     fn after_name(&self, rules: &Rules, starts: &[usize], cells: CellSet) -> Vec<usize> {
@@ -259,9 +267,7 @@ impl<'a> WordSearch<'a> {
     fn after_word(&self, rules: &Rules, starts: &[usize], choice: Choice) -> Vec<usize> {
         let mut ends = match choice {
             Choice::Pass => self.after_any(starts, &PASSES),
-            Choice::Kind(kind) if self.is_mid_turn() => {
-                self.after_any(starts, &[&fold(&rules.kinds[kind].name), &short_name(rules, kind)])
-            }
+            Choice::Kind(kind) if self.is_mid_turn() => self.after_kind(starts, kind, &fold(&rules.kinds[kind].name)),
             _ => self.after_any(starts, &[&fold(&choice.written(rules))]),
         };
         ends.retain(|end| !starts.contains(end) && self.may_end_at(*end, false));
@@ -289,8 +295,13 @@ fn is_number(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A kind's symbol or else its initial, folded.
-fn short_name(rules: &Rules, kind: usize) -> String {
-    let kind = &rules.kinds[kind];
-    fold(&kind.symbol.clone().unwrap_or_else(|| kind.name.chars().take(1).collect()))
+/// A kind's symbol or else its initial, folded. Where each player has a symbol for it, any way to type those.
+fn short_names(rules: &Rules) -> Vec<Vec<String>> {
+    let drawn =
+        if rules.kinds.iter().any(|kind| !kind.own_symbols.is_empty()) { piece_symbols(rules) } else { Vec::new() };
+    let names = |(index, kind): (usize, &Kind)| match kind.own_symbols.is_empty() {
+        true => vec![fold(&kind.symbol.clone().unwrap_or_else(|| kind.name.chars().take(1).collect()))],
+        false => drawn.iter().filter(|(piece, _)| piece.kind == index).map(|(_, symbol)| fold(symbol)).collect(),
+    };
+    rules.kinds.iter().enumerate().map(names).collect()
 }

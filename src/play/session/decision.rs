@@ -1,10 +1,9 @@
-//! What the endings have done: who is out, why the game is over, and what to mark on the board.
+//! What the endings have done: who is out, and why the game is over.
 
 use super::Session;
 use crate::language::diagnostic::Diagnostic;
 use crate::model::position::{Outcome, Status};
 use crate::model::typed::{Ending, PlayerId, Trigger, Verdict};
-use crate::play::render::board::{self, Marks};
 
 impl Session {
     fn endings_applied(&self) -> &[usize] {
@@ -47,12 +46,5 @@ impl Session {
     pub(crate) fn stuck(&self) -> Option<Diagnostic> {
         self.outcome().filter(|outcome| *outcome == Outcome::Stuck)?;
         Some(super::stuck_error(&self.game, self.position()).after(self.written_moves()))
-    }
-
-    /// The last move, the winning line, and the cells that can be played if not every empty one can.
-    pub(crate) fn marks(&self) -> Marks {
-        let playable = board::playable_cells(&self.game, self.position(), &self.legal);
-        let last = self.moves.last().map(|made| made.choice());
-        Marks { last, winning: self.deciding_cells(), playable, ..Marks::default() }
     }
 }

@@ -1,5 +1,7 @@
 //! What can be asked in a position: the value of an expression, and what the computer would do.
 
+use web_time::Instant;
+
 use super::Session;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::syntax;
@@ -25,14 +27,20 @@ impl Session {
         Ok(evaluator.value(question.term).map_err(|cause| cause.diagnostic(&Location::new(&source, tree.span)))?)
     }
 
-    /// What `player` would do, under the pie rule too; `None` if the game is over. `budget` is asked once for each search.
+    /// What `player` would do, under the pie rule too; `None` if the game is over.
     pub(crate) fn advice(
         &self,
         player: &mut Player,
-        budget: impl Fn() -> Budget,
+        budget: impl FnOnce() -> Budget,
         request: Request,
     ) -> Result<Option<Advice>, Box<Diagnostic>> {
+        let (budget, request) = (budget(), Request { even_opening: self.may_be_swapped(), ..request });
+        // Whether to swap takes half the time, and the move the rest.
+        let half = Budget { deadline: budget.time_left().map(|left| Instant::now() + left / 2), ..budget.clone() };
         let failed = |faulted: Faulted| Box::new(faulted.diagnostic(&self.game));
-        Ok(player.choose(&self.moves, &budget(), &request).map_err(failed)?.map(Advice::Play))
+        if self.may_swap() && player.should_swap(&self.moves, &half, &request).map_err(failed)? {
+            return Ok(Some(Advice::Swap));
+        }
+        Ok(player.choose(&self.moves, &budget, &request).map_err(failed)?.map(Advice::Play))
     }
 }

@@ -48,6 +48,20 @@ fn the_second_player_may_swap_once_and_take_it_back() {
 }
 
 #[test]
+fn the_computer_opens_evenly_and_swaps_when_that_pays() {
+    // On this board a3, b2, c1, a2 and c2 win for X, and the other openings lose.
+    let reply = |opening: &str| play("hex --set size=3 --swap", &format!("{opening}\n"));
+    assert_in_order(&reply("b2"), &["The computer swaps sides, and now plays X; you play O.", "O to move."]);
+    assert!(reply("a1").contains("O plays") && !reply("a1").contains("swaps"));
+    let sandbox = Sandbox::new();
+    let rules = "game \"Even\"\nplayers X, O\nboard cells(a)\nvar lead = 0\nchoose -1..1 when moves = 0 then set lead = chosen\n\
+        pass when moves = 1\nX wins when moves = 2 and lead > 0\nO wins when moves = 2 and lead < 0\ndraw when moves = 2";
+    sandbox.write("even.tat", rules);
+    assert!(talk(&sandbox, "play even.tat --ai X", "").contains("X plays 1."));
+    assert!(talk(&sandbox, "play even.tat --ai X --swap", "").contains("X plays 0."));
+}
+
+#[test]
 fn a_swap_is_saved_and_may_stand_in_a_record() {
     let sandbox = Sandbox::new();
     sandbox.write("pie.tat", "game \"Pie\" extends \"tic-tac-toe\"\nmay swap");
