@@ -20,9 +20,11 @@ mod play;
 mod puzzles;
 mod report;
 mod rules;
+mod share;
 mod show;
 pub(super) mod solve;
 mod sweep;
+mod web;
 
 use std::process::ExitCode;
 
@@ -69,6 +71,10 @@ struct Cli {
 enum Command {
     /// Play a game against the computer, or with friends
     Play(play::Args),
+    /// Play and invent in a browser
+    Web(web::Args),
+    /// Write one HTML file that plays a game, to send to a friend
+    Share(share::Args),
     /// List the shipped games
     List(list::Args),
     /// Print a game's rule file
@@ -131,6 +137,8 @@ fn dispatch(command: Option<Command>, common: &Common) -> Result<Exit, Failure> 
     };
     match command {
         Command::Play(args) => play::run(args, common),
+        Command::Web(args) => web::run(args, common),
+        Command::Share(args) => share::run(args, common),
         Command::List(args) => list::run(args, common),
         Command::Rules(args) => rules::run(args, common),
         Command::New(args) => new::run(args, common),
