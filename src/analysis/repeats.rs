@@ -1,12 +1,12 @@
-//! What an analysis of positions has to allow for because of `repeated`.
+//! What a listing of positions has to allow for, given the facts about `repeated`.
 
 use crate::engine::game::Game;
-use crate::model::facts::ranges::Supply;
+use crate::model::facts::repetition::{Consequence, Repetition};
 use crate::model::position::{Choice, Outcome, Position, Status, Verb};
-use crate::model::typed::{MOST_PLAYERS, Op, Trigger, Uses, Value, Verdict};
+use crate::model::typed::{Ending, MOST_PLAYERS, Trigger, Uses, Verdict};
 
 /// Stands for a number of visits that is decided in play.
-pub(super) const ANY_COUNT: i64 = i64::MAX;
+const ANY_COUNT: i64 = i64::MAX;
 
 #[derive(Default)]
 pub(super) struct Repeats {
@@ -16,40 +16,36 @@ pub(super) struct Repeats {
     pub(super) decides_moves: bool,
     /// Whether `History::pretend` with each of the counts shows all that a move can do.
     pub(super) can_be_pretended: bool,
+    /// Whether a position is gone for good once a hand has changed.
+    pub(super) hands_only_shrink: bool,
     /// The words of a position that some `repeated` leaves aside.
     aside: Vec<usize>,
 }
 
 impl Repeats {
     pub(super) fn of(game: &Game) -> Self {
-        let (rules, terms) = (&*game.rules, &game.rules.terms);
-        let mut repeats = Self { can_be_pretended: true, ..Self::default() };
-        if !rules.uses.contains(Uses::REPEATED) || Supply::of(rules, &game.layout).is_some_and(|it| !it.may_go_round) {
-            return repeats;
+        let (rules, layout) = (&game.rules, &game.layout);
+        let Repetition { consequence, counts, asides, limits_moves, hands_only_shrink, .. } =
+            Repetition::of(rules, layout);
+        if consequence == Consequence::Nothing {
+            return Self { can_be_pretended: true, ..Self::default() };
         }
-        let mut lists = Vec::new();
-        for term in terms.iter() {
-            let Op::Repeated(aside) = &term.op else { continue };
-            let count = |me| terms.value_for(term.args[0], me).and_then(Value::as_number).unwrap_or(ANY_COUNT);
-            repeats.counts.extend((0..rules.seats).map(count).filter(|count| *count > 1));
-            repeats.aside.extend(aside.iter().flat_map(|var| game.layout.var_words(*var)));
-            lists.push(aside);
-        }
-        repeats.aside.extend(game.layout.moves_at);
-        repeats.counts.sort_unstable();
-        repeats.counts.dedup();
-        let asks = |term| terms[term].uses.contains(Uses::REPEATED);
-        repeats.decides_moves = repeats.matter() && rules.leaves.iter().any(|leave| asks(leave.demand.term()));
         // A position is new once a player has dropped out, so two questions in one move may get different answers.
-        let asking: Vec<_> = rules.endings.iter().filter(|ending| ending.terms().any(asks)).collect();
+        let asks = |ending: &&Ending| ending.terms().any(|term| rules.terms[term].uses.contains(Uses::REPEATED));
+        let asking: Vec<_> = rules.endings.iter().filter(asks).collect();
         let asks_once = matches!(asking[..], [only] if only.trigger == Trigger::AfterMove);
         let has_drop_outs = rules.seats > 2 && rules.endings.iter().any(|ending| ending.verdict == Verdict::Lose);
-        repeats.can_be_pretended = !repeats.matter()
-            || !repeats.decides_moves
-                && !repeats.counts.contains(&ANY_COUNT)
-                && lists.windows(2).all(|pair| pair[0] == pair[1])
-                && (asks_once || !has_drop_outs);
-        repeats
+        let vars = asides.iter().flat_map(|aside| aside.iter());
+        Self {
+            counts: counts.iter().map(|count| count.unwrap_or(ANY_COUNT)).filter(|count| *count > 1).collect(),
+            decides_moves: limits_moves,
+            can_be_pretended: !limits_moves
+                && !counts.contains(&None)
+                && asides.len() == 1
+                && (asks_once || !has_drop_outs),
+            hands_only_shrink,
+            aside: vars.flat_map(|var| layout.var_words(*var)).chain(layout.moves_at).collect(),
+        }
     }
 
     /// If not, every position can be taken to stand for the first time.

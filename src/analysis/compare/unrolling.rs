@@ -9,7 +9,6 @@ use super::Stop;
 use super::dictionary::{Spelling, Word, spelling};
 use super::pair::{Pair, appearance, lowest_terms};
 use crate::engine::game::Game;
-use crate::model::facts::ranges::Supply;
 use crate::model::position::{Choice, Fault, Machine, Move, Position};
 use crate::model::typed::KindId;
 use crate::search::graph::{Node, PositionTable};
@@ -88,7 +87,7 @@ impl<'a> Unrolling<'a> {
             game,
             side,
             past_matters: pair.repeats[side].matter(),
-            hands_only_shrink: Supply::of(&game.rules, &game.layout).is_some_and(|supply| !supply.hands_can_grow),
+            hands_only_shrink: pair.repeats[side].hands_only_shrink,
             words: Vec::new(),
             members: Vec::new(),
             labels: Vec::new(),

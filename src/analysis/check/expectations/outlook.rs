@@ -15,7 +15,7 @@ use crate::search::solver::{Goal, Solver, Value};
 use crate::search::{Budget, Shortfall};
 
 /// What one expectation may spend at an effort of 1: some seconds' worth.
-const PERFT_NODES: f64 = 1e9;
+const PERFT_NODES: f64 = 40e6;
 const SOLVER_NODES: f64 = 40e6;
 const HOPELESS_NODES: f64 = 5e6;
 const TRY_HARDER: &str = "`--effort` raises the budget; or test a later position, or a smaller board";
@@ -49,8 +49,11 @@ impl Runner<'_> {
         let rules = session.rules();
         let mut solver = Solver::new(session.game());
         // Even a huge game may have a quick forced win, but only a promising one gets a long search.
-        let full = SOLVER_NODES * self.effort;
-        let nodes = if solver.is_within_reach(session.moves(), full as u64) { SOLVER_NODES } else { HOPELESS_NODES };
+        let nodes = if solver.has_prospect(session.moves(), &self.budget(SOLVER_NODES)) {
+            SOLVER_NODES
+        } else {
+            HOPELESS_NODES
+        };
         let solution = solver.solve(session.moves(), Goal::Winner, &self.budget(nodes));
         let solution = solution.map_err(|it| faulted(session.game(), &it))?;
         let wrong =

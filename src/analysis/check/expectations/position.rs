@@ -11,7 +11,7 @@ use crate::model::plain::Evaluator;
 use crate::model::position::{Cause, Move, Outcome};
 use crate::model::resolve::Question;
 use crate::model::typed::{Op, PlayerId, Value};
-use crate::play::notation::{Mistake, Reader};
+use crate::play::notation::{Mistake, MoveReader};
 use crate::play::session::Session;
 
 const MOST_MOVES_NAMED: usize = 12;
@@ -79,7 +79,7 @@ fn described(session: &Session, expr: &Expr) -> Option<String> {
 
 /// The legal moves in a list, and what is wrong with the others.
 fn read(session: &Session, text: &Text) -> (Vec<Move>, Vec<Mistake>) {
-    let (mut reader, situation) = (Reader::of_whole_moves(&text.text), session.situation());
+    let (mut reader, situation) = (MoveReader::of_whole_moves(&text.text), session.situation());
     let (mut legal, mut mistakes) = (Vec::new(), Vec::new());
     while let Some(read) = reader.next(&situation) {
         match read {
