@@ -63,3 +63,24 @@ fn the_records_are_the_games_that_were_counted() {
     let won = records.iter().filter(|record| record["winner"] == "X").count();
     assert_eq!((records.len(), &value!(won)), (8, &report["wins"]["X"]));
 }
+
+#[test]
+fn the_pie_rule_gives_a_solved_game_to_the_second_seat() {
+    let hex = ["match", "hex", "--set=size=3", "--games=6", "--seed=1"];
+    let (plain, swapping) = (json(&[&hex[..], &["--no-swap"]].concat()), json(&[&hex[..], &["--swap"]].concat()));
+    assert_eq!((&plain["wins"]["X"], &plain["wins_by_seat"]), (&value!(6), &Value::Null));
+    assert_eq!(swapping["wins_by_seat"], value!([0, 6]));
+    for record in swapping["records"].as_array().unwrap() {
+        assert_eq!(record["winner"], if record["swapped"] == true { "X" } else { "O" });
+    }
+    assert!(told(&[&hex[..], &["--swap"]].concat()).contains("and with it the second seat wins"));
+    assert_eq!(json(&[&hex[..], &["--swap", "--moves=b2"]].concat())["swaps"], 6);
+    assert_eq!(json(&[&hex[..], &["--swap", "--moves=b2 a1"]].concat())["swaps"], Value::Null);
+    assert_eq!(run(&["match", "three-player", "--swap"]).code, 2);
+}
+
+#[test]
+fn a_strength_goes_with_the_person_who_changes_sides() {
+    let report = json(&["match", "hex", "--set=size=3", "--swap", "--moves=b2", "--random=X", "--games=6", "--seed=1"]);
+    assert_eq!((&report["wins"]["X"], &report["wins_by_seat"]), (&value!(6), &value!([0, 6])));
+}

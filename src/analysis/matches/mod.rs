@@ -12,7 +12,7 @@ use web_time::Instant;
 use crate::model::position::{Move, Outcome};
 use crate::model::rng::Rng;
 use crate::search::player::{Level, Player, Request};
-use crate::search::solver::{Goal, Solver, Value};
+use crate::search::solver::{Goal, Seat, Solver, Value};
 use crate::search::{Budget, Faulted, Root, threads};
 pub(crate) use results::{Results, Share};
 
@@ -46,6 +46,8 @@ pub(crate) struct Match<'a> {
     /// A game is left unfinished after this many moves.
     pub(crate) longest: usize,
     pub(crate) seed: u64,
+    /// Whether the second player, who has not moved yet, may change sides by the pie rule.
+    pub(crate) may_swap: bool,
 }
 
 /// How one game went.
@@ -57,19 +59,39 @@ pub(crate) struct Record {
     pub(crate) ending: Option<usize>,
 }
 
-/// The result of best play, if a moment's work proves it. It repeats from run to run.
-pub(crate) fn quick_solve(root: Root, budget: &Budget) -> Option<Value> {
-    let mut solver = Solver::new(root.game);
-    let nodes = if solver.is_within_reach(root.moves, 4 * SOLVING_NODES) { SOLVING_NODES } else { HOPELESS_NODES };
-    let budget = Budget { nodes: Some(nodes), threads: 1, ..budget.clone() };
-    // A fault that no game of the match runs into is for `check` to report.
-    solver.solve(root.moves, Goal::Winner, &budget).ok()?.value
+/// What became of the pie rule in a match.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Swaps {
+    pub(crate) games: u64,
+    /// By where the winner sat at the start.
+    pub(crate) seat_wins: [u64; 2],
+}
+
+/// What is proved about best play.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BestPlay {
+    /// If nobody changes sides.
+    pub(crate) value: Option<Value>,
+    /// Who wins under the pie rule.
+    pub(crate) seat: Option<Seat>,
 }
 
 impl Match<'_> {
-    /// Shows `on_game` each game in order. If it is stopped, the results have the games that were played out.
-    /// A fault in the rules ends it, and the error is that of the earliest game.
-    pub(crate) fn play(&self, mut on_game: impl FnMut(&Record) + Send) -> Result<Results, Faulted> {
+    /// What a moment's work proves. It repeats from run to run.
+    pub(crate) fn quick_solve(&self) -> BestPlay {
+        let (mut solver, moves) = (Solver::new(self.root.game), self.root.moves);
+        let allowing = |nodes| Budget { nodes: Some(nodes), threads: 1, ..self.budget.clone() };
+        let has_prospect = solver.has_prospect(moves, &allowing(4 * SOLVING_NODES));
+        let budget = allowing(if has_prospect { SOLVING_NODES } else { HOPELESS_NODES });
+        // A fault that no game of the match runs into is for `check` to report.
+        let value = solver.solve(moves, Goal::Winner, &budget).ok().and_then(|solution| solution.value);
+        let seat = value.filter(|_| self.may_swap).and_then(|_| solver.seat_that_wins(moves, &budget).ok()?.ok());
+        BestPlay { value, seat }
+    }
+
+    /// Shows `on_game` each game in order, and whether the players changed sides in it. If it is stopped, the
+    /// results have the games that were played out. A fault in the rules ends it, with the earliest game's error.
+    pub(crate) fn play(&self, mut on_game: impl FnMut(&Record, bool) + Send) -> Result<(Results, Swaps), Faulted> {
         let threads = self.budget.threads.clamp(1, self.games.max(1));
         let minds = (0..self.seats.len()).filter(|seat| self.first_like(*seat) == *seat).count();
         let memory_bytes = self.budget.memory_bytes / threads / minds;
@@ -78,15 +100,20 @@ impl Match<'_> {
         // What a player remembered from another game would depend on which thread had played it.
         let fresh_player = |_| first.lock().expect("no thread panics").afresh();
         let play = |number: usize| self.play_one(number, self.seats.iter().map(fresh_player).collect(), &budget);
+        let mut swaps = Swaps::default();
         let ended = threads::in_order(self.games, threads, play, |played| match played {
-            Ok(Some(record)) => {
+            Ok(Some((record, swapped))) => {
                 results.add(&record);
-                on_game(&record);
+                swaps.games += u64::from(swapped);
+                if let Some(winner) = record.outcome.and_then(Outcome::winner).filter(|_| self.may_swap) {
+                    swaps.seat_wins[winner ^ usize::from(swapped)] += 1;
+                }
+                on_game(&record, swapped);
                 ControlFlow::Continue(())
             }
             stopped => ControlFlow::Break(stopped.err()),
         });
-        ended.break_value().flatten().map_or(Ok(results), Err)
+        ended.break_value().flatten().map_or(Ok((results, swaps)), Err)
     }
 
     /// Seats of one strength share what they have solved. A weaker one must not learn from a stronger.
@@ -94,21 +121,38 @@ impl Match<'_> {
         self.seats.iter().position(|other| *other == self.seats[seat]).unwrap_or(seat)
     }
 
-    /// `None` if it was stopped.
-    fn play_one(&self, number: usize, mut players: Vec<Player>, budget: &Budget) -> Result<Option<Record>, Faulted> {
+    /// The game, and whether the players changed sides; `None` if it was stopped.
+    fn play_one(
+        &self,
+        number: usize,
+        mut players: Vec<Player>,
+        budget: &Budget,
+    ) -> Result<Option<(Record, bool)>, Faulted> {
         let mut rng = Rng::new(Rng::new(self.seed).next().wrapping_add(number as u64));
         let seed = rng.next();
         let (mut machine, mut moves) = (self.root.machine()?, self.root.moves.to_vec());
+        let (mut may_swap, mut swapped) = (self.may_swap, false);
         while machine.move_count() > 0 && moves.len() - self.root.moves.len() < self.longest {
-            let seat = machine.status().to_move();
-            let decision = match self.seats[seat] {
-                Strength::Computer { level, effort } if machine.move_count() > 1 && machine.weights().is_empty() => {
-                    let deadline = self.time_per_move.and_then(|time| Instant::now().checked_add(time));
-                    let adventurous = moves.len() < self.root.moves.len() + OPENING;
-                    let request = Request { level, effort, seed, adventurous, ..Request::default() };
-                    players[self.first_like(seat)].choose(&moves, &Budget { deadline, ..budget.clone() }, &request)?
+            let player = machine.status().to_move();
+            let seat = player ^ usize::from(swapped);
+            let deadline = self.time_per_move.and_then(|time| Instant::now().checked_add(time));
+            let (computer, budget) = (&mut players[self.first_like(seat)], &Budget { deadline, ..budget.clone() });
+            let adventurous = moves.len() < self.root.moves.len() + OPENING;
+            let request = match self.seats[seat] {
+                Strength::Random => None,
+                Strength::Computer { level, effort } => {
+                    Some(Request { level, effort, seed, adventurous, even_opening: may_swap, ..Request::default() })
                 }
-                _ => None,
+            };
+            if may_swap && player == 1 {
+                swapped =
+                    request.map_or_else(|| Ok(rng.below(2) == 0), |it| computer.should_swap(&moves, budget, &it))?;
+                may_swap = false;
+                continue;
+            }
+            let decision = match request.filter(|_| machine.move_count() > 1 && machine.weights().is_empty()) {
+                Some(request) => computer.choose(&moves, budget, &request)?,
+                None => None,
             };
             if budget.stop.load(Ordering::Relaxed) {
                 return Ok(None);
@@ -120,6 +164,6 @@ impl Match<'_> {
         let outcome = machine.status().outcome();
         let is_ruled = outcome.is_some_and(|outcome| outcome != Outcome::Stuck);
         let ending = machine.endings_applied().last().copied().filter(|_| is_ruled);
-        Ok(Some(Record { moves, outcome, ending }))
+        Ok(Some((Record { moves, outcome, ending }, swapped)))
     }
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{Common, ForPlayer, PositionArgs, by_seat, count, level_for, nodes_for, seconds};
+use super::args::{Common, ForPlayer, PositionArgs, Swap, by_seat, count, level_for, nodes_for, seconds};
 use super::{Exit, Failure, output};
-use crate::analysis::matches::{Match, Record, Strength, quick_solve};
+use crate::analysis::matches::{Match, Record, Strength};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::{abridged, counted};
 use crate::model::typed::{PlayerId, Rules};
@@ -47,10 +47,13 @@ pub(super) struct Args {
     /// Leave a game unfinished after so many moves
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LONGEST, value_parser = count)]
     longest: usize,
+    #[command(flatten)]
+    swap: Swap,
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
-    let session = args.position.open()?;
+    let mut session = args.position.open()?;
+    session.ask_for_pie_rule(args.swap.asked(session.rules())?.or(session.pie_rule_asked()));
     let contest = Match {
         root: session.root(),
         games: args.games,
@@ -59,9 +62,11 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         budget: common.budget(None, None),
         longest: args.longest,
         seed: common.seed(),
+        may_swap: session.can_still_swap(),
     };
     let mut records = Vec::new();
-    let keep = |record: &Record| records.extend(common.json.then(|| report::record(contest.root.game, record)));
+    let keep =
+        |record: &Record, swapped| records.extend(common.json.then(|| report::record(&contest, record, swapped)));
     let report = play(&contest, keep)?;
     if common.json {
         output::print_json(&report.as_json(records));
@@ -82,7 +87,7 @@ pub(crate) fn at_prompt(
     level: Level,
     budget: &Budget,
     seed: u64,
-    _swap: bool,
+    may_swap: bool,
 ) -> Result<String, Box<Diagnostic>> {
     let contest = Match {
         root: session.root(),
@@ -92,22 +97,23 @@ pub(crate) fn at_prompt(
         budget: Budget { deadline: None, nodes: None, ..budget.clone() },
         longest: DEFAULT_LONGEST,
         seed,
+        may_swap,
     };
-    let report = play(&contest, |_| {})?;
+    let report = play(&contest, |_, _| {})?;
     Ok(if report.results.games > 0 { report.as_text() } else { "Stopped before a game was over.\n".to_owned() })
 }
 
-fn play<'a>(contest: &'a Match, mut on_game: impl FnMut(&Record) + Send) -> Result<Report<'a>, Box<Diagnostic>> {
+fn play<'a>(contest: &'a Match, mut on_game: impl FnMut(&Record, bool) + Send) -> Result<Report<'a>, Box<Diagnostic>> {
     let style = ProgressStyle::with_template("{bar:30} {pos} of {len} games, {eta} to go");
     let bar = ProgressBar::new(contest.games as u64).with_style(style.expect("the template is sound"));
-    let best_play = quick_solve(contest.root, &contest.budget);
-    let played = contest.play(|record| {
+    let best_play = contest.quick_solve();
+    let played = contest.play(|record, swapped| {
         bar.inc(1);
-        on_game(record);
+        on_game(record, swapped);
     });
     bar.finish_and_clear();
-    let results = played.map_err(|faulted| faulted.diagnostic(contest.root.game))?;
-    Ok(Report { contest, results, best_play })
+    let (results, swaps) = played.map_err(|faulted| faulted.diagnostic(contest.root.game))?;
+    Ok(Report { contest, results, swaps: contest.may_swap.then_some(swaps), best_play })
 }
 
 impl Args {

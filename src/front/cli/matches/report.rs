@@ -3,15 +3,14 @@
 use serde_json::{Map, Value as Json, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::matches::{Match, Record, Results, Share, Strength};
-use crate::engine::game::Game;
+use crate::analysis::matches::{BestPlay, Match, Record, Results, Share, Strength, Swaps};
 use crate::front::terminal::wrapped;
-use crate::language::wording::{counted, in_a_list};
+use crate::language::wording::{counted, grouped, in_a_list};
 use crate::model::position::Outcome;
 use crate::model::typed::{PlayerId, Rules, Verdict};
 use crate::play::notation::quoted_rule;
 use crate::play::render::report::safe;
-use crate::search::solver::Value;
+use crate::search::solver::{Seat, Value};
 
 const BARS: usize = 10;
 const LONGEST_BAR: u64 = 40;
@@ -21,15 +20,18 @@ const ROUNDING: f64 = 1e-9;
 pub(super) struct Report<'a> {
     pub(super) contest: &'a Match<'a>,
     pub(super) results: Results,
-    /// `None` if a quick solve was not enough.
-    pub(super) best_play: Option<Value>,
+    /// `None` without the pie rule.
+    pub(super) swaps: Option<Swaps>,
+    pub(super) best_play: BestPlay,
 }
 
-pub(super) fn record(game: &Game, record: &Record) -> Json {
+pub(super) fn record(contest: &Match, record: &Record, swapped: bool) -> Json {
+    let game = contest.root.game;
     json!({
         "moves": record.moves.iter().map(|made| made.written(&game.rules)).collect::<Vec<_>>(),
         "winner": record.outcome.and_then(Outcome::winner).map(|winner| &game.rules.players[winner].name),
         "over": record.outcome.is_some(),
+        "swapped": contest.may_swap.then_some(swapped),
     })
 }
 
@@ -42,6 +44,11 @@ impl Report<'_> {
         safe(&self.rules().players[player].name).into_owned()
     }
 
+    /// Under the pie rule, a person does not keep to one side.
+    fn seat_name(&self, seat: usize) -> String {
+        if self.swaps.is_some() { format!("the {} seat", ["first", "second"][seat]) } else { self.name(seat) }
+    }
+
     pub(super) fn as_json(&self, records: Vec<Json>) -> Json {
         let (rules, results) = (self.rules(), &self.results);
         let by_player = |value: &dyn Fn(PlayerId) -> Json| -> Map<_, _> {
@@ -51,7 +58,7 @@ impl Report<'_> {
             let share = Share::of(results.wins[player], results.games);
             json!([share.low, share.high])
         };
-        let odds = match self.best_play {
+        let odds = match self.best_play.value {
             Some(Value::Odds(odds)) => {
                 let mut shares = by_player(&|player| odds.wins[player].into());
                 shares.insert("draw".to_owned(), odds.draw().into());
@@ -69,15 +76,17 @@ impl Report<'_> {
             "intervals": by_player(&interval),
             "lengths": results.lengths,
             "endings": deciding_rules(rules, results).into_iter().map(ending).collect::<Vec<_>>(),
-            "solved": self.best_play.is_some(),
-            "winner": self.best_play.and_then(Value::winner).map(|winner| &rules.players[winner].name),
+            "solved": self.best_play.value.is_some(),
+            "winner": self.best_play.value.and_then(Value::winner).map(|winner| &rules.players[winner].name),
             "odds": odds,
+            "swaps": self.swaps.map(|swaps| swaps.games),
+            "wins_by_seat": self.swaps.map(|swaps| swaps.seat_wins),
             "records": records,
         })
     }
 
     pub(super) fn as_text(&self) -> String {
-        let findings = self.best_play.map(|value| self.proof(value)).into_iter().chain(self.verdict());
+        let findings = [self.swapping(), self.proof(), self.verdict()].into_iter().flatten();
         let table = findings.fold(self.table(), |text, finding| text + &wrapped(&finding) + "\n");
         [self.heading(), table, lengths(&self.results), endings(self.rules(), &self.results)].join("\n")
     }
@@ -97,8 +106,9 @@ impl Report<'_> {
 
     fn heading(&self) -> String {
         let (title, games, seed) = (safe(&self.rules().title), counted(self.results.games, "game"), self.contest.seed);
-        let line =
-            |(seat, strength): (usize, &Strength)| format!("  {}: {}\n", self.name(seat), self.described(*strength));
+        let line = |(seat, strength): (usize, &Strength)| {
+            format!("  {}: {}\n", self.seat_name(seat), self.described(*strength))
+        };
         match self.common_strength() {
             Some(strength) => format!("{title}: {games}, {}, seed {seed}\n", self.described(strength)),
             None => {
@@ -112,6 +122,8 @@ impl Report<'_> {
         let results = &self.results;
         let wins = results.wins.iter().enumerate();
         let mut rows: Vec<_> = wins.map(|(player, wins)| (format!("{} wins", self.name(player)), *wins)).collect();
+        let by_seat = self.swaps.iter().flat_map(|swaps| swaps.seat_wins).enumerate();
+        rows.extend(by_seat.map(|(seat, wins)| (format!("{} wins", self.seat_name(seat)), wins)));
         rows.push(("draws".to_owned(), results.draws));
         if results.unfinished > 0 {
             rows.push((format!("unfinished after {}", self.contest.longest), results.unfinished));
@@ -127,8 +139,13 @@ impl Report<'_> {
         text
     }
 
-    fn proof(&self, value: Value) -> String {
-        let result = match value {
+    fn swapping(&self) -> Option<String> {
+        let (swaps, games) = (self.swaps?.games, counted(self.results.games, "game"));
+        Some(format!("By the pie rule, the players changed sides in {} of {games}.", grouped(swaps)))
+    }
+
+    fn proof(&self) -> Option<String> {
+        let result = match self.best_play.value? {
             Value::Win { player, .. } => format!("{} wins", self.name(player)),
             Value::Draw if self.rules().seats == 2 => "the game is a draw".to_owned(),
             Value::Draw => "nobody can force a win".to_owned(),
@@ -137,20 +154,32 @@ impl Report<'_> {
                 format!("{} of games", in_a_list(&(0..self.rules().seats).map(each).collect::<Vec<_>>()))
             }
         };
-        format!("With best play, {result}. That is proved.")
+        let with_the_rule = match self.best_play.seat {
+            _ if self.swaps.is_none() => "",
+            None => " without the pie rule",
+            Some(Seat::First) => " without the pie rule, and with it the first seat wins",
+            Some(Seat::Second) => " without the pie rule, and with it the second seat wins",
+            Some(Seat::Neither) => " without the pie rule, and with it neither seat can force a win",
+        };
+        Some(format!("With best play, {result}{with_the_rule}. That is proved."))
     }
 
-    /// Whether best play gives this player more than an equal share of the wins.
-    fn is_ahead(&self, player: PlayerId, value: Value) -> bool {
-        match value {
-            Value::Odds(odds) => odds.wins[player] * self.rules().seats as f64 > 1.0 - odds.draw() + ROUNDING,
-            _ => value.winner() == Some(player),
+    /// Whether best play gives this seat more than an equal share of the wins, if that is known.
+    fn is_ahead(&self, seat: usize) -> Option<bool> {
+        match (self.best_play.value?, self.swaps) {
+            (Value::Odds(_), Some(_)) => None,
+            (_, Some(_)) => Some(self.best_play.seat? == [Seat::First, Seat::Second][seat]),
+            (Value::Odds(odds), None) => {
+                Some(odds.wins[seat] * self.rules().seats as f64 > 1.0 - odds.draw() + ROUNDING)
+            }
+            (value, None) => Some(value.winner() == Some(seat)),
         }
     }
 
     /// What the games show about the seats, which is nothing if they differ in strength.
     fn verdict(&self) -> Option<String> {
-        let (wins, seats) = (&self.results.wins, self.rules().seats);
+        let wins = self.swaps.as_ref().map_or(&self.results.wins[..], |swaps| &swaps.seat_wins);
+        let seats = wins.len();
         let decided = Some(wins.iter().sum::<u64>()).filter(|decided| *decided > 0)?;
         let strength = match self.common_strength()? {
             Strength::Random => "in random play".to_owned(),
@@ -158,10 +187,11 @@ impl Report<'_> {
         };
         let is_favoured = |seat: &PlayerId| Share::of(wins[*seat], decided).low > 1.0 / seats as f64;
         let favoured: Vec<PlayerId> = (0..seats).filter(is_favoured).collect();
-        let names = in_a_list(&favoured.iter().map(|seat| self.name(*seat)).collect::<Vec<_>>());
-        Some(match self.best_play {
+        let names = in_a_list(&favoured.iter().map(|seat| self.seat_name(*seat)).collect::<Vec<_>>());
+        let is_borne_out: Option<Vec<bool>> = favoured.iter().map(|seat| self.is_ahead(*seat)).collect();
+        Some(match is_borne_out {
             _ if favoured.is_empty() => format!("No seat is ahead by more than luck could explain, {strength}."),
-            Some(value) if !favoured.iter().all(|seat| self.is_ahead(*seat, value)) => {
+            Some(each) if each.contains(&false) => {
                 format!(
                     "More games went to {names} than luck would explain, {strength}. Best play does not bear that out."
                 )
