@@ -104,9 +104,10 @@ pub(super) fn lines(rng: &mut Rng) -> Vec<String> {
     vec![set_up, move_rule(rng), move_rule(rng), judging_rule(rng), judging_rule(rng), judging_rule(rng)]
 }
 
-/// The same with one rule changed.
-pub(super) fn edited(lines: &[String], rng: &mut Rng) -> Vec<String> {
-    let (mut lines, at) = (lines.to_vec(), 2 + rng.below(4));
-    lines[at] = if at == 2 { move_rule(rng) } else { judging_rule(rng) };
-    lines
+/// A file, and the same with one rule changed.
+pub(super) fn before_and_after_an_edit(rng: &mut Rng) -> [String; 2] {
+    let (before, at) = (lines(rng), 2 + rng.below(4));
+    let mut after = before.clone();
+    after[at] = if at == 2 { move_rule(rng) } else { judging_rule(rng) };
+    [before.join("\n"), after.join("\n")]
 }

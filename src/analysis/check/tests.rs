@@ -7,11 +7,13 @@ use crate::analysis::samples;
 use crate::engine::game::Game;
 use crate::language::text::Span;
 use crate::model::plain::{Referee, breach};
-use crate::model::position::{Machine, Move, Outcome};
+use crate::model::position::{Fault, Machine, Move, Outcome, Status};
 use crate::model::rng::Rng;
 use crate::model::typed::Rules;
 use crate::search::Root;
-use crate::testing::seeds;
+use crate::testing::small_games::small_game;
+use crate::testing::whole_games::WholeGames;
+use crate::testing::{seeds, whole_games};
 
 /// What the games of up to `most` moves show.
 #[derive(Default)]
@@ -51,35 +53,38 @@ impl PlainWalk {
         let unchecked = game.with_rules(Rules { leaves: Vec::new(), ..Rules::clone(&game.rules) });
         let mut walk = Self { is_cut_off: true, ..Self::default() };
         while walk.is_cut_off && walk.visited < 150 && walk.most < 16 {
-            walk = Self { most: walk.most + 2, ..Self::default() };
-            walk.visit(game, &mut unchecked.referee(), &mut started(game), 0);
+            walk = Self { most: walk.most + 1 + walk.most / 6, ..Self::default() };
+            whole_games::walk(game, &[], walk.most, &mut |moves, played| {
+                walk.visit(game, moves, played);
+                played.inspect(|machine| walk.note_breaches(game, &unchecked, moves, *machine)).is_ok()
+            });
         }
         walk
     }
 
-    fn visit(&mut self, game: &Game, unchecked: &mut Referee, machine: &mut Referee, depth: usize) {
+    fn visit(&mut self, game: &Game, moves: &[Move], played: Result<&dyn Machine, Fault>) {
         let rules = &*game.rules;
-        self.rules_used.extend(machine.endings_applied().iter().map(|it| rules.endings[*it].origin.location.span));
-        self.events.extend(endings(machine).into_iter().map(|event| (event, depth)));
-        let (position, history, moves) = (machine.position().to_vec(), machine.history().len(), legal(machine));
-        if !rules.leaves.is_empty() && unchecked.load(&position).is_ok() {
-            for offered in legal(unchecked).into_iter().filter(|it| it.rule().is_some() && !moves.contains(it)) {
-                let broken = breach(rules, &game.layout, &position, machine.history(), offered);
-                self.rules_used.extend(broken.map(|rule| rules.leaves[rule].origin.location.span));
-            }
-        }
         self.visited += 1;
-        if depth == self.most {
-            self.is_cut_off |= !moves.is_empty();
+        self.rules_used
+            .extend(moves.last().and_then(|made| made.rule()).map(|it| rules.moves[it].origin.location.span));
+        let events = played.map_or_else(|fault| vec![Event::Fault(fault)], endings);
+        self.events.extend(events.into_iter().map(|event| (event, moves.len())));
+        if let Ok(machine) = played {
+            self.rules_used.extend(machine.endings_applied().iter().map(|it| rules.endings[*it].origin.location.span));
+            self.is_cut_off |= moves.len() == self.most && machine.move_count() > 0;
+        }
+    }
+
+    fn note_breaches(&mut self, game: &Game, unchecked: &Game, moves: &[Move], machine: &dyn Machine) {
+        let (rules, position) = (&*game.rules, machine.position());
+        if rules.leaves.is_empty() {
             return;
         }
-        for made in moves {
-            self.rules_used.extend(made.rule().map(|rule| rules.moves[rule].origin.location.span));
-            machine.history().truncate(history);
-            match machine.play_from(&position, made) {
-                Ok(()) => self.visit(game, unchecked, machine, depth + 1),
-                Err(fault) => self.events.push((Event::Fault(fault), depth + 1)),
-            }
+        let (mut offering, mut replayed) = (unchecked.referee(), Root { game, moves }.machine().unwrap());
+        let _ = offering.load(position);
+        for offered in legal(&offering).into_iter().filter(|it| it.rule().is_some() && !legal(machine).contains(it)) {
+            let broken = breach(rules, &game.layout, position, replayed.history(), offered);
+            self.rules_used.extend(broken.map(|rule| rules.leaves[rule].origin.location.span));
         }
     }
 
@@ -134,6 +139,11 @@ fn hold_against_every_game(text: &str, seen: &mut Seen) {
         let made = referee.playout(&mut Rng::new(0), 2000, None).unwrap_or(0);
         assert!(made < 2000, "a game goes on:\n{text}");
     }
+    // This reaches further than the walk, as it merges games with the same past.
+    for state in WholeGames::after(&game, &[], 200).iter().flat_map(|all| &all.states) {
+        let event = Status::of(&state.position).outcome().map(Event::Ends);
+        assert!(event.is_none_or(|event| !exploration.rules_out(event)), "{event:?} was ruled out:\n{text}");
+    }
     if explored.are_lengths_proved() {
         let in_reach = |moves: &usize| *moves <= walk.most;
         assert_eq!(walk.lengths().min(), explored.shortest.filter(in_reach), "the shortest:\n{text}");
@@ -157,8 +167,9 @@ fn hold_against_every_game(text: &str, seen: &mut Seen) {
 #[test]
 fn exploring_agrees_with_playing_every_game() {
     let mut seen = Seen::default();
-    for seed in seeds(400) {
+    for seed in seeds(250) {
         hold_against_every_game(&samples::lines(&mut Rng::new(seed)).join("\n"), &mut seen);
+        hold_against_every_game(&small_game(&mut Rng::new(seed)), &mut seen);
     }
     let Seen { stuck, endless, dead_rules, complete, longest } = seen;
     assert!(stuck > 20 && endless > 10 && dead_rules > 100 && complete > 150 && longest > 40, "{seen:?}");

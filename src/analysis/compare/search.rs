@@ -69,6 +69,14 @@ impl<'a> Search<'a> {
             return Ok(Comparison::Same { cells: dictionary.cells(rules), others: Vec::new(), proof: Proof::Rules });
         }
         if !self.are_different {
+            // A tiny game takes less to prove than to sample.
+            let mut by_name = Dictionary::new([]).with_namesakes(rules);
+            if self.are_namesakes
+                && let Finding::Alike(proof) = prove(&mut self.pair, &mut by_name, GLANCE / 16)?
+                && let Some(same) = self.same(&by_name, proof)
+            {
+                return Ok(same);
+            }
             self.glance()?;
         }
         let mut openings = [Unrolling::new(&self.pair, 0)?, Unrolling::new(&self.pair, 1)?];
@@ -93,6 +101,13 @@ impl<'a> Search<'a> {
             }
         }
         Err(Shortfall::Memory.into())
+    }
+
+    /// `None` if the dictionary, though it fits, is no renaming of cells.
+    fn same(&self, dictionary: &Dictionary, proof: Proof) -> Option<Comparison> {
+        let rules = self.pair.rules();
+        let (cells, others) = (dictionary.cells(rules), dictionary.other_renamings(rules));
+        dictionary.keeps_sets(rules).then_some(Comparison::Same { cells, others, proof })
     }
 
     /// Tries the cells by their names, which is how a file compares with its last edit.
@@ -154,10 +169,8 @@ impl<'a> Search<'a> {
                 self.suggest(&whole, None);
                 match prove(&mut self.pair, &mut whole, u64::MAX)? {
                     Finding::Parted(parting) => parting,
-                    Finding::Alike(_) if !whole.keeps_sets(rules) => return Ok(Attempt::InDoubt),
                     Finding::Alike(proof) => {
-                        let (cells, others) = (whole.cells(rules), whole.other_renamings(rules));
-                        return Ok(Attempt::Same(Comparison::Same { cells, others, proof }));
+                        return Ok(self.same(&whole, proof).map_or(Attempt::InDoubt, Attempt::Same));
                     }
                     Finding::Repetition => return Err(Shortfall::Repetition.into()),
                     Finding::OutOfNodes => return Err(Shortfall::Work.into()),

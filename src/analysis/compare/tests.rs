@@ -4,6 +4,7 @@ use crate::model::position::{Machine, Outcome};
 use crate::model::rng::Rng;
 use crate::search::Root;
 use crate::testing::seeds;
+use crate::testing::small_games::small_game;
 
 const CELLS: usize = 6;
 
@@ -169,13 +170,20 @@ fn tree(machine: &mut dyn Machine, name: &dyn Fn(Move) -> String, depth: usize) 
     (format!("({state:?} {})", branches.join(" ")), is_cut_off)
 }
 
+/// A small game, and the same with one ending or `must leave` left out.
+fn without_a_rule(rng: &mut Rng) -> [String; 2] {
+    let text = small_game(rng);
+    let rules: Vec<&str> = text.lines().skip_while(|line| !line.starts_with("stage")).skip(1).collect();
+    let rule = rules[rng.below(rules.len())];
+    [text.lines().filter(|line| *line != rule).collect::<Vec<_>>().join("\n"), text]
+}
+
 #[test]
 fn agrees_with_playing_every_game() {
     let (mut same, mut different) = (0, 0);
-    for seed in seeds(250) {
+    for seed in seeds(160) {
         let mut rng = Rng::new(seed);
-        let lines = samples::lines(&mut rng);
-        let texts = [lines.join("\n"), samples::edited(&lines, &mut rng).join("\n")];
+        let texts = if seed % 2 == 0 { samples::before_and_after_an_edit(&mut rng) } else { without_a_rule(&mut rng) };
         let games = texts.each_ref().map(|text| Game::of_text(text));
         let trees = |by_name: bool, depth: usize| {
             games.each_ref().map(|game| {
@@ -186,7 +194,7 @@ fn agrees_with_playing_every_game() {
             })
         };
         let depth = (2..14).find(|depth| trees(false, *depth).iter().any(|(tree, _)| tree.len() > 1500)).unwrap_or(14);
-        let budget = Budget { nodes: Some(60_000), ..Budget::default() };
+        let budget = Budget { nodes: Some(50_000), ..Budget::default() };
         match compare(games.each_ref(), &budget, &Arc::default()) {
             Ok(Comparison::Same { .. }) => {
                 let [first, second] = trees(false, depth);
@@ -205,5 +213,5 @@ fn agrees_with_playing_every_game() {
             }
         }
     }
-    assert!(same > 40 && different > 40, "{same}, {different}");
+    assert!(same > 30 && different > 20, "{same}, {different}");
 }

@@ -109,7 +109,7 @@ impl<'a, 'b> Listing<'a, 'b> {
         let meter_of = |work: u64| Meter::of_work(work, &allowance.stop);
         let most = allowance.positions.min(allowance.bytes / (size_of_val(&self.scratch[..]) + BYTES_PER_NODE));
         let meter = meter_of(allowance.listing_work);
-        let mut is_whole = self.expand(most, &meter);
+        let mut is_whole = self.expand(most, allowance.listing_work, &meter);
         (found.positions, found.may_repeat) = (self.len(), true);
         // Any game whose positions fit the budget may have its moves tried once more.
         let again = meter_of(allowance.listing_work / if is_whole { 1 } else { 8 });
@@ -120,7 +120,7 @@ impl<'a, 'b> Listing<'a, 'b> {
                 break components;
             }
             // A repetition that puts a player out leads to new positions.
-            is_whole = self.expand(most, &meter);
+            is_whole = self.expand(most, allowance.listing_work, &meter);
         };
         found.work = meter.work_spent().min(allowance.listing_work);
         found.has_cycle = self.has_cycle;
@@ -153,11 +153,14 @@ impl<'a, 'b> Listing<'a, 'b> {
     }
 
     /// Expands nodes in order, and says whether none is left.
-    fn expand(&mut self, most_nodes: usize, meter: &Meter) -> bool {
+    fn expand(&mut self, most_nodes: usize, most_work: u64, meter: &Meter) -> bool {
         self.machine.history().pretend(1);
         let (mut position, mut moves) = (Vec::new(), Vec::new());
         while (self.graph.expanded() as usize) < self.len() {
             let node = self.graph.expanded();
+            if self.is_hopeless(most_work, meter) {
+                return false;
+            }
             self.visit(node, &mut position, &mut moves, meter);
             let by_chance = !moves.is_empty() && !self.machine.weights().is_empty();
             self.note_offers(node, &position, &moves, meter);
@@ -174,6 +177,12 @@ impl<'a, 'b> Listing<'a, 'b> {
             self.has_result.push(Status::of(&position).outcome().is_some_and(|outcome| outcome != Outcome::Stuck));
         }
         true
+    }
+
+    /// Whether a fair part of the work is done, and the nodes that are waiting would alone take several times all of it.
+    fn is_hopeless(&self, most_work: u64, meter: &Meter) -> bool {
+        let (spent, expanded) = (meter.work_spent(), u64::from(self.graph.expanded()));
+        spent > most_work / 4 && (spent / expanded.max(1)).saturating_mul(self.len() as u64 - expanded) / 3 > most_work
     }
 
     /// Fetches the position of a node, and its moves.
