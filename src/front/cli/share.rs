@@ -14,13 +14,16 @@ use crate::language::source;
 use crate::play::render::report::safe;
 
 #[derive(clap::Args)]
-#[command(allow_missing_positional = true, after_help = "\
+#[command(
+    allow_missing_positional = true,
+    after_help = "\
 The file opens in a browser, with no server and no network. With no GAME it is a playground of all the shipped games.
 It needs Rust's target for WebAssembly: rustup target add wasm32-unknown-unknown
 
 Examples:
   tittat share mine.tat mine.html
-  tittat share index.html")]
+  tittat share index.html"
+)]
 pub(super) struct Args {
     /// A .tat file, a saved game or the name of a shipped game
     #[arg(value_hint = clap::ValueHint::FilePath)]
@@ -55,7 +58,9 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         output::print_json(&json!({ "path": args.file.to_string_lossy() }));
     } else {
         let (path, megabytes) = (args.file.display(), html.len() as f64 / 1e6);
-        output::println(safe(&format!("Wrote {path} ({megabytes:.1} MB). It opens in a browser, with nothing installed.")));
+        output::println(safe(&format!(
+            "Wrote {path} ({megabytes:.1} MB). It opens in a browser, with nothing installed."
+        )));
     }
     Ok(Exit::Done)
 }

@@ -75,7 +75,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
             (table, session.rules().title.clone(), Arc::clone(session.game().source()))
         };
         file = source.path.clone().filter(|path| path.is_file());
-        
+
         table.rules.is_file = file.is_some();
         // An edit that was not saved is found again however the file has changed since.
         let mut lasting = table.clone();

@@ -5,7 +5,7 @@ use super::grammar::{Mismatch, Rule};
 use super::token::{TokenKind, Tokens};
 use super::{habits, words};
 use crate::language::text::Span;
-use crate::language::wording::nearest;
+use crate::language::wording::{nearest, straightened};
 
 /// Built-ins that people write without their brackets.
 const CALLS: &[&str] = &["line", "row", "column", "level", "home", "count", "repeated", "step", "slide", "hexagon"];
@@ -191,7 +191,10 @@ impl Guesses<'_> {
 
     fn quotes(&mut self) {
         let (tokens, at) = (self.tokens, self.at);
-        let is_apostrophe = |index| ["'", "‘", "’", "`", "«", "»"].contains(&tokens.written(index));
+        let is_apostrophe = |index| {
+            tokens.kind(index) == Some(TokenKind::Stray)
+                && tokens.written(index).chars().all(|mark| "'`\"".contains(straightened(mark)))
+        };
         if at == tokens.len() || !self.expected.contains(&Rule::text) {
             return;
         }

@@ -9,7 +9,7 @@ impl Builder<'_> {
         let label = self.label(parts);
         let pair = parts.part();
         match pair.as_rule() {
-            Rule::move_rule => self.move_rule(label, pair).map(StatementKind::Move),
+            Rule::move_rule => self.move_rule(label, pair).map(|rule| StatementKind::Move(rule.into())),
             Rule::ending => self.ending(label, pair).map(StatementKind::Ending),
             Rule::leave => self.leave(label, pair).map(StatementKind::Leave),
             Rule::pieces => self.pieces(Parts::of(pair)),

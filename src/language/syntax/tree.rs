@@ -86,7 +86,7 @@ pub(crate) enum StatementKind {
         initial: Expr,
         each: bool,
     },
-    Move(MoveRule),
+    Move(Box<MoveRule>),
     Stage {
         name: Name,
         rules: Vec<MoveRule>,
