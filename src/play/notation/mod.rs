@@ -14,7 +14,7 @@ mod tests;
 pub(super) mod words;
 
 pub(crate) use position::Draft;
-pub(crate) use reader::{MoveReader, MoveReader as Reader};
+pub(crate) use reader::MoveReader;
 
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
