@@ -4,20 +4,13 @@ use std::collections::HashSet;
 
 use crate::model::bits::{CellSet, Family};
 use crate::model::board::Board;
-use crate::model::typed::{Op, PlayerId, Rules, TermId, Value, Verdict};
+use crate::model::facts::winning::Goals;
+use crate::model::typed::{PlayerId, Rules, TermId, Value};
 
 /// The fixed sets of cells that one player, and no other, wins by connecting.
 pub(super) fn goals(rules: &Rules) -> Vec<(PlayerId, CellSet)> {
-    let mut goals = Vec::new();
-    for (ending, me) in rules.endings.iter().flat_map(|ending| (0..rules.seats).map(move |me| (ending, me))) {
-        let (Verdict::Wins(winner), condition) = (ending.verdict, &rules.terms[ending.condition]) else { continue };
-        let is_mine = rules.terms[winner].op == Op::Me || rules.terms.value_for(winner, me) == Some(&Value::Player(me));
-        for target in condition.args.iter().skip(1).filter(|_| is_mine && condition.op == Op::Connects) {
-            if let Some(Value::Cells(cells)) = rules.terms.value_for(*target, me) {
-                goals.push((me, *cells));
-            }
-        }
-    }
+    let sides_of = |me| Goals::of(rules, me).sides.into_iter().map(move |side| (me, side));
+    let goals: Vec<(PlayerId, CellSet)> = (0..rules.seats).flat_map(sides_of).collect();
     let is_contested = |(me, cells): &(PlayerId, CellSet)| goals.iter().any(|goal| goal.0 != *me && goal.1 == *cells);
     goals.iter().copied().filter(|goal| !is_contested(goal)).collect()
 }
