@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 use super::*;
 use crate::language::source::SHIPPED;
 use crate::language::text::Source;
-use crate::model::bits::Cell;
+use crate::model::bits::{Cell, CellSet};
 use crate::model::drawing::COLOURS;
 use crate::model::rng::Rng;
 use crate::play::session::Session;
@@ -278,4 +278,12 @@ fn the_traditional_games_leave_room_for_a_turn_in_24_rows() {
             );
         }
     }
+}
+
+#[test]
+fn the_sides_that_one_player_must_join_are_found_in_the_rules() {
+    let game = custom("board hex(3, 3)\nX wins when connects(X, row(1), row(3))\nwin when connects(mine, a1, c3)");
+    let names = |cells: CellSet| cells.iter().map(|cell| game.rules.board.name(cell)).collect::<String>();
+    let sides: Vec<_> = landmarks::goals(&game.rules).into_iter().map(|(player, side)| (player, names(side))).collect();
+    assert_eq!(sides, [(0, "a1b1c1".to_owned()), (0, "a3b3c3".to_owned())]);
 }
