@@ -55,7 +55,7 @@ impl Marks {
 }
 
 /// The cells worth marking as playable: no empty ones if over nine in ten of them will do, and likewise no pieces.
-pub(crate) fn playable_cells(game: &Game, position: &Position, legal: &[Move]) -> CellSet {
+fn playable_cells(game: &Game, position: &Position, legal: &[Move]) -> CellSet {
     // Nobody picks the cell on which a sowing ends.
     let choices = legal.iter().map(|legal| legal.choice()).filter(|it| !matches!(it, Choice::Sow { .. }));
     let targets =

@@ -24,7 +24,7 @@ use crate::model::position::{Piece, Position};
 use crate::model::typed::PlayerId;
 use canvas::Ink;
 use grooves::Grooves;
-pub(crate) use marks::{Label, Marks, Tone, playable_cells};
+pub(crate) use marks::{Label, Marks, Tone};
 use palette::Palette;
 pub(crate) use panel::Panel;
 use scene::Scene;
