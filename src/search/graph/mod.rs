@@ -12,7 +12,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub(crate) use paths::{Arrivals, Parents};
+pub(crate) use paths::Parents;
 pub(crate) use table::PositionTable;
 
 /// The number of a position. The root is 0.

@@ -1,20 +1,20 @@
 //! The computer player. It asks the solver where that can answer in time. Elsewhere it looks ahead
 //! with alpha-beta if the endings show how to judge a position, and grows a tree of random games if not.
 
+mod alpha_beta;
 mod candidates;
 mod decision;
 mod exact;
 mod guard;
 mod insight;
 mod keys;
-mod lookahead;
+mod monte_carlo;
 mod schedule;
 mod start;
 #[cfg(test)]
 mod tests;
 mod threats;
 mod traps;
-mod tree;
 
 use std::sync::Arc;
 

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::alpha_beta::{self, Aim};
 use super::candidates::Candidates;
 use super::exact::Exact;
 use super::insight::{Insight, Learning};
-use super::lookahead::{self, Aim};
 use super::start::Start;
-use super::{Level, NODES_PER_EFFORT, Prospect, Request, traps, tree};
+use super::{Level, NODES_PER_EFFORT, Prospect, Request, monte_carlo, traps};
 use crate::model::rng::Rng;
 use crate::search::{Budget, Meter, WORK_PER_NODE};
 
 /// Enough to see a turn of several moves through, whatever the budget.
-const LEAST_LOOKAHEAD_NODES: u64 = 4000;
+const LEAST_ALPHA_BETA_NODES: u64 = 4000;
 /// So that there is some judgement behind a move even when the solver has used up the time.
 const LEAST_TREE_NODES: u64 = 50 * NODES_PER_EFFORT;
 /// The most that is spent on a position whose answer is all but known.
@@ -70,7 +70,7 @@ impl<'a> Schedule<'a> {
         let insight = learnt.as_deref();
         if !self.is_done() {
             match insight {
-                Some(_) => self.look_ahead(self.settings(Aim::Play, insight), self.meter.rest()),
+                Some(_) => self.run_alpha_beta(self.settings(Aim::Play, insight), self.meter.rest()),
                 None => self.simulate(),
             }
         }
@@ -97,7 +97,7 @@ impl<'a> Schedule<'a> {
             let share = self.meter.share(0.1);
             let moves = traps::weigh_draws(
                 self.start,
-                &at_least(self.least(LEAST_LOOKAHEAD_NODES), &share, self.meter),
+                &at_least(self.least(LEAST_ALPHA_BETA_NODES), &share, self.meter),
                 &mut self.rng,
                 self.candidates,
             );
@@ -125,13 +125,19 @@ impl<'a> Schedule<'a> {
         if let Some(depth) = self.depth {
             self.meter.cap(u64::from(depth).saturating_pow(3).saturating_mul(25 * NODES_PER_EFFORT));
         }
-        self.look_ahead(self.settings(Aim::Proofs, None), self.meter.share(0.06));
+        self.run_alpha_beta(self.settings(Aim::Proofs, None), self.meter.share(0.06));
         self.hurry_if_forced();
         if !self.is_done() {
             let (rest, report) = (self.meter.rest(), reporter(self.request, &self.reported, self.meter));
             let budget = at_least(self.least(LEAST_TREE_NODES), &rest, self.meter);
-            let moves =
-                tree::search(self.start, self.request.every_move, &budget, &mut self.rng, self.candidates, &report);
+            let moves = monte_carlo::search(
+                self.start,
+                self.request.every_move,
+                &budget,
+                &mut self.rng,
+                self.candidates,
+                &report,
+            );
             charge(self.meter, moves, &rest);
         }
     }
@@ -142,24 +148,31 @@ impl<'a> Schedule<'a> {
             && moves.is_none_or(|moves| moves > 2)
         {
             let depth = self.depth.into_iter().chain(moves.map(|moves| moves - 1)).min();
-            self.look_ahead(
-                lookahead::Settings { depth, ..self.settings(Aim::Proofs, insight) },
+            self.run_alpha_beta(
+                alpha_beta::Settings { depth, ..self.settings(Aim::Proofs, insight) },
                 self.meter.share(0.3),
             );
         }
     }
 
-    fn settings<'i>(&self, aim: Aim, insight: Option<&'i Insight>) -> lookahead::Settings<'i> {
+    fn settings<'i>(&self, aim: Aim, insight: Option<&'i Insight>) -> alpha_beta::Settings<'i> {
         let (every_move, seed) = (self.request.every_move, self.rng.clone().next());
-        lookahead::Settings { aim, insight, every_move, adventurous: self.request.adventurous, depth: self.depth, seed }
+        alpha_beta::Settings {
+            aim,
+            insight,
+            every_move,
+            adventurous: self.request.adventurous,
+            depth: self.depth,
+            seed,
+        }
     }
 
-    fn look_ahead(&mut self, settings: lookahead::Settings, budget: Budget) {
+    fn run_alpha_beta(&mut self, settings: alpha_beta::Settings, budget: Budget) {
         let report = reporter(self.request, &self.reported, self.meter);
-        let moves = lookahead::search(
+        let moves = alpha_beta::search(
             self.start,
             settings,
-            &at_least(self.least(LEAST_LOOKAHEAD_NODES), &budget, self.meter),
+            &at_least(self.least(LEAST_ALPHA_BETA_NODES), &budget, self.meter),
             self.candidates,
             &report,
         );

@@ -1,6 +1,6 @@
 //! Every search's proofs, against plain minimax on seeded random small games.
 
-use super::lookahead::Aim;
+use super::alpha_beta::Aim;
 use super::*;
 use crate::model::typed::PlayerId;
 use crate::search::perft::perft;
@@ -132,8 +132,8 @@ fn proofs_agree_with_minimax() {
         let (start, every_move) = (&case.start, rng.below(2) == 0);
         let budget = Budget { threads: 1 + round % 3, ..nodes(12_000) };
         let insight = if is_plain { Insight::of(&game, &budget) } else { None };
-        let look_ahead = |aim| {
-            let settings = lookahead::Settings {
+        let run_alpha_beta = |aim| {
+            let settings = alpha_beta::Settings {
                 aim,
                 insight: insight.as_ref(),
                 every_move,
@@ -141,19 +141,19 @@ fn proofs_agree_with_minimax() {
                 depth: None,
                 seed: 1,
             };
-            case.claims(|candidates| lookahead::search(start, settings, &budget, candidates, &|_, _| {}))
+            case.claims(|candidates| alpha_beta::search(start, settings, &budget, candidates, &|_, _| {}))
         };
         let few = Budget { nodes: Some(if is_plain { 2400 } else { 400 }), ..budget.clone() };
         let claims = [
-            look_ahead(Aim::Proofs),
+            run_alpha_beta(Aim::Proofs),
             // The solver, which is slow on wild rules, is tried on them by its own tests.
             if is_plain {
                 decide(&game, &moves, &nodes(1000), Request { every_move, ..seeded(1) }).moves
             } else {
                 Vec::new()
             },
-            look_ahead(Aim::Play),
-            case.claims(|candidates| tree::search(start, every_move, &few, &mut rng, candidates, &|_, _| {})),
+            run_alpha_beta(Aim::Play),
+            case.claims(|candidates| monte_carlo::search(start, every_move, &few, &mut rng, candidates, &|_, _| {})),
         ];
         for (search, claims) in claims.iter().enumerate() {
             proofs[search] += case.check(claims, &format!("search {search} of {context}"));

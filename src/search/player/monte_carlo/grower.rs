@@ -1,6 +1,6 @@
 //! One thread's tree, grown by one simulated game at a time.
 
-use super::node::{Node, Proof};
+use super::node::{Proof, TreeNode};
 use super::{Settings, Tuning};
 use crate::model::position::{Fault, Machine, Move, Outcome, Status};
 use crate::model::rng::Rng;
@@ -31,7 +31,7 @@ pub(super) struct Grower<'a> {
     is_repeatable: bool,
     rng: Rng,
     keys: MoveKeys<'a>,
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     path: Vec<Visit>,
     trail: Vec<(PlayerId, Move)>,
     moves: Vec<Move>,
@@ -45,8 +45,8 @@ pub(super) struct Grower<'a> {
 impl<'a> Grower<'a> {
     pub(super) fn new(start: &'a Start, settings: Settings, moves: &[Move], budget: &Budget, seed: u64) -> Self {
         let keys = MoveKeys::new(&start.game.rules);
-        let root = Node { first_child: 1, children: moves.len() as u32, ..Node::new(Move::FORCED_PASS, 0) };
-        let nodes = [root].into_iter().chain(moves.iter().map(|choice| Node::new(*choice, keys.of(*choice))));
+        let root = TreeNode { first_child: 1, children: moves.len() as u32, ..TreeNode::new(Move::FORCED_PASS, 0) };
+        let nodes = [root].into_iter().chain(moves.iter().map(|choice| TreeNode::new(*choice, keys.of(*choice))));
         Self {
             start,
             settings,
@@ -68,7 +68,7 @@ impl<'a> Grower<'a> {
     }
 
     /// One node for each move that the tree was given.
-    pub(super) fn first_moves(&self) -> &[Node] {
+    pub(super) fn first_moves(&self) -> &[TreeNode] {
         &self.nodes[self.nodes[ROOT].child_range()]
     }
 
@@ -182,7 +182,7 @@ impl<'a> Grower<'a> {
         let offset = if mover.is_some() { self.rng.below(self.moves.len()) } else { 0 };
         self.moves.rotate_left(offset);
         for &choice in &self.moves {
-            let mut child = Node::new(choice, self.keys.of(choice));
+            let mut child = TreeNode::new(choice, self.keys.of(choice));
             if !self.is_costly && self.clock.spend(1).is_ok() && self.machine.play_from(&self.position, choice).is_ok()
             {
                 child.proof = self.machine.status().outcome().map(Proof::of);
@@ -194,7 +194,7 @@ impl<'a> Grower<'a> {
         let proof = Proof::from_children(&self.nodes[first..], mover, self.start.is_duel);
         let children = if proof.is_some() { 0 } else { self.moves.len() };
         self.nodes.truncate(first + children);
-        self.nodes[node] = Node { first_child: first as u32, children: children as u32, proof, ..self.nodes[node] };
+        self.nodes[node] = TreeNode { first_child: first as u32, children: children as u32, proof, ..self.nodes[node] };
         self.machine.load(&self.position)
     }
 

@@ -15,7 +15,7 @@ use crate::model::rng::Rng;
 use crate::model::typed::{Action, Op, Rules};
 use crate::search::{Budget, threads};
 use grower::Grower;
-use node::Node;
+use node::TreeNode;
 
 /// The trees are compared, and progress is reported, about this often.
 const ROUND: Duration = Duration::from_millis(40);
@@ -63,7 +63,7 @@ pub(super) fn search(
     let open = candidates.open();
     let moves: Vec<_> = open.iter().map(|index| candidates.all[*index].choice).collect();
     // Half the memory, since a growing list reserves up to twice what it holds.
-    let most_nodes = (budget.memory_bytes / 2 / budget.threads / size_of::<Node>()).min(u32::MAX as usize);
+    let most_nodes = (budget.memory_bytes / 2 / budget.threads / size_of::<TreeNode>()).min(u32::MAX as usize);
     let settings = Settings { tuning: Tuning::of(&start.game.rules), every_move, most_nodes };
     let mut trees: Vec<_> =
         (0..budget.threads).map(|_| Grower::new(start, settings, &moves, budget, rng.next())).collect();
@@ -103,7 +103,7 @@ fn record(start: &Start, trees: &[Grower], open: &[usize], candidates: &mut Cand
             // Each shared record counts as one game, which speaks for a move that has had none.
             let games: f64 = nodes().map(|node| f64::from(node.own.count) + 1.0).sum();
             let points =
-                |node: &Node| f64::from(node.own.count) * f64::from(node.own.value) + f64::from(node.shared.value);
+                |node: &TreeNode| f64::from(node.own.count) * f64::from(node.own.value) + f64::from(node.shared.value);
             tallies.push((*index, nodes().map(points).sum::<f64>(), games));
         }
     }

@@ -20,7 +20,7 @@ impl Proof {
     }
 
     /// What the results of all the moves in a position prove about it. `mover` is `None` for chance.
-    pub(super) fn from_children(children: &[Node], mover: Option<PlayerId>, is_duel: bool) -> Option<Self> {
+    pub(super) fn from_children(children: &[TreeNode], mover: Option<PlayerId>, is_duel: bool) -> Option<Self> {
         let proofs = || children.iter().filter_map(|child| child.proof);
         let quickest_win = proofs().filter(|proof| mover.is_some() && proof.winner() == mover).min_by_key(|p| p.moves);
         let proof = quickest_win.or_else(|| {
@@ -48,7 +48,7 @@ impl Mean {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct TreeNode {
     pub(super) choice: Move,
     /// The scores of the games through this node, for the player who makes the move.
     pub(super) own: Mean,
@@ -61,7 +61,7 @@ pub(super) struct Node {
     pub(super) key: u16,
 }
 
-impl Node {
+impl TreeNode {
     pub(super) fn new(choice: Move, key: u16) -> Self {
         let (own, shared) = (Mean { count: 0, value: 0.5 }, Mean { count: 1, value: 0.5 });
         Self { choice, own, shared, first_child: 0, children: 0, proof: None, key }
