@@ -35,7 +35,7 @@ impl Exact {
         let least = least >> self.failures.min(MOST_HALVINGS);
         let share = meter.share(if every_move { 0.6 } else { 0.4 });
         let budget = at_least(least, &share, meter);
-        if !self.solver.has_prospect(start.moves, &budget) {
+        if !self.solver.has_prospect_in(&start.position, &budget) {
             return false;
         }
         // A fault somewhere ahead leaves the position to the searches that can play round it.

@@ -1,21 +1,28 @@
 //! Wins and losses in one, which are seen however little work is allowed. Only the clock can prevent that.
 
+use std::time::Duration;
+
+use web_time::Instant;
+
 use super::Prospect;
 use super::candidates::{Candidate, Candidates};
 use super::start::Start;
 use crate::model::position::{Machine, Move, Outcome};
 use crate::search::{Budget, Meter, Shortfall};
 
-/// So many nodes take well under a millisecond, and are granted even when the time is up.
-const NODES_PAST_THE_DEADLINE: u64 = 2500;
+/// What is granted even when the time is up or the search is stopped. Past a deadline, only the first
+/// few nodes are granted however long they take.
+const NODES_OVERDUE: u64 = 2500;
+const NODES_AT_ANY_SPEED: u64 = 100;
+const TIME_OVERDUE: Duration = Duration::from_micros(500);
 
 pub(super) struct Guard<'a> {
     start: &'a Start<'a>,
     machine: Box<dyn Machine>,
     clock: Meter,
-    /// The machine's work that the clock has counted, and the clock's count when it was first found spent.
+    /// The machine's work that the clock has counted, and its count and the time when it was first found spent.
     charged: u64,
-    overdue_since: Option<u64>,
+    overdue_since: Option<(u64, Instant)>,
     /// The reply that won last time, which mostly wins again.
     killer: Option<Move>,
 }
@@ -31,8 +38,10 @@ impl<'a> Guard<'a> {
         // Listing the next player's moves is work too.
         self.clock.add_work(self.machine.move_count() as u64);
         self.clock.spend_on_move(&*self.machine, &mut self.charged).or_else(|shortfall| {
-            let overdue = self.clock.spent() - *self.overdue_since.get_or_insert(self.clock.spent());
-            if overdue < NODES_PAST_THE_DEADLINE { Ok(()) } else { Err(shortfall) }
+            let (spent, since) = *self.overdue_since.get_or_insert_with(|| (self.clock.spent(), Instant::now()));
+            let is_late = shortfall == Shortfall::Time && since.elapsed() > TIME_OVERDUE;
+            let granted = if is_late { NODES_AT_ANY_SPEED } else { NODES_OVERDUE };
+            if self.clock.spent() - spent < granted { Ok(()) } else { Err(shortfall) }
         })
     }
 

@@ -31,7 +31,7 @@ use exact::Exact;
 use guard::Guard;
 use insight::Learning;
 use schedule::Schedule;
-use start::Start;
+use start::{Played, Start};
 pub(crate) use threats::Threats;
 
 /// What users give as one node of effort: a simulated game, or so many nodes of any other search.
@@ -51,13 +51,14 @@ pub(crate) fn choose(root: Root, budget: &Budget, request: &Request) -> Result<O
 /// Chooses moves in one game, and remembers what it has solved.
 pub(crate) struct Player {
     game: Game,
+    played: Played,
     exact: Exact,
     learning: Arc<Learning>,
 }
 
 impl Player {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { game: game.clone(), exact: Exact::new(game), learning: Arc::default() }
+        Self { game: game.clone(), played: Played::default(), exact: Exact::new(game), learning: Arc::default() }
     }
 
     /// A player who knows what this one has read from the rules, but no position.
@@ -72,7 +73,7 @@ impl Player {
         budget: &Budget,
         request: &Request,
     ) -> Result<Option<Decision>, Faulted> {
-        let (start, machine) = Start::new(Root { game: &self.game, moves })?;
+        let (start, machine) = Start::new(Root { game: &self.game, moves }, &mut self.played)?;
         if machine.move_count() == 0 {
             return Ok(None);
         }
@@ -84,7 +85,8 @@ impl Player {
         legal.sort_by_cached_key(|chosen| move_hash(rules, *chosen));
         let by_chance = (!machine.weights().is_empty()).then(|| machine.random_move(&mut rng));
         let request = &Request { every_move: request.every_move || request.even_opening, ..*request };
-        let nodes = request.effort.or(budget.nodes).map(|effort| effort.saturating_mul(NODES_PER_EFFORT));
+        let nodes =
+            request.effort.map(|effort| effort.saturating_mul(NODES_PER_EFFORT)).into_iter().chain(budget.nodes).min();
         // Threads race, so a search that has to repeat uses one.
         let threads = if nodes.is_some() { 1 } else { budget.threads.max(1) };
         let mut meter = Meter::new(&Budget { nodes, threads, ..budget.clone() });

@@ -5,6 +5,37 @@ use crate::model::position::{Fault, Machine, Move, Outcome, Status};
 use crate::model::typed::{PlayerId, Uses};
 use crate::search::{Faulted, Root};
 
+/// The last game that a move was wanted in, so that the next request need not play it all again.
+#[derive(Default)]
+pub(super) struct Played {
+    moves: Vec<Move>,
+    /// The first position, and the one after each move.
+    positions: Vec<Vec<u64>>,
+}
+
+impl Played {
+    /// Gives a machine at the root that obeys `repeated`.
+    fn go_to(&mut self, Root { game, moves }: Root) -> Result<Box<dyn Machine>, Faulted> {
+        let shared = self.moves.iter().zip(moves).take_while(|(a, b)| a == b).count();
+        self.moves.truncate(shared);
+        self.positions.truncate(shared + 1);
+        let mut machine = game.machine();
+        machine.history().begin();
+        self.positions.iter().for_each(|position| machine.history().push(position));
+        let arrived = match self.positions.last() {
+            Some(position) => machine.load(position),
+            None => machine.start().map(|()| self.positions.push(machine.position().to_vec())),
+        };
+        arrived.map_err(|fault| Faulted { fault, moves: self.moves.clone() })?;
+        for (made, chosen) in moves.iter().enumerate().skip(shared) {
+            machine.play(*chosen).map_err(|fault| Faulted { fault, moves: moves[..=made].to_vec() })?;
+            self.moves.push(*chosen);
+            self.positions.push(machine.position().to_vec());
+        }
+        Ok(machine)
+    }
+}
+
 pub(super) struct Start<'a> {
     pub(super) game: &'a Game,
     pub(super) moves: &'a [Move],
@@ -19,15 +50,10 @@ pub(super) struct Start<'a> {
 
 impl<'a> Start<'a> {
     /// Also gives a machine at the position.
-    pub(super) fn new(root: Root<'a>) -> Result<(Self, Box<dyn Machine>), Faulted> {
+    pub(super) fn new(root: Root<'a>, played: &mut Played) -> Result<(Self, Box<dyn Machine>), Faulted> {
         let Root { game, moves } = root;
-        let (mut machine, mut past) = (Root { game, moves: &[] }.machine()?, Vec::new());
-        let minds_history = game.rules.uses.contains(Uses::REPEATED);
-        past.extend(minds_history.then(|| machine.position().to_vec()));
-        for (made, chosen) in moves.iter().enumerate() {
-            machine.play(*chosen).map_err(|fault| Faulted { fault, moves: moves[..=made].to_vec() })?;
-            past.extend(minds_history.then(|| machine.position().to_vec()));
-        }
+        let machine = played.go_to(root)?;
+        let past = if game.rules.uses.contains(Uses::REPEATED) { played.positions.clone() } else { Vec::new() };
         let (position, status) = (machine.position().to_vec(), machine.status());
         let is_duel = status.players_after(0, game.rules.seats).count() == 2;
         Ok((Self { game, moves, position, me: status.to_move(), is_duel, past }, machine))

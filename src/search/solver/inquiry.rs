@@ -1,6 +1,9 @@
 //! Puts a solution together from the oracle's answers, the most wanted parts first.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::halt::Halt;
 use super::odds::prefers;
@@ -16,8 +19,9 @@ use crate::search::{Budget, Meter};
 const LONGEST_DRAWN_LINE: usize = 200;
 /// So many moves are searched side by side for a best one.
 const MOST_RIVALS: usize = 128;
-/// Once the budget is spent, looking up what is known of each move may still take so many nodes.
+/// Once the budget is spent, looking up what is known of each move may still take so many nodes, and so long.
 const NODES_TO_RECALL: u64 = 2000;
+const TIME_TO_RECALL: Duration = Duration::from_micros(500);
 
 pub(super) struct Inquiry<'a> {
     pub(super) game: &'a Game,
@@ -45,7 +49,8 @@ impl Inquiry<'_> {
             inquiry.solution = unknown.clone();
             inquiry.find_parts(root, &legal, goal)
         });
-        let budget = Budget { memory_bytes: self.meter.budget.memory_bytes, ..Budget::default() };
+        let deadline = self.meter.budget.deadline.map(|end| end.max(Instant::now()) + TIME_TO_RECALL);
+        let budget = Budget { deadline, memory_bytes: self.meter.budget.memory_bytes, ..Budget::default() };
         let meter = &Meter::new(&Budget { nodes: Some(NODES_TO_RECALL), ..budget });
         for (at, chosen) in legal.iter().enumerate().filter(|_| goal > Goal::Winner) {
             if self.solution.moves[at].1.is_none() {

@@ -29,13 +29,12 @@ mod trail;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(crate) use super::Shortfall;
 pub(crate) use answer::{Count, Goal, Odds, Solution, Value};
 pub(crate) use pie::Seat;
 
-use super::{Budget, Faulted, Meter, Progress, Root};
+use super::{Budget, Faulted, Meter, Progress, Root, Shortfall};
 use crate::engine::game::Game;
-use crate::model::position::{Machine, Move, Status};
+use crate::model::position::{Machine, Move, Position, Status};
 use crate::model::typed::PlayerId;
 use halt::Halt;
 use inquiry::Inquiry;
@@ -143,10 +142,12 @@ impl Solver {
 
     /// Whether `solve` has a fair prospect within a budget, judged from a few random games.
     pub(crate) fn has_prospect(&mut self, moves: &[Move], budget: &Budget) -> bool {
-        self.reached(moves).is_ok_and(|root| {
-            self.oracle.as_ref().is_some_and(|oracle| oracle.positions.listed_value(&root.position).is_some())
-                || Scouting::from(&self.game, &root.position, budget).cost() <= budget.expected_nodes() as f64
-        })
+        self.reached(moves).is_ok_and(|root| self.has_prospect_in(&root.position, budget))
+    }
+
+    pub(crate) fn has_prospect_in(&self, position: &Position, budget: &Budget) -> bool {
+        self.oracle.as_ref().is_some_and(|oracle| oracle.positions.listed_value(position).is_some())
+            || Scouting::from(&self.game, position, budget).cost() <= budget.expected_nodes() as f64
     }
 }
 

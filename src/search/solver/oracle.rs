@@ -62,6 +62,8 @@ impl Oracle {
         self.trail.follow(&mut *self.machine, &reached.moves)?;
         let mut charged = self.machine.work();
         self.trail.play(&mut *self.machine, chosen)?;
+        // Listing the next moves is work too.
+        meter.add_work(self.machine.move_count() as u64);
         meter.spend_on_move(&*self.machine, &mut charged)?;
         Ok(Reached { position: self.trail.position().to_vec(), moves: self.trail.moves.clone() })
     }

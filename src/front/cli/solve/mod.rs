@@ -12,6 +12,7 @@ pub(super) use watching::watching;
 use super::args::{Common, PositionArgs, Swap};
 use super::{Exit, Failure, output};
 use crate::language::diagnostic::Diagnostic;
+use crate::play::notation;
 use crate::play::session::Session;
 use crate::search::solver::{Count, Goal, Seat, Solution, Solver};
 use crate::search::{Budget, Faulted, Root, Shortfall};
@@ -84,7 +85,8 @@ fn find(session: &Session, goal: Goal, counts: bool, swap: bool, budget: &Budget
     let solve = |budget: &Budget| {
         let mut solver = Solver::new(session.game());
         watching(&solver.progress(), || {
-            let solution = solver.solve(moves, goal, budget)?;
+            let mut solution = solver.solve(moves, goal, budget)?;
+            solution.moves.sort_by_cached_key(|(legal, _)| notation::board_order(session.rules(), *legal));
             let seat = match solution.value.filter(|_| swap) {
                 None => None,
                 Some(_) if can_still_swap(session)? => Some(solver.seat_that_wins(moves, budget)?),

@@ -28,10 +28,8 @@ fn name(rules: &Rules, player: PlayerId) -> &str {
 }
 
 /// The legal moves in their usual order, with their values if those were asked for.
-fn valued_moves(session: &Session, findings: &Findings) -> Vec<(Move, Option<Value>)> {
-    let mut moves = if findings.goal > Goal::Winner { findings.solution.moves.clone() } else { Vec::new() };
-    moves.sort_by_cached_key(|(legal, _)| notation::board_order(session.rules(), *legal));
-    moves
+fn valued_moves(findings: &Findings) -> impl Iterator<Item = (Move, Option<Value>)> {
+    findings.solution.moves.iter().copied().filter(|_| findings.goal > Goal::Winner)
 }
 
 fn moves_that(wanted: Worth, session: &Session, findings: &Findings) -> Vec<String> {
@@ -41,7 +39,7 @@ fn moves_that(wanted: Worth, session: &Session, findings: &Findings) -> Vec<Stri
         Some(Value::Draw) => Worth::Draws,
         Some(Value::Odds(_)) | None => Worth::Unknown,
     };
-    let moves = valued_moves(session, findings).into_iter().filter(|(_, value)| worth(*value) == wanted);
+    let moves = valued_moves(findings).filter(|(_, value)| worth(*value) == wanted);
     moves.map(|(legal, _)| legal.written(session.rules())).collect()
 }
 
@@ -82,7 +80,7 @@ pub(super) fn as_json(session: &Session, findings: &Findings) -> serde_json::Val
         "positions": findings.count.filter(|count| count.shortfall.is_none()).map(|count| count.positions),
         "odds": odds(solution.value),
         "line": (is_full && solution.value.is_some()).then(|| solution.line.iter().map(|made| made.written(rules)).collect::<Vec<_>>()),
-        "legal": is_full.then(|| valued_moves(session, findings).into_iter().map(each).collect::<Vec<_>>()),
+        "legal": is_full.then(|| valued_moves(findings).map(each).collect::<Vec<_>>()),
         "complete": findings.shortfall().is_none(),
     })
 }
@@ -183,10 +181,9 @@ fn lists_of_moves(session: &Session, findings: &Findings) -> Vec<String> {
     ];
     let line = |(worth, heading): (Worth, String)| {
         let moves = moves_that(worth, session, findings);
-        (!moves.is_empty() && !is_all_unknown)
-            .then(|| wrapped(&safe(&format!("  {heading}: {}", notation::joined(&moves)))))
+        (!moves.is_empty()).then(|| wrapped(&safe(&format!("  {heading}: {}", notation::joined(&moves)))))
     };
-    headings.into_iter().filter_map(line).collect()
+    headings.into_iter().filter(|_| !is_all_unknown).filter_map(line).collect()
 }
 
 /// The odds now and, where a player is to choose, after each move.
@@ -198,7 +195,7 @@ fn table_of_odds(session: &Session, findings: &Findings, now: &Odds) -> Vec<Stri
     };
     let names = shares(rules, now).into_iter().map(|(name, _)| safe(name).into_owned());
     let mut rows = vec![[String::new()].into_iter().chain(names).collect(), row("now".to_owned(), now)];
-    for (legal, value) in valued_moves(session, findings).into_iter().filter(|_| !session.is_chance()) {
+    for (legal, value) in valued_moves(findings).filter(|_| !session.is_chance()) {
         if let Some(Value::Odds(odds)) = value {
             rows.push(row(format!("after {}", safe(&legal.written(rules))), &odds));
         }

@@ -9,8 +9,9 @@ use super::insight::Insight;
 use super::*;
 use crate::model::position::{Machine, Outcome};
 
-fn nodes(nodes: u64) -> Budget {
-    Budget { nodes: Some(nodes), ..Budget::default() }
+/// What `--nodes` gives.
+fn nodes(effort: u64) -> Budget {
+    Budget { nodes: Some(effort * NODES_PER_EFFORT), ..Budget::default() }
 }
 
 fn legal(machine: &dyn Machine) -> Vec<Move> {

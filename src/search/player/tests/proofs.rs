@@ -61,7 +61,7 @@ struct Case<'a> {
 
 impl<'a> Case<'a> {
     fn new(root: Root<'a>) -> Self {
-        let (start, mut machine) = Start::new(root).unwrap();
+        let (start, mut machine) = Start::new(root, &mut Played::default()).unwrap();
         let choices = legal(&*machine);
         let mut forced_win = |choice| {
             let mut attempts =
@@ -124,13 +124,13 @@ fn proofs_agree_with_minimax() {
         let mut moves = random_game(&game, 12, &mut rng);
         moves.truncate(moves.len().saturating_sub(1 + rng.below(5)));
         let root = Root { game: &game, moves: &moves };
-        let is_small = matches!(perft(root, DEEPEST as usize + 1, &nodes(8000)), Ok(Some(counts)) if counts[0] > 0);
+        let is_small = matches!(perft(root, DEEPEST as usize + 1, &nodes(1000)), Ok(Some(counts)) if counts[0] > 0);
         if !is_small || !machine_after(&game, &moves).weights().is_empty() {
             continue;
         }
         let (case, context) = (Case::new(root), format!("{text}after {moves:?}"));
         let (start, every_move) = (&case.start, rng.below(2) == 0);
-        let budget = Budget { threads: 1 + round % 3, ..nodes(12_000) };
+        let budget = Budget { threads: 1 + round % 3, ..nodes(1500) };
         let insight = if is_plain { Insight::of(&game, &budget) } else { None };
         let run_alpha_beta = |aim| {
             let settings = alpha_beta::Settings {

@@ -1,7 +1,7 @@
 use crate::engine::game::Game;
 use crate::model::rng::Rng;
-use crate::search::Budget;
-use crate::search::solver::{Goal, Odds, Shortfall, Solver, Value};
+use crate::search::solver::{Goal, Odds, Solver, Value};
+use crate::search::{Budget, Shortfall};
 use crate::testing::seeds;
 use crate::testing::small_games::dice_game;
 use crate::testing::whole_games::WholeGames;

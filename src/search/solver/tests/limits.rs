@@ -1,8 +1,8 @@
 use super::{Truth, WholeGames};
 use crate::engine::game::Game;
 use crate::model::position::Cause;
-use crate::search::solver::{Goal, Shortfall, Solver, Value};
-use crate::search::{Budget, Root};
+use crate::search::solver::{Goal, Solver, Value};
+use crate::search::{Budget, Root, Shortfall};
 
 fn variant(base: &str, rules: &str) -> Game {
     Game::of_text(&format!("game \"Variant\" extends \"{base}\"\n{rules}"))
