@@ -182,7 +182,7 @@ fn the_prompt_sets_a_puzzle_and_judges_the_answers() {
         "{tried}"
     );
     let solved = talk(&format!("puzzle\n{answer}\n{}\nnew", after(&tried, "The answer is ")));
-    assert!(solved.contains("Solved!") && solved.matches("You play Red").count() == 2, "{solved}");
+    assert!(solved.contains("Solved!") && solved.matches("You play X").count() == 2, "{solved}");
     let back = talk("d1\npuzzle\nundo\nhistory\npuzzle answer\npuzzle soon");
     assert!(
         back.contains("1. d1") && back.contains("No puzzle is waiting") && back.contains("no puzzle `soon`"),

@@ -14,7 +14,7 @@ use crate::search::solver::{Goal, Solution, Solver};
 use crate::search::{Budget, Faulted, threads};
 pub(crate) use bout::{Arena, Bout, Played, Step};
 pub(crate) use statistics::{Balance, Mean, NEARLY_EVEN, unevenness};
-pub(crate) use words::{Finding, Sides, odds_as_json, percent, results_as_json, with_interval};
+pub(crate) use words::{Finding, Sides, odds_as_json, percent, point_in_game, results_as_json, with_interval};
 
 /// Each strength is so many times the one below it.
 pub(super) const STRENGTH_STEP: u64 = 4;

@@ -21,6 +21,11 @@ pub(crate) fn percent(share: f64) -> String {
     format!("{rounded:.0}%")
 }
 
+/// For a share of a game's moves.
+pub(crate) fn point_in_game(share: f64) -> String {
+    if share < 0.005 { "the start".to_owned() } else { format!("{} of the way through", percent(share)) }
+}
+
 /// As in `54% (47–61%)`.
 pub(crate) fn with_interval(share: &Share) -> String {
     format!("{} ({:.0}–{:.0}%)", percent(share.seen), share.low * 100.0, share.high * 100.0)

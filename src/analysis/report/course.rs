@@ -107,7 +107,7 @@ fn odd<'a>(games: &[&'a Played], typical: &Played) -> Option<(&'a Played, String
     let of_all = counted(games.len(), "game");
     let (rarest, company) = games.iter().zip(company(games)).min_by_key(|(_, company)| *company)?;
     if company * RARE <= games.len() {
-        return Some((rarest, format!(", as only {company} of {of_all} ended")));
+        return Some((rarest, format!(", in a way that ended only {company} of {of_all}")));
     }
     let usual = typical.moves.len();
     let ratio = |played: &Played| played.moves.len().max(usual) as f64 / played.moves.len().min(usual).max(1) as f64;

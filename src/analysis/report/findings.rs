@@ -1,7 +1,7 @@
 //! What a report's figures show, in words. Each finding rests on a proof, or on an interval that rules out luck.
 
 use super::{Opening, Pie, Report, Rung, Seats};
-use crate::analysis::lab::{Balance, Finding, Mean, NEARLY_EVEN, percent, unevenness, with_interval};
+use crate::analysis::lab::{Balance, Finding, Mean, NEARLY_EVEN, percent, point_in_game, unevenness, with_interval};
 use crate::analysis::matches::Share;
 use crate::language::wording::{counted, grouped, listed};
 use crate::model::position::Move;
@@ -119,6 +119,7 @@ impl Findings<'_> {
             }
             Balance::Favours(seat) => (Tone::Bad, format!("Play favours {}", sides.seats[seat])),
             Balance::Against(seat) => (Tone::Bad, format!("Play goes against {}", sides.seats[seat])),
+            Balance::Unclear if matches!(self.report.proved, Some(Value::Odds(_))) && !self.report.swap => return None,
             Balance::Unclear => (Tone::Even, "No seat is shown to be ahead, but one may be".to_owned()),
         };
         let (scores, games) = (sides.scores(results), counted(results.games, "game"));
@@ -225,7 +226,7 @@ impl Findings<'_> {
             );
         }
         let decided = course.decided.iter().copied().collect::<Mean>().interval();
-        let when = format!("the winner leads for good from {} of the way through, on average", percent(decided.seen));
+        let when = format!("on average the winner leads for good from {}", point_in_game(decided.seen));
         if decided.high < EARLY {
             self.say(Tone::Bad, format!("Games are decided early: {when}."));
         } else if decided.low > LATE {

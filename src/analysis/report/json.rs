@@ -13,8 +13,8 @@ fn bounds(score: Mean) -> Json {
     json!((score.count > 0).then_some([interval.low, interval.high]))
 }
 
-fn rung(Rung { nodes, against, score }: &Rung) -> Json {
-    json!({ "nodes": nodes, "against": against, "games": score.count, "score": score.seen(), "interval": bounds(*score) })
+fn rung(Rung { nodes, against, games, score }: &Rung) -> Json {
+    json!({ "nodes": nodes, "against": against, "games": games, "score": score.seen(), "interval": bounds(*score) })
 }
 
 impl Report {

@@ -36,7 +36,8 @@ pub(crate) struct Rung {
     pub(crate) nodes: u64,
     /// 0 for random play.
     pub(crate) against: u64,
-    /// The stronger player's.
+    pub(crate) games: usize,
+    /// The stronger player's. A turn in every seat is one sample, so an advantage of the seat or the dice cancels out.
     pub(crate) score: Mean,
 }
 

@@ -19,6 +19,8 @@ const WANTED_GAMES: usize = 130;
 const OTHER_COSTS: usize = 2;
 const PIE_GAMES_A_ROUND: usize = 3;
 const MOST_OPENING_GAMES_A_ROUND: u64 = 8;
+/// Feebler players cannot tell a good opening from a bad.
+const LEAST_OPENING_NODES: u64 = 16;
 /// How many strengths play against their equals, and how many stand on the ladder.
 const SEAT_STRENGTHS: usize = 3;
 const MOST_STRENGTHS: usize = 6;
@@ -83,7 +85,7 @@ impl<'a> Schedule<'a> {
         let unproved = openings.unproved();
         // Many openings get weaker players, and so more games.
         let level = (unproved.len() / 2).checked_ilog(STRENGTH_STEP as usize).map_or(0, |log| log as usize + 1);
-        let level = level.min(levels - 1);
+        let level = level.min(strengths[..levels].iter().rposition(|nodes| *nodes >= LEAST_OPENING_NODES).unwrap_or(0));
         openings.nodes = strengths[level];
         let openings_a_round =
             (STRENGTH_STEP.pow(level as u32).min(MOST_OPENING_GAMES_A_ROUND) as usize).min(unproved.len());
@@ -137,8 +139,9 @@ impl<'a> Schedule<'a> {
         let Self { plan: Plan { arena, lab, strengths, mut openings, .. }, tally } = self;
         let (game, sides) = (arena.game.clone(), Sides::of(arena));
         let rung = |nodes, against, scores: &[f64]| {
-            let whole = &scores[..scores.len() - scores.len() % game.rules.seats];
-            (!whole.is_empty()).then(|| Rung { nodes, against, score: whole.iter().copied().collect() })
+            let seats = game.rules.seats;
+            let score: Mean = scores.chunks_exact(seats).map(|turn| turn.iter().sum::<f64>() / seats as f64).collect();
+            (score.count > 0).then_some(Rung { nodes, against, games: score.count as usize * seats, score })
         };
         let steps = strengths[1..].iter().zip(&tally.rungs).rev();
         let ladder = steps.filter_map(|(against, scores)| rung(against * STRENGTH_STEP, *against, scores)).collect();

@@ -13,10 +13,11 @@ fn assert_finds(report: &Report, words: &str) {
 
 #[test]
 fn three_d_is_a_trivial_win_for_the_first_player() {
-    let report = report(&Game::shipped("three-d", &[]), &lab(1024, 40)).unwrap();
+    let report = report(&Game::shipped("three-d", &[]), &lab(256, 40)).unwrap();
     assert_eq!(report.proved, Some(Value::Win { player: 0, moves: Some(7) }));
     assert_eq!(report.verdict.is_fair, Some(false));
     assert_finds(&report, "Play favours X");
+    assert_finds(&report, "It is trivial");
     assert_finds(&report, "decided early");
     assert_finds(&report, "Never used in");
     assert_eq!(report.openings.all.iter().map(|opening| opening.moves.len()).max(), Some(12));
@@ -39,10 +40,10 @@ fn tit_tat_toe_is_pure_luck() {
 
 #[test]
 fn hex_rewards_thought_at_every_step() {
-    let report = report(&Game::shipped("hex", &[("size", 6)]), &lab(64, 100)).unwrap();
+    let report = report(&Game::shipped("hex", &[("size", 7)]), &lab(64, 60)).unwrap();
     assert_eq!(report.ladder.iter().map(|rung| (rung.nodes, rung.against)).collect::<Vec<_>>(), [(16, 4), (64, 16)]);
     assert_finds(&report, "at every step");
-    assert_eq!(report.openings.all.len(), 18);
+    assert_eq!(report.openings.all.len(), 25);
 }
 
 #[test]

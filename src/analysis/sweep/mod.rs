@@ -170,7 +170,7 @@ impl Sweep {
             .iter()
             .zip(self.values_of(row))
             .map(|(axis, value)| format!("{}={value}", abridged(&axis.name)));
-        Some(each.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty()).unwrap_or("as it is".to_owned())
+        Some(each.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty()).unwrap_or("this setting".to_owned())
     }
 
     pub(crate) fn findings(&self) -> Vec<Finding> {

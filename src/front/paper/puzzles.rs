@@ -16,6 +16,8 @@ pub(crate) fn page(puzzles: &Puzzles) -> String {
     let diagrams: Vec<String> = puzzles.all.iter().map(diagram).collect();
     let figure = |(index, (puzzle, diagram)): (usize, (&Puzzle, &String))| {
         let emblem = board::emblem_of(game, &puzzle.position, puzzle.player);
+        // A name of one letter is its own emblem.
+        let emblem = emblem.filter(|_| rules.players[puzzle.player].name.chars().count() > 1);
         let emblem = emblem.map(|piece| inline(&board::piece_svg(game, &puzzle.position, piece))).unwrap_or_default();
         element(
             "figure",

@@ -10,6 +10,7 @@ use crate::play::notation::in_order;
 use crate::play::render::board::{self, Marks, Tone};
 use crate::play::session::Session;
 use crate::play::telling::values;
+use crate::search::player::Prospect;
 
 const LENGTH_BARS: usize = 8;
 const DECIDED_BARS: usize = 5;
@@ -89,7 +90,12 @@ pub(super) fn openings(game: &Game, openings: &Openings, heading: &str) -> Strin
     let table =
         Table { head: vec!["Like moves".to_owned(), "result, or score".to_owned()], rows, words: 1 }.as_html(None);
     let marks = Marks { labels: values::labels(&session, &prospects), hides_panel: true, ..Marks::default() };
-    let key = "W, D and L are proved wins, draws and losses, and ~ is a score in games, out of 100.";
+    let key = match prospects.iter().filter(|(_, prospect)| prospect.is_proven()).count() {
+        0 => "~ marks a score in games, out of 100.",
+        proved if proved < prospects.len() => "~ marks a score in games, out of 100. The rest are proved.",
+        _ if matches!(prospects[0].1, Prospect::Odds { .. }) => "The proved odds of a win.",
+        _ => "W, D and L are proved wins, draws and losses.",
+    };
     let picture = inline(&board::svg(game, session.position(), &marks)) + &text("figcaption", key);
     let picture = if marks.labels.is_empty() { String::new() } else { element(r#"figure class="board""#, &picture) };
     let lead = text("p", &(tables::openings_heading(openings, rules) + "."));

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{element, text};
-use crate::analysis::lab::{Mean, percent, with_interval};
+use crate::analysis::lab::{Mean, percent, point_in_game, with_interval};
 use crate::analysis::matches::{Results, Share};
 use crate::analysis::report::{Openings, Report, Rung, Seats};
 use crate::analysis::sweep::{Row, Sweep, Trial};
@@ -68,9 +68,9 @@ pub(super) fn rungs(report: &Report) -> impl Iterator<Item = &Rung> {
 }
 
 pub(crate) fn ladder(report: &Report) -> Table {
-    let row = |Rung { nodes, against, score }: &Rung| {
+    let row = |Rung { nodes, against, games, score }: &Rung| {
         let against = if *against == 0 { "random play".to_owned() } else { grouped(against) };
-        vec![format!("{} against {against}", grouped(nodes)), grouped(score.count), with_interval(&score.interval())]
+        vec![format!("{} against {against}", grouped(nodes)), grouped(games), with_interval(&score.interval())]
     };
     let even = format!("score ({} is even)", percent(report.even()));
     Table { head: strings(["Skill, in nodes", "games", &even]), rows: rungs(report).map(row).collect(), words: 1 }
@@ -84,7 +84,7 @@ pub(crate) fn course(report: &Report) -> String {
     let [length, choices, changes] =
         [results.mean_length(), course.choices, course.lead_changes].map(Option::unwrap_or_default);
     let decided = course.decided.iter().copied().collect::<Mean>().seen();
-    let decided = decided.map(|when| format!(" The winner leads for good from {} of the way through.", percent(when)));
+    let decided = decided.map(|when| format!(" The winner leads for good from {}.", point_in_game(when)));
     format!(
         "On average a game has {length:.1} moves{range}, {choices:.1} choices a move and {changes:.1} changes of lead.{}",
         decided.unwrap_or_default()
