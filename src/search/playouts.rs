@@ -83,3 +83,18 @@ fn play(
     }
     Ok(made)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::game::Game;
+
+    #[test]
+    fn only_the_stop_flag_counts_as_an_interruption() {
+        let (game, budget) = (Game::shipped("tic-tac-toe", &[]), Budget::default());
+        let play = |games| playouts(Root { game: &game, moves: &[] }, games, &budget, 1).unwrap();
+        assert!(matches!(play(Some(7)), Playouts { games: 7, was_interrupted: false, .. }));
+        budget.stop.store(true, std::sync::atomic::Ordering::Relaxed);
+        assert!(matches!(play(None), Playouts { games: 1, was_interrupted: true, .. }));
+    }
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the engine: against baseline.rs, in other words, on larger boards, and on every shipped game.
+"""Measures the engine: against the hand-tuned baselines, in other words, on larger boards, and on every shipped game.
 
 Run it from anywhere on an idle machine. It builds the program, unless $TITTAT names one.
 """
@@ -14,7 +14,10 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
-GAMES = ["tic-tac-toe", "connect-four", "gomoku", "hex", "reversi", "breakthrough"]
+BASELINES = {
+    "baseline.rs": ["tic-tac-toe", "connect-four", "gomoku", "hex", "reversi", "breakthrough"],
+    "baseline_moving.rs": ["draughts", "amazons", "ultimate", "kalah", "go", "chess"],
+}
 
 # Each replaces labelled rules of a shipped game with others that mean the same.
 REWORDINGS = [
@@ -66,12 +69,12 @@ def first_move(game: str) -> float:
     return 1e3 * (time.perf_counter() - start)
 
 
-def against_baseline(scratch: Path) -> None:
+def against_baseline(scratch: Path, source: str, games: list[str]) -> None:
     baseline = str(scratch / "baseline")
-    subprocess.run(["rustc", "--edition=2021", "-O", "-C", "target-cpu=native", HERE / "baseline.rs", "-o", baseline], check=True)
+    subprocess.run(["rustc", "--edition=2021", "-O", "-C", "target-cpu=native", HERE / source, "-o", baseline], check=True)
     shares = []
     print("game            baseline ns     ns  share  portable")
-    for game in GAMES:
+    for game in games:
         portable = bench(game, environment={"TITTAT_PORTABLE": "1"})
         limit, ours, slow = best(nanoseconds_a_move([baseline, game, "0.2"]), bench(game), portable)
         shares.append((limit / ours, limit / slow))
@@ -96,15 +99,16 @@ def on_larger_boards() -> None:
 
 
 def every_game() -> None:
-    print("\ngame                  ns a move  ms to start")
+    print("\ngame                    ns a move  ms to start")
     for game in (entry["name"] for entry in json.loads(subprocess.check_output([TITTAT, "list", "--json"]))):
         move, start = best(bench(game), lambda: first_move(game))
-        print(f"{game:22}{move:9.1f}{start:13.1f}")
+        print(f"{game:24}{move:9.1f}{start:13.1f}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        against_baseline(Path(folder))
+        for source, games in BASELINES.items():
+            against_baseline(Path(folder), source, games)
         in_other_words(Path(folder))
     on_larger_boards()
     every_game()

@@ -56,6 +56,7 @@ pub(super) fn compute<const W: usize, C: Cpu>(
         Compute::OnlyCell { to, set: cells } => {
             Number(to, if set(cells).len() == 1 { set(cells).first() } else { state.no_cell } as i64)
         }
+        Compute::Lowest { to, set: cells } => Set(to, Wide::of(set(cells).first()) & set(cells)),
         Compute::CellAt { to, at } => Number(to, state.cell_at(at.map(number)) as i64),
         Compute::Neighbour { to, status, of, next } => {
             let neighbour = if next { Status::next } else { Status::previous };

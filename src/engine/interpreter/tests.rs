@@ -106,6 +106,17 @@ fn every_shipped_game_has_a_plan_that_agrees() {
 }
 
 #[test]
+fn every_feature_file_has_a_plan_that_agrees() {
+    let files: Vec<_> =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/features")).unwrap().collect();
+    assert!(files.len() > 20);
+    for file in files {
+        let game = Game::open(&file.unwrap().path().to_string_lossy(), &[]).unwrap();
+        compare(&game, Duplicates::Merge, Modern::detect(), &mut Rng::new(1), 500_000);
+    }
+}
+
+#[test]
 fn shipped_games_agree_from_any_position() {
     let mut rng = Rng::new(4);
     for (name, _) in SHIPPED {
@@ -159,18 +170,73 @@ fn random_rule_files_agree_through_whole_games() {
     random_files_agree(SMALL_BOARDS, 400);
 }
 
+/// Asserts that a playout's first move is any of so many, each about as often as the others.
+fn assert_uniform(game: &Game, moves: usize) {
+    let (mut machine, mut rng, mut trail) = (game.machine(), Rng::new(3), Vec::new());
+    machine.start().unwrap();
+    let start = machine.position().to_vec();
+    for _ in 0..400 * moves {
+        machine.playout_from(&start, &mut rng, 1, Some(&mut trail)).unwrap();
+    }
+    trail.sort_unstable();
+    let counts: Vec<usize> = trail.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
+    assert_eq!(counts.len(), moves, "{}", game.rules.title);
+    assert!(counts.iter().all(|count| (310..490).contains(count)), "{}: {counts:?}", game.rules.title);
+}
+
 #[test]
 fn random_moves_are_uniform() {
-    for (name, moves) in [("gomoku", 225), ("breakthrough", 22), ("amazons", 80), ("numerical", 45)] {
-        let (mut machine, mut rng, mut trail) = (Game::shipped(name, &[]).machine(), Rng::new(3), Vec::new());
+    for (name, moves) in [("gomoku", 225), ("breakthrough", 22), ("amazons", 80), ("numerical", 45), ("kalah", 6)] {
+        assert_uniform(&Game::shipped(name, &[]), moves);
+    }
+}
+
+/// Half the moves break the condition, and a third of the rest fall short of the best number.
+#[test]
+fn playouts_draw_evenly_among_the_moves_that_stay() {
+    for (rule, moves) in [("", 6), ("must leave highest min(y(to), 2)", 4)] {
+        let text =
+            format!("game \"Even\"\nplayers X, O\nboard grid(4, 3)\nplace on empty\nmust leave x(to) < 3\n{rule}");
+        assert_uniform(&Game::of_text(&text), moves);
+    }
+}
+
+#[test]
+fn work_counts_every_round_of_a_flood_in_a_when_or_a_must_leave() {
+    let head = "game \"Walls\"\nplayers X, O\nboard grid(17, 17)\n";
+    for rules in [
+        "place on empty when some group(a1, empty - to, orthogonal) & q17",
+        "place on empty\nmust leave some group(a1, empty, orthogonal) & q17",
+    ] {
+        let mut machine = Game::of_text(&format!("{head}{rules}")).machine();
         machine.start().unwrap();
-        let start = machine.position().to_vec();
-        for _ in 0..400 * moves {
-            machine.playout_from(&start, &mut rng, 1, Some(&mut trail)).unwrap();
+        let (floods, rounds, words) = (17 * 17 - 2, 2 * 16, 6);
+        assert!(machine.work() > floods * rounds * words / 2, "{rules}: {}", machine.work());
+    }
+}
+
+/// Idioms that have rewrites of their own, which random files seldom hit on.
+#[test]
+fn distances_single_groups_and_counted_lines_agree() {
+    for board in ["grid(6, 5) without c3", "hexagon(4)", "grid(3, 3, 3)", "torus(5, 4)", "grid(13, 11)"] {
+        let game = Game::of_text(&format!(
+            "game \"Idioms\"
+            players X, O
+            board {board}
+            pieces man, king
+            start on home(1)
+            move mine to all where count(between(from, it)) + 1 = count(step(from) & filled) and no between(from, it) & theirs
+            take filled where count(between(it, last)) < count(mine) - 3 or some between(it, last) & king
+            place any on empty & cover(line(3) where count(it & man) = 1 and count(it & king) = 1 and count(it & empty) = 1)
+            place king on empty & home(2)
+            choose \"one\" when some theirs where group(it, theirs) = theirs
+            choose \"up\" when some mine where group(it, mine, up | left | right) = mine
+            choose \"both\" when some line(2) where (count(it & mine) = 1 and count(it & man) = 1)
+            pass when stuck"
+        ));
+        let mut rng = Rng::new(6);
+        for game in [random_opening(&mut rng, &game).unwrap(), game] {
+            compare(&game, Duplicates::Merge, Modern::detect(), &mut rng, 10_000_000);
         }
-        trail.sort_unstable();
-        let counts: Vec<usize> = trail.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
-        assert_eq!(counts.len(), moves, "{name}");
-        assert!(counts.iter().all(|count| (310..490).contains(count)), "{name}: {counts:?}");
     }
 }

@@ -59,7 +59,7 @@ impl Graph<'_> {
             Repeated(_) | Height(_) | Higher { .. } | Landing => ([true, true], false),
             Steer(plan::Steer::Plus) => ([false, false], true),
             Span => ([false, false], self[args[1]].range.1.saturating_sub(self[args[0]].range.0) >= MOST_MEMBERS as i64),
-            Steer(_) | Follow(_) | List(_) | Length | Member | SameMembers | Target => ([false, false], false),
+            Steer(_) | Follow(_) | List(_) | Length | Member | SameMembers | Target | Lowest => ([false, false], false),
             Calculate(Op::Divide | Op::Remainder) => ([false, false], self[args[1]].range.0 < 1),
             Number(_) | Cells(_) | Local(..) | Then | If | Or | And | AndNot | Shift(_) | Row(_) | Image(_) | Walk(..)
             | Flankers(_) | Group(_) | Between | Beyond | Gather { .. } | Not | Both | Either | Some | Equal | Less | Has(_)
@@ -80,7 +80,7 @@ impl Graph<'_> {
             And => Gives::Set(held(0) & held(1)),
             If if gives_set => Gives::Set(held(1) | held(2)),
             Then if gives_set => Gives::Set(held(1)),
-            AndNot => Gives::Set(held(0)),
+            AndNot | Lowest => Gives::Set(held(0)),
             Walk(Along::Hit, _) if self[args[1]].kind == Holding(EMPTY) => Gives::Set(self.contents & !EMPTY),
             Group(_) | Walk(Along::Slide | Along::Flanked | Along::FlankedExactly, _) => Gives::Set(held(1)),
             Loop { variable, fold: Fold::Union, over: Over::Cells } if self.is_single_of(args[2], *variable) => {

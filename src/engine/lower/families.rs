@@ -100,8 +100,14 @@ impl Translator<'_> {
         })
     }
 
+    /// `let`s can double a family at every level, so there is a limit on lowering them.
+    fn spend_on_families(&mut self, steps: usize) -> Option<()> {
+        self.family_work = self.family_work.checked_sub(steps)?;
+        Some(())
+    }
+
     pub(super) fn members(&mut self, id: TermId) -> Option<Members> {
-        self.graph.burn(1)?;
+        self.spend_on_families(1)?;
         let mut family = crate::language::deep(|| self.members_of_any_depth(id))?;
         let most = family.parts.iter().map(|part| match part.items {
             None => 1,
@@ -203,7 +209,7 @@ impl Translator<'_> {
         let term = &rules.terms[id];
         let args = &*term.args;
         if let Some(Value::Family(family)) = rules.terms.value_for(id, self.view.me) {
-            self.graph.burn(family.members().len() / 64)?;
+            self.spend_on_families(family.members().len() / 64)?;
             let (table, all) = (self.graph.tables.add(family.members().to_vec()), self.graph.all());
             let row = |translator: &mut Self, index: NodeId| translator.graph.make(Kind::Row(table), &[index]);
             let parts = (!family.members().is_empty()).then(|| self.each(Over::Rows(table), all, row));
@@ -337,7 +343,7 @@ impl Translator<'_> {
     /// The members of `part` that none of `others` has.
     fn outside(&mut self, mut part: Part, others: &[Part]) -> Option<Part> {
         for other in others {
-            self.graph.burn(4)?;
+            self.spend_on_families(4)?;
             let is_there = match (self.rows_of(part), self.rows_of(*other)) {
                 (Some((own, _)), Some((table, variable))) => {
                     let (own, rows, index) =

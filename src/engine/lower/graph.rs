@@ -2,6 +2,7 @@
 //!
 //! A node is a set or a number. Truth is 0 or 1, and a player, a kind or a cell is its index.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -93,6 +94,8 @@ pub(super) enum Kind {
     /// `[cell, cell]`.
     Between,
     Beyond,
+    /// `[set]`: its lowest cell, as a set.
+    Lowest,
     /// `[set]`: the rows of `gives`, for those rows of `needs` that lie in the set.
     Gather {
         needs: usize,
@@ -183,6 +186,8 @@ pub(super) struct Graph<'a> {
     pub(super) directions: Pool<Directions>,
     /// The table that gives each cell as a set.
     pub(super) singles: usize,
+    /// The words of the kinds' sets.
+    pub(super) kind_sets: Range<i64>,
     /// Rewrites that search a node stop when this runs out, so that no file makes them take for ever.
     fuel: usize,
     variables: Variable,
@@ -207,6 +212,7 @@ impl<'a> Graph<'a> {
             contents: ((1 << rules.players.len()) - 1) | shared | EMPTY,
             singles: tables.add(tables::by_cell(&rules.board, CellSet::of)),
             tables,
+            kind_sets: layout.kind_at(0).map_or(0..0, |at| at as i64..(at + rules.kinds.len() * layout.width) as i64),
             numbers: Pool::default(),
             directions: Pool::default(),
             fuel: 200_000,

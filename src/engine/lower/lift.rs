@@ -32,6 +32,12 @@ impl Graph<'_> {
                 let entries = self.entries_by(condition, cell)?;
                 Some(self.cells(self.board.all.iter().filter(|cell| entries[cell.index()] != 0).collect()))
             }
+            Kind::Equal
+                if let Some(cells) =
+                    self.one_group(args[0], args[1], cell).or_else(|| self.one_group(args[1], args[0], cell)) =>
+            {
+                Some(cells)
+            }
             Kind::Equal if self[args[0]].sort == Sort::Set => {
                 let other = args[usize::from(self.is_single_of(args[0], cell))];
                 (args.iter().any(|arg| self.is_single_of(*arg, cell)) && !self.reads(other, cell)).then(|| {
@@ -47,6 +53,19 @@ impl Graph<'_> {
                 .or_else(|| self.compare(args[1], args[0], cell, |a, b| b < a)),
             _ => None,
         }
+    }
+
+    /// The cells whose group is the whole of a set. Where steps go both ways, one of its cells answers for all.
+    fn one_group(&mut self, group: NodeId, whole: NodeId, cell: Variable) -> Option<NodeId> {
+        let (Kind::Group(neighbours), args) = self.parts(group) else { return None };
+        let steps = self.tables.get(neighbours);
+        let is_whole = args[1] == whole && self.is_single_of(args[0], cell) && !self.reads(whole, cell);
+        (is_whole && *steps == tables::transposed(self.board, &steps)).then_some(())?;
+        let seed = self.make(Kind::Lowest, &[whole]);
+        let group = self.make(Kind::Group(neighbours), &[seed, whole]);
+        let (is_one, some, all) = (self.is_subset(whole, group), self.some(whole), self.all());
+        let cells = self.only_if(is_one, whole);
+        Some(self.make(Kind::If, &[some, cells, all]))
     }
 
     /// The cells of the first set that meet the condition, and of the second that do not.
@@ -74,6 +93,9 @@ impl Graph<'_> {
             && self.is_single_of(self[own].args[0], cell)
         {
             return self.by_height(piles, self.as_number(common)?, holds);
+        }
+        if let Some(cells) = self.by_distance(own, common, cell, holds) {
+            return Some(cells);
         }
         let entries = self.entries_by(own, cell).filter(|_| !self.reads(common, cell))?;
         let (least, most) = (self[own].range.0.checked_sub(1)?, self[own].range.1.checked_add(1)?);
@@ -125,6 +147,7 @@ impl Graph<'_> {
             crate::language::deep(|| graph.origins(args[arg], cell, targets))
         };
         let before = match kind {
+            Kind::Between => return self.hidden_by(set, cell, targets),
             Kind::Or => {
                 let sides = [of(self, 0, targets)?, of(self, 1, targets)?];
                 return Some(self.make(Kind::Or, &sides));

@@ -1,6 +1,6 @@
 //! Rewrites that take conditions out of loops, and loops away altogether.
 
-use super::graph::{Fold, Graph, Kind, NodeId, Over, Sort, Variable};
+use super::graph::{EMPTY, Fold, Graph, Kind, NodeId, Over, Sort, Variable};
 use super::tables;
 use crate::model::bits::CellSet;
 use crate::model::typed::Op;
@@ -103,6 +103,11 @@ impl Graph<'_> {
                 Some(allowed) => range = self.and(range, allowed),
                 None => left.push(condition),
             }
+        }
+        if let Over::Rows(members) = over
+            && let Some(cells) = self.filled_by_counts(&left, variable, members)
+        {
+            range = self.and(range, cells);
         }
         [self.all_of(&guards), range, self.all_of(&left)]
     }
@@ -210,6 +215,37 @@ impl Graph<'_> {
         let is_whole = self[count].kind == Kind::Count
             && self.tables.get(members).iter().all(|member| member.len() as i64 == at_least);
         is_whole.then(|| self.other_factor(self[count].args[0], variable, members))?
+    }
+
+    /// The set in which a member has to lie, if conditions count all its cells among sets that have none in common.
+    fn filled_by_counts(&mut self, conditions: &[NodeId], variable: Variable, members: usize) -> Option<NodeId> {
+        let (mut sets, mut total) = (Vec::new(), 0_i64);
+        for condition in conditions {
+            match self.parts(*condition) {
+                _ if self[*condition].may_fault => break,
+                (Kind::Equal, sides)
+                    if let (Kind::Count, Some(count)) = (&self[sides[0]].kind, self.as_number(sides[1]))
+                        && let Some(set) = self.other_factor(self[sides[0]].args[0], variable, members)
+                        && sets.iter().all(|other| self.are_apart(set, *other)) =>
+                {
+                    sets.push(set);
+                    total = total.saturating_add(count);
+                }
+                _ => {}
+            }
+        }
+        let is_filled = self.tables.get(members).iter().all(|member| member.len() as i64 <= total);
+        sets.into_iter().filter(|_| is_filled).reduce(|all, set| self.or(all, set))
+    }
+
+    /// Whether two sets can be seen to share no cell, by what their cells hold.
+    fn are_apart(&self, a: NodeId, b: NodeId) -> bool {
+        let kind = |set: NodeId| {
+            let is_stored = self[set].kind == Kind::Stored(Sort::Set);
+            is_stored.then(|| self.as_number(self[set].args[0]))?.filter(|at| self.kind_sets.contains(at))
+        };
+        let contents = |set: NodeId| if kind(set).is_some() { !EMPTY } else { self[set].contents };
+        contents(a) & contents(b) == 0 || kind(a).zip(kind(b)).is_some_and(|(a, b)| a != b)
     }
 
     /// `K`, if this set is the member `variable` intersected with some `K` that does not depend on it.

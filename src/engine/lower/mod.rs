@@ -4,6 +4,7 @@
 //! through the rewrites (`sets`, `logic`, `loops`, `lift`) as it is made, and `emit` turns what is
 //! left into instructions. A rewrite never drops or reorders a node that may fault.
 
+mod distances;
 mod emit;
 mod facts;
 mod families;

@@ -46,6 +46,7 @@ pub(super) struct Translator<'a> {
     pub(super) slots: Vec<Option<Bound>>,
     /// Steps of the plain evaluator that may still go into tables.
     pub(super) table_work: u64,
+    pub(super) family_work: usize,
     done: HashMap<(TermId, Viewpoint, Vec<Bound>), NodeId>,
 }
 
@@ -64,6 +65,7 @@ impl<'a> Translator<'a> {
             sets_hands: rules.moves.iter().any(|rule| rule.effects_write().contains(Writes::HANDS)),
             slots: vec![None; crate::model::typed::Terms::SLOTS],
             table_work: 2_000_000,
+            family_work: 200_000,
             done: HashMap::default(),
         }
     }

@@ -133,6 +133,8 @@ pub(crate) enum Compute {
     Weigh { to: Register, set: Register, weights: Arc<[(Register, i64)]> },
     /// A cell's number is the board's span where there is no cell.
     OnlyCell { to: Register, set: Register },
+    /// The lowest cell of a set, as a set.
+    Lowest { to: Register, set: Register },
     CellAt { to: Register, at: [Register; 3] },
     Neighbour { to: Register, status: Register, of: u8, next: bool },
     /// Faults unless `choose` can offer these numbers.
@@ -301,7 +303,8 @@ impl Instruction {
             | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Select { .. } | Gather { .. } | Last { .. } => 1 + width / 4,
             If { .. } | Offer { .. } | OfferEach { .. } | OfferSowings { .. } | MovePiece { .. } | Remove { .. } | Change(_)
             | Compute(LoadSet { .. } | StoreSet { .. } | ImageByRows { .. } | Walk { .. } | Group { .. } | Between { .. } | Load { .. }
-                | Store { .. } | Calculate { .. } | OnlyCell { .. } | CellAt { .. } | Beyond { .. } | Neighbour { .. } | CheckRange { .. }
+                | Store { .. } | Calculate { .. } | OnlyCell { .. } | Lowest { .. } | CellAt { .. }
+                | Beyond { .. } | Neighbour { .. } | CheckRange { .. }
                 | CheckHand { .. } | Span { .. } | Steer { .. } | Follow { .. } | BeginList { .. } | Append { .. } | EndList { .. }
                 | Length { .. } | Member { .. } | Target { .. } | TargetCells { .. } | Height { .. } | Higher { .. } | Landing { .. }) => 2 + width / 2,
         }

@@ -106,6 +106,7 @@ impl Emitter<'_> {
                     .collect(),
             },
             Kind::OnlyCell => Compute::OnlyCell { to, set: a },
+            Kind::Lowest => Compute::Lowest { to, set: a },
             Kind::CellAt => Compute::CellAt { to, at: [a, b, c] },
             Kind::Steer(how) => Compute::Steer { to, how, a, b },
             Kind::Follow(how) => {

@@ -192,8 +192,13 @@ impl Emitter<'_> {
     /// An `if` without a jump, for a test of cells that picks one of two sets that are there already.
     fn select(&mut self, to: Register, args: &[NodeId]) -> Option<Instruction> {
         let (Kind::Some, tested) = self.lower.graph.parts(args[0]) else { return None };
-        let mut is_there =
-            |side: NodeId| side == tested[0] || self.known.contains_key(&side) || self.at_hand(side).is_some();
+        let factors = self.lower.graph.factors(tested[0]);
+        let mut is_there = |side: NodeId| {
+            side == tested[0]
+                || factors.contains(&side)
+                || self.known.contains_key(&side)
+                || self.at_hand(side).is_some()
+        };
         (is_there(args[1]) && is_there(args[2]) && self.lower.graph[args[1]].sort == Sort::Set).then_some(())?;
         let [a, b] = match self.lower.graph.parts(tested[0]) {
             (Kind::And, sides) if !args.contains(&tested[0]) => [sides[0], sides[1]],
