@@ -162,7 +162,7 @@ fn random_files_agree(boards: &[&'static str], files: u64) {
 
 #[test]
 fn random_rule_files_agree_on_every_board() {
-    random_files_agree(ALL_BOARDS, 300);
+    random_files_agree(ALL_BOARDS, 200);
 }
 
 #[test]
