@@ -4,7 +4,24 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { at, cell, choose, click, folder, moves, open, PHONE, press, run, seat, serve, settled, shows, tab, visit } from "./harness.js";
+import {
+  at,
+  cell,
+  choose,
+  click,
+  folder,
+  moves,
+  open,
+  PHONE,
+  press,
+  run,
+  seat,
+  serve,
+  settled,
+  shows,
+  tab,
+  visit,
+} from "./harness.js";
 
 async function middle(page, name) {
   const { x, y, width, height } = await cell(page, name).boundingBox();
@@ -131,7 +148,10 @@ test("a position is set up, saved, and opened by the command line and by the pag
   await page.getByRole("textbox", { name: "Record" }).fill("1. b2 {the middle} a1 2. c3 *");
   await press(page, "Load these moves");
   await at(page, 3);
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), choose(page, "Open a game, record or rule file…")]);
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    choose(page, "Open a game, record or rule file…"),
+  ]);
   await chooser.setFiles(saved);
   await shows(page, ".standing", "X wins");
   assert.match(readFileSync(saved, "utf8"), /position: X: a1 b1/);

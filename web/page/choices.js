@@ -2,13 +2,21 @@
 
 /** @import { Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
-/** @import { Offer } from "./messages.js" */
+/** @import { Offer, Piece } from "./messages.js" */
 
 import { button, html, picture, select } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** More choices than this go in a list. */
 const MOST_BUTTONS = 24;
+
+/**
+ * A name as short as a symbol is already on the piece, so only a screen reader is told it.
+ * @param {Piece} piece
+ */
+function named({ icon, kind }) {
+  return [picture(icon), html("span", kind.length > 2 ? "kind" : "kind unseen", kind)];
+}
 
 /**
  * @param {Game} game
@@ -19,7 +27,7 @@ function moveButton(game, offer) {
   const worth = game.marks.worths.find(({ step }) => step === offer.step);
   const value = worth && html("span", `worth ${worth.tone} ${worth.isProven ? "proven" : "estimated"}`, worth.label);
   const attributes = { class: `choice${game.marks.hinted === offer.step ? " hinted" : ""}`, title: offer.label };
-  const content = piece ? [picture(piece.icon), html("span", "kind", piece.kind)] : [offer.label];
+  const content = piece ? named(piece) : [offer.label];
   return button([...content, value], () => game.play(offer.step), attributes);
 }
 
@@ -33,11 +41,10 @@ function tray(game, board) {
   const kinds = [...new Set(onCells.map((offer) => offer.piece))];
   return kinds.flatMap((index) => {
     const piece = index === null ? undefined : game.view?.pieces[index];
-    if (!piece || kinds.length < 2) return [];
+    if (!piece) return [];
     const isPicked = board.picking.piece === index;
     const pick = () => board.choose(board.picking.afresh(isPicked ? null : index));
-    const content = [picture(piece.icon), html("span", "kind", piece.kind)];
-    return [button(content, pick, { class: "in-tray", "aria-pressed": String(isPicked), title: piece.kind })];
+    return [button(named(piece), pick, { class: "in-tray", "aria-pressed": String(isPicked), title: piece.kind })];
   });
 }
 

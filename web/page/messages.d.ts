@@ -66,6 +66,7 @@ export interface Step {
   player: number;
   seat: number;
   round: number;
+  isChance: boolean;
 }
 
 export interface Option {
@@ -179,7 +180,7 @@ export interface Messages {
   values: [Search, Worth[]];
   review: [Search, Review];
   check: [Search, { problems: Problem[]; summary: string[] }];
-  report: [Search, { findings: string[]; html: string }];
+  report: [Search, { headline: string; findings: string[]; html: string }];
   puzzles: [Search & { turns: number }, Puzzle[]];
   judge: [
     Search & { turns: number; step: string },

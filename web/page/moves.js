@@ -47,7 +47,12 @@ export function movesPanel(game) {
       list,
       line.length > 0
         ? rounds(game)
-        : html("li", "empty", html("p", "lead", game.view?.about), html("p", "quiet", "The moves will be listed here.")),
+        : html(
+            "li",
+            "empty",
+            html("p", "lead", game.view?.about),
+            html("p", "quiet", "The moves will be listed here."),
+          ),
     );
     const keys = pieces
       .filter((piece) => piece.needsKey)

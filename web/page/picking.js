@@ -61,7 +61,9 @@ export class Picking {
   /** The offers that need no more cells: all are picked, or there is only one way to go on. */
   get ready() {
     // A second click on what was picked up never sends it anywhere.
-    const isBegun = this.candidates.every(({ offer, to }) => offer.to.some((cell) => !to.includes(cell) && !offer.from.includes(cell)));
+    const isBegun = this.candidates.every(({ offer, to }) =>
+      offer.to.some((cell) => !to.includes(cell) && !offer.from.includes(cell)),
+    );
     const isForced = isBegun && agreeOn(this.candidates, "to");
     return this.candidates.filter(({ to }) => isForced || to.length === 0).map(({ offer }) => offer);
   }

@@ -11,7 +11,7 @@ import { button, html, pause, prose } from "./dom.js";
  */
 export function setPuzzles(game, puzzles) {
   const standsFor = game.mode?.standsFor ?? game.table;
-  
+
   let [index, turns] = [0, 0];
 
   /** @param {number} wanted */
@@ -45,8 +45,6 @@ export function setPuzzles(game, puzzles) {
     game.mark({ hinted: answer });
     game.say(`The answer is \`${answer}\`.`);
   }
-
-  
 
   const bar = () =>
     html(

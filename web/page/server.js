@@ -5,7 +5,8 @@
 import { pause } from "./dom.js";
 import { showBanner } from "./notices.js";
 
-const GONE = "The tittat server is not answering. Your game and edits are kept in this browser, and the rules can still be downloaded.";
+const GONE =
+  "The tittat server is not answering. Your game and edits are kept in this browser, and the rules can still be downloaded.";
 const HEARTBEAT = 2000;
 
 /**

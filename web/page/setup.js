@@ -29,8 +29,6 @@ export function setUp(game) {
     return amend(piece ? `${piece.name}: ${cell}` : `clear ${cell}`);
   }
 
-  
-
   function bar() {
     const { pieces = [], players = [], toMove = 0, position = "" } = game.view ?? {};
     /** @type {(index: number | null, content: Node | string, label: string) => HTMLElement} */

@@ -9,6 +9,8 @@ import { button, fill, html, picture, prose, set } from "./dom.js";
 import { tool } from "./icons.js";
 import { showSeating } from "./seating.js";
 
+const MOST_DICE = 6;
+
 /** @param {Player} player */
 export function emblem(player) {
   if (player.icon) return picture(player.icon);
@@ -35,7 +37,12 @@ function playerCard(game, player, index) {
       "div",
       {},
       html("div", "who", html("b", {}, player.name), " ", html("span", "quiet", role)),
-      player.facts.length > 0 && html("div", "facts", player.facts.join(" · ")),
+      player.facts.length > 0 &&
+        html(
+          "div",
+          { class: "facts", title: player.facts.join(", ") },
+          player.facts.map((fact) => html("span", {}, fact)),
+        ),
     ),
   );
 }
@@ -55,7 +62,26 @@ function controls(game, board) {
     const again = () => game.replace({ steps: [], at: 0 }, "A new game has begun.");
     return [button("Play again", again, { class: "primary" }), button("Change players", () => showSeating(game))];
   }
-  return choices(game, board);
+  return [...dice(game), ...choices(game, board)];
+}
+
+/**
+ * What chance has given the player to move in this turn.
+ * @param {Game} game
+ */
+function dice({ view, at }) {
+  const steps = view?.line.slice(0, at) ?? [];
+  const turn = steps.slice(steps.findLastIndex(({ player }) => player !== view?.toMove) + 1);
+  // A roll that comes after moves begins a new throw.
+  const last = turn.findLastIndex(({ isChance }) => isChance);
+  const first = turn.findLastIndex(({ isChance }, index) => index < last && !isChance) + 1;
+  const isSpent = view?.isChance && last < turn.length - 1;
+  return isSpent
+    ? []
+    : turn
+        .slice(first, last + 1)
+        .slice(-MOST_DICE)
+        .map(({ label }) => html("span", { class: "rolled", title: "Given by chance" }, label));
 }
 
 /** @param {Game} game */

@@ -165,6 +165,7 @@ function report(game) {
     const findings = made.findings.map((finding) => html("li", {}, prose(finding)));
     fill(
       result,
+      html("p", "verdict", made.headline),
       html("ul", "findings", findings),
       html("div", "row", button("Open with charts", open), button("Download", save)),
     );

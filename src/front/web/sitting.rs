@@ -13,9 +13,12 @@ use crate::play::telling::Narrator;
 /// The steps that are no moves. No move is written like them: one with brackets would stand in quotes.
 pub(super) const SWAP: &str = "(swap)";
 pub(super) const RESIGN: &str = "(resign)";
+/// Of the last two players, the one who is not to move gives up. Only a saved game has this.
+pub(super) const OTHER_RESIGNS: &str = "(other resigns)";
 
 /// A step that was taken.
 #[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Taken {
     #[serde(skip)]
     pub(super) step: String,
@@ -28,6 +31,7 @@ pub(super) struct Taken {
     player: PlayerId,
     seat: usize,
     round: usize,
+    is_chance: bool,
 }
 
 #[derive(Clone)]
@@ -68,7 +72,11 @@ impl Sitting {
     }
 
     pub(super) fn take(&mut self, step: &str, wants_news: bool) -> Result<(), Refusal> {
-        let player = self.to_move().ok_or_else(|| Refusal("The game is over.".to_owned()))?;
+        let mut player = self.to_move().ok_or_else(|| Refusal("The game is over.".to_owned()))?;
+        if step == OTHER_RESIGNS {
+            player = self.session.status().next(player, self.session.rules().seats);
+        }
+        let is_chance = self.session.is_chance() && ![SWAP, RESIGN, OTHER_RESIGNS].contains(&step);
         let (seat, is_persons) = (self.seat(player), !self.seating.is_computer[player]);
         let (label, news) = match step {
             SWAP if self.session.may_swap() => {
@@ -77,7 +85,7 @@ impl Sitting {
                 ("swap".to_owned(), self.narrator().swap())
             }
             SWAP => return Err(Refusal("Sides cannot be changed here.".to_owned())),
-            RESIGN => ("resigns".to_owned(), self.resign(player)?),
+            RESIGN | OTHER_RESIGNS => ("resigns".to_owned(), self.resign(player)?),
             _ => {
                 let made = self.move_of(step)?;
                 self.session.play(made)?;
@@ -87,7 +95,7 @@ impl Sitting {
             }
         };
         let round = self.taken.last().map_or(1, |last| last.round + usize::from(player < last.player));
-        self.taken.push(Taken { step: step.to_owned(), news, is_persons, label, player, seat, round });
+        self.taken.push(Taken { step: step.to_owned(), news, is_persons, label, player, seat, round, is_chance });
         Ok(())
     }
 

@@ -156,7 +156,7 @@ impl Search {
         let lab = Lab { swap: self.table.pie_rule, ..Lab::new(self.budget(host), self.seed) };
         let report = report::report(&game, &lab).map_err(failure_in(&game))?;
         let findings: Json = report.findings.iter().map(|finding| finding.text.as_str()).collect();
-        Ok(json!({ "findings": findings, "html": paper::report(&report) }))
+        Ok(json!({ "headline": report.verdict.headline(), "findings": findings, "html": paper::report(&report) }))
     }
 
     pub(super) fn puzzles(&self, desk: &mut Desk, host: &Host) -> Answer {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::messages::Host;
-use super::sitting::{RESIGN, SWAP};
+use super::sitting::{OTHER_RESIGNS, RESIGN, SWAP};
 use crate::language::text::Source;
 use crate::model::resolve::Setting;
 use crate::model::typed::{Literal, MOST_PLAYERS};
@@ -86,9 +86,8 @@ impl Table {
         if let Some(after) = session.swapped_after() {
             steps.insert(after, SWAP.to_owned());
         }
-        // Only the player to move can resign here.
-        let resigned = seating.and_then(|seating| seating.resigned).filter(|loser| session.to_move() == Some(*loser));
-        steps.extend(resigned.map(|_| RESIGN.to_owned()));
+        let resignation = |loser| if session.to_move() == Some(loser) { RESIGN } else { OTHER_RESIGNS }.to_owned();
+        steps.extend(seating.and_then(|seating| seating.resigned).map(resignation));
         let seat = |seating: &Seating, index: usize| {
             let player = if session.swapped_after().is_some() { 1 - index } else { index };
             let level =

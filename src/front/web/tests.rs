@@ -17,7 +17,7 @@ fn ask(message: Json) -> Result<Json, String> {
 }
 
 fn table(game: &str, steps: &str) -> Table {
-    let steps: Vec<String> = steps.split_whitespace().map(str::to_owned).collect();
+    let steps: Vec<String> = steps.split_whitespace().map(|step| step.replace('_', " ")).collect();
     Table { at: steps.len(), steps, ..Table::new(RuleFile::of(&source::shipped(game).unwrap())) }
 }
 
@@ -54,7 +54,7 @@ fn a_desk_answers_as_a_new_one_would_whatever_it_was_asked_before() {
 fn a_saved_game_and_a_record_come_back_as_they_were() {
     let swapped = Table { pie_rule: Some(true), ..table("tic-tac-toe", "b2 (swap) a1 c3 (resign)") };
     let set_up = Table { position: Some("X: a1; turn O".to_owned()), ..table("tic-tac-toe", "b2") };
-    for (table, in_a_record) in [(swapped, 4), (set_up, 1)] {
+    for (table, in_a_record) in [(swapped, 4), (set_up, 1), (table("wild", "X@a1 (other_resigns)"), 1)] {
         let texts = ask(json!({ "ask": "save", "table": table })).unwrap();
         let load = |form: &str| {
             let emptied = Table { steps: Vec::new(), position: None, ..table.clone() };
