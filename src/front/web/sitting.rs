@@ -115,9 +115,18 @@ impl Sitting {
 
     /// Why some cells that were picked make no move. `attempt` is as they would be typed.
     pub(super) fn why_not(&self, attempt: &str) -> String {
-        match MoveReader::new(attempt).next(&self.session.situation()) {
+        let (session, rules) = (&self.session, self.session.rules());
+        // The reader would take these for a move that was typed only in part.
+        let is_bare = rules
+            .board
+            .find(attempt)
+            .is_some_and(|cell| session.game().layout.piece(session.position(), cell).is_none());
+        let needs_more = |made: &Move| notation::is_step(rules, *made) || made.choice().to().is_none();
+        match MoveReader::new(attempt).next(&session.situation()) {
             _ if self.to_move().is_none() => "The game is over.".to_owned(),
             _ if self.session.is_chance() => "Chance decides this move.".to_owned(),
+            _ if is_bare && session.legal().iter().all(needs_more) => format!("No move starts on {attempt}."),
+            _ if attempt.contains('+') && !attempt.contains('-') => "No move takes in those cells together.".to_owned(),
             Some(Err(mistake)) if mistake.is_well_formed => {
                 // The help lists moves to type, which the board shows better.
                 Refusal::from(Box::new(Diagnostic { help: None, ..*mistake.diagnostic })).0

@@ -82,6 +82,16 @@ fn only_pieces_that_fall_take_a_click_on_their_column() {
 }
 
 #[test]
+fn a_click_is_refused_in_words_that_suit_a_click() {
+    let why = |game: &str, attempt: &str| {
+        ask(json!({ "ask": "refusal", "table": table(game, ""), "attempt": attempt })).unwrap()
+    };
+    assert_eq!(why("chess", "e4"), "No move starts on e4.");
+    assert_eq!(why("quoridor", "b2+a1"), "No move takes in those cells together.");
+    assert!(why("reversi", "a1").as_str().unwrap().contains("traps"));
+}
+
+#[test]
 fn words_that_look_like_steps_are_moves() {
     let mut table = own_table("game \"Words\"\nplayers A, B\nboard grid(1, 1)\nchoose \"(resign)\", \"go on\"\n");
     table.steps =

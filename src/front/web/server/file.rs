@@ -28,7 +28,8 @@ pub(super) fn write(path: &Path, text: &str, over: &str) -> Answer {
     if ![over, &new.text].contains(&&*Source::new("", None, &old).text) {
         return Err(Refusal("The file has changed on disk since you began this edit, so it was not saved.".to_owned()));
     }
-    source::write_text(path, &new.text.replace('\n', if old.contains("\r\n") { "\r\n" } else { "\n" }))?;
+    let has_returns = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
+    source::write_text(path, &new.text.replace('\n', if has_returns { "\r\n" } else { "\n" }))?;
     // What is on disk by now may be somebody else's, which the page has yet to meet.
     Ok(json!({ "text": new.text, "version": "" }))
 }
