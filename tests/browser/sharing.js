@@ -30,6 +30,7 @@ test("a shared variant opens on its rules in words, and plays the computer or a 
   await tab(page, "Study");
   await press(page, "Review the game");
   await shows(page, ".verdict", "threw");
+  await page.getByLabel("Turns to win in").selectOption("1");
   await press(page, "Find");
   await shows(page, ".mode", "Puzzle 1");
 });

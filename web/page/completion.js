@@ -37,7 +37,7 @@ export function addCompletion(editor, rules) {
         "aria-selected": String(index === current),
         pointerdown,
       };
-      return html("li", attributes, html("b", {}, label), html("span", "quiet", detail));
+      return html("li", attributes, html("b", {}, label), html("span", "quiet", detail !== label && detail));
     });
     fill(list, items).hidden = items.length === 0;
     set(field, { "aria-activedescendant": items[current]?.id });
