@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { seat, serve, settled, visit } from "./harness.js";
+import { seat, serve, visit } from "./harness.js";
 
 const MOST_MOVES = 60;
 const MOST_CLICKS_A_MOVE = 12;
@@ -32,11 +32,15 @@ test("every shipped game is played by clicks, to its end or for 60 moves", async
   const listed = await page.locator(".card").evaluateAll((cards) => cards.map((card) => card.hash.split("/")[1]));
   assert.deepEqual(listed.toSorted(), games.toSorted());
 
+  // Playwright's own click first moves the mouse, and waits for a frame to be drawn after that.
+  const input = await page.context().newCDPSession(page);
+  const mouse = (type, [x, y]) => input.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
+  const clickAt = (point) => Promise.all([mouse("mousePressed", point), mouse("mouseReleased", point)]);
+
   for (const game of games) {
     await t.test(game, async () => {
-      await page.goto(`${address}#games`);
-      await page.locator(`.card[href="#play/${game}"]`).click();
-      await settled(page);
+      await page.goto(`${address}#play/${game}`);
+      await page.locator(".stage[data-at='0']").waitFor();
       await seat(page);
       let [luck, made, clicks] = [1, 0, 0];
       for (;;) {
@@ -46,7 +50,7 @@ test("every shipped game is played by clicks, to its end or for 60 moves", async
         if (isOver || at >= MOST_MOVES) break;
         assert.ok(point, `after ${at} moves, ${name ?? "nothing on offer"} cannot be clicked`);
         assert.ok(clicks < MOST_CLICKS_A_MOVE, `after ${at} moves, clicks lead to no move`);
-        await page.mouse.click(...point);
+        await clickAt(point);
       }
       assert.ok(made > 0);
       assert.equal(await page.locator(".moves button").count(), made);
