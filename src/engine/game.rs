@@ -88,11 +88,6 @@ impl Game {
         }
     }
 
-    /// The slow way to play, which also knows what a move says.
-    pub(crate) fn referee(&self) -> Referee {
-        Referee::new(&self.rules, Duplicates::Merge)
-    }
-
     /// Works out terms of the rules in a position.
     pub(crate) fn evaluator<'a>(&'a self, position: &'a Position, context: Context) -> Evaluator<'a> {
         Evaluator::new(&self.rules, &self.rules.terms, &self.layout, position, context)
@@ -116,6 +111,11 @@ impl Game {
 
 #[cfg(test)]
 impl Game {
+    /// The slow way to play.
+    pub(crate) fn referee(&self) -> Referee {
+        Referee::new(&self.rules, Duplicates::Merge)
+    }
+
     /// Compiles a rule file that a test knows to be sound.
     pub(crate) fn of_text(text: &str) -> Self {
         Self::compile(&Source::new("sample.tat", None, text), &[]).unwrap_or_else(|errors| panic!("{errors:#?}"))

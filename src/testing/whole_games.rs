@@ -20,7 +20,7 @@ pub(crate) fn walk(
     game: &Game,
     moves: &[Move],
     more: usize,
-    visit: &mut dyn FnMut(&[Move], Result<&dyn Machine, Fault>) -> bool,
+    visit: &mut impl FnMut(&[Move], Result<&dyn Machine, Fault>) -> bool,
 ) {
     let (mut machine, mut waiting) = (game.machine(), vec![moves.to_vec()]);
     while let Some(way) = waiting.pop() {

@@ -115,7 +115,7 @@ fn random_play_comes_near_its_true_odds() {
         assert!((0.035..0.05).contains(&(high - low)) && (low.midpoint(high) - odds).abs() < high - low, "{report}");
     }
     let text = run(&arguments).stdout;
-    assert!(text.contains("The game favours X"), "{text}");
+    assert!(text.contains("More games went to X"), "{text}");
     assert_eq!(text.lines().filter(|line| line.ends_with('#')).count(), 5, "{text}");
     let draws = report["draws"].as_f64().unwrap();
     assert!(has_line(&text, &format!("{draws} {:.0}% full: draw when no empty", draws / 20.0)), "{text}");

@@ -22,6 +22,8 @@ const OPENING: usize = 10;
 /// What a quick solve may take where it has a fair prospect, and where only a short forced win could be found.
 const SOLVING_NODES: u64 = 6_000_000;
 const HOPELESS_NODES: u64 = 100_000;
+/// A shorter match hardly gives a verdict that a solve could correct, and gets only its share of those nodes.
+const GAMES_FOR_A_VERDICT: usize = 20;
 
 /// How somebody plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +82,8 @@ impl Match<'_> {
     /// What a moment's work proves. It repeats from run to run.
     pub(crate) fn quick_solve(&self) -> BestPlay {
         let (mut solver, moves) = (Solver::new(self.root.game), self.root.moves);
-        let allowing = |nodes| Budget { nodes: Some(nodes), threads: 1, ..self.budget.clone() };
+        let share = |nodes: u64| nodes * self.games.clamp(1, GAMES_FOR_A_VERDICT) as u64 / GAMES_FOR_A_VERDICT as u64;
+        let allowing = |nodes| Budget { nodes: Some(share(nodes)), threads: 1, ..self.budget.clone() };
         let has_prospect = solver.has_prospect(moves, &allowing(4 * SOLVING_NODES));
         let budget = allowing(if has_prospect { SOLVING_NODES } else { HOPELESS_NODES });
         // A fault that no game of the match runs into is for `check` to report.

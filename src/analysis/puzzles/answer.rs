@@ -101,7 +101,7 @@ pub(crate) fn judge(root: Root, turns_left: usize, chosen: Move, budget: &Budget
             escape: if is_escaped { best_escape(&mut prover, &after, &replies, later)? } else { None },
         })
     };
-    judged().unwrap_or_else(|Unsure| Judgement::Unsure)
+    judged().unwrap_or(Judgement::Unsure)
 }
 
 /// A reply that wins on the spot is the most telling.

@@ -133,7 +133,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         }
         self.search.moves.truncate(kept);
         if !offered.is_empty() {
-            let typed = |made: Move| Typed::of(made, &self.state.rules, Merge::ByText);
+            let typed = |made: Move| Typed::of(made, &self.state.rules, Merge::Text);
             let legal: HashSet<Typed> = self.search.moves.iter().map(|(made, _)| typed(*made)).collect();
             offered.retain(|(made, _)| legal.contains(&typed(*made)));
             self.search.moves = offered;
@@ -186,7 +186,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     /// Moves the offers to the top of the stack of moves.
     fn take_offers(&mut self, priority: usize) {
         if self.plan.lookahead.keeps_duplicates {
-            self.state.offers.merge(&self.state.rules, Merge::ByText);
+            self.state.offers.merge(&self.state.rules, Merge::Text);
         }
         let start = self.search.moves.len();
         self.state.offers.list_with_labels(&mut self.search.moves);

@@ -24,7 +24,7 @@ impl<const W: usize> Lists<W> {
     pub(super) fn end(&mut self, list: usize) -> Result<u64, Cause> {
         let members = &mut self.0[list];
         let work = members.len() * (members.len() + 1).ilog2() as usize;
-        members.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        members.sort_unstable_by_key(|member| member.0);
         members.dedup();
         if members.len() > Family::MOST_MEMBERS { Err(Cause::TooManyMembers) } else { Ok(work as u64) }
     }

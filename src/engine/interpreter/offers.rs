@@ -143,15 +143,15 @@ impl<const W: usize> Offers<W> {
         }
         let is_chance = !self.weights.is_empty();
         let work = match how {
-            Merge::BySets => 4 * self.list.len(),
-            Merge::ByMoves => 5 * self.count,
-            Merge::ByText => 100 * self.count,
+            Merge::Sets => 4 * self.list.len(),
+            Merge::Moves => 5 * self.count,
+            Merge::Text => 100 * self.count,
         };
         self.seen.clear();
         let (mut kept, mut count) = (0, 0);
         for at in 0..self.list.len() {
             let (mut offer, mut first) = (self.list[at].0, kept);
-            if how == Merge::BySets && !is_chance {
+            if how == Merge::Sets && !is_chance {
                 let (_, taken) = self.seen.entry(Typed::but_for_cell(&offer, rules)).or_insert((kept, Wide::EMPTY));
                 (offer.cells, *taken) = (offer.cells - *taken, offer.cells | *taken);
             } else {
@@ -187,7 +187,7 @@ pub(super) enum Typed {
 impl Typed {
     #[inline]
     pub(super) fn of(made: Move, rules: &Rules, how: Merge) -> Self {
-        if how == Merge::ByText {
+        if how == Merge::Text {
             return Self::Text(made.written(rules));
         }
         let choice = match made.choice() {
@@ -213,7 +213,7 @@ impl Typed {
     #[inline]
     fn but_for_cell<const W: usize>(offer: &Offer<W>, rules: &Rules) -> Self {
         let cell = offer.cells.first();
-        match Self::of(offer.to(cell), rules, Merge::BySets) {
+        match Self::of(offer.to(cell), rules, Merge::Sets) {
             // The bits of the rule are free, and keep the two strides apart.
             Self::Like(Move(like)) => Self::Like(Move(
                 like.wrapping_sub(cell as u64 * offer.stride) | u64::from(offer.stride != TO_ONLY) << 63,

@@ -153,10 +153,10 @@ impl Steer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Merge {
     /// All the moves of an offer at once, where offers that share a move have one form.
-    BySets,
-    ByMoves,
+    Sets,
+    Moves,
     /// Where moves of different sorts may be written alike.
-    ByText,
+    Text,
 }
 
 /// Up to four shapes, each found wherever it stands by a few shifts of the whole board.

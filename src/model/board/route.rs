@@ -36,10 +36,6 @@ impl Route {
         Self { tracks, stops }
     }
 
-    pub(crate) fn tracks(&self) -> &[Track] {
-        &self.tracks
-    }
-
     /// The cell so many steps on, backwards if negative.
     pub(super) fn cell_after(&self, cell: Cell, steps: i64) -> Option<Cell> {
         let (track, here) = (*self.stops.get(cell.index())?)?;

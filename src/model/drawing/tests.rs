@@ -106,8 +106,8 @@ fn shuffled_words_are_read_or_refused() {
     let mut read = 0;
     for round in 0..3000 {
         let mut line: Vec<&str> = SOUND[round % SOUND.len()].0.split_inclusive([' ', '(', ',', '.']).collect();
-        let at = rng.below(line.len() as _) as usize;
-        line[at] = words[rng.below(words.len() as _) as usize];
+        let at = rng.below(line.len());
+        line[at] = words[rng.below(words.len())];
         match read_on(&rules, &line.concat()) {
             Ok(drawing) => read += usize::from(!format!("{drawing:?}").contains("NaN")),
             Err(error) => assert!(error.location.unwrap().text().len() <= line.concat().len()),

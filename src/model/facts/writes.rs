@@ -1,6 +1,6 @@
-//! What an action or an effect may change.
+//! What an effect may change.
 
-use crate::model::typed::{Action, Effect, MoveRule};
+use crate::model::typed::{Effect, MoveRule};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,19 +10,6 @@ bitflags::bitflags! {
         const VARS = 1 << 2;
         /// Who moves next, and by which rules.
         const TURN = 1 << 3;
-    }
-}
-
-impl Action {
-    pub(crate) fn writes(&self) -> Writes {
-        match self {
-            Self::Place { .. } | Self::PlaceSet { .. } => Writes::PIECES | Writes::HANDS,
-            Self::Move { .. } | Self::MoveSet { .. } | Self::Take(_) | Self::TakeSet(_) | Self::Sow { .. } => {
-                Writes::PIECES
-            }
-            Self::Pass | Self::ChooseCell(_) | Self::ChooseSet(_) | Self::ChoosePair { .. } => Writes::empty(),
-            Self::ChooseNumber(_) | Self::ChooseKind(_) | Self::ChooseWord(_) => Writes::empty(),
-        }
     }
 }
 

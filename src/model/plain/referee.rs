@@ -26,7 +26,6 @@ pub(crate) struct Referee {
     applied: Vec<usize>,
     /// The position before the move that is being judged.
     before: Vec<u64>,
-    sayings: Vec<String>,
     work: u64,
 }
 
@@ -73,14 +72,8 @@ impl Referee {
             before: vec![0; layout.len],
             layout,
             applied: Vec::new(),
-            sayings: Vec::new(),
             work: 0,
         }
-    }
-
-    /// What the last move said.
-    pub(crate) fn sayings(&self) -> &[String] {
-        &self.sayings
     }
 
     fn context(&self, me: PlayerId) -> Context {
@@ -126,7 +119,6 @@ impl Referee {
         let made = Made::new(&rules, &self.layout, &self.position, chosen)?;
         let (stage, me) = (made.continues(), made.context.me);
         self.work += WORK_PER_STEP * made.work;
-        self.sayings = made.sayings;
         self.before = std::mem::replace(&mut self.position, made.position);
         if let Some(stage) = stage
             && self.fresh_offers(me, stage)?.moves.is_empty()
@@ -241,7 +233,6 @@ impl Referee {
     /// Does a step that leads to a new position, and adds that to the history.
     fn advance(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
         self.applied.clear();
-        self.sayings.clear();
         step(self)?;
         self.history.push(&self.position);
         Ok(())

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::checker::{Availability, Checker, Scope};
-use super::outline::{Item, Meaning, Sort};
+use super::outline::{Item, Meaning};
 use super::{Checked, Errors, Program};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::syntax::tree::{Let, LetBody, Name, StatementKind};

@@ -154,7 +154,7 @@ impl<'a> MoveReader<'a> {
     fn take_word(&mut self, situation: &Situation, legal: &Spellings, cells: &CellNames) {
         let (rest, has_sets) = (self.rest(), situation.game.rules.set_targets);
         let (mut length, mut latest) = (first_word(rest).len(), first_word(rest));
-        let mut pieces = Vec::from([self.at..self.at + length]);
+        let mut pieces = Vec::from_iter(std::iter::once(self.at..self.at + length));
         let numbers = 1..=situation.game.rules.numbered.len();
         let is_cell = |name: &str| cells.find(name).is_some() || name.parse().is_ok_and(|it| numbers.contains(&it));
         let mut is_legal = legal.exact(latest, "").is_some();

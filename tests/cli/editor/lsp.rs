@@ -1,6 +1,6 @@
 mod bases;
 
-use std::io::{BufReader, Write};
+use std::io::BufReader;
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;

@@ -55,7 +55,7 @@ impl Emitter<'_> {
             return Some(Tier { offerings, merge: None });
         }
         let Some(pairs) = self.overlapping(&offerings).filter(|_| self.written_apart(rules)) else {
-            let merge = if self.written_apart(rules) { Merge::ByMoves } else { Merge::ByText };
+            let merge = if self.written_apart(rules) { Merge::Moves } else { Merge::Text };
             return Some(Tier { offerings, merge: Some(merge) });
         };
         // Merging by sets needs offers of one form, so steps that overlap with another form give way to it.
@@ -67,10 +67,7 @@ impl Emitter<'_> {
         let left: Vec<_> =
             pairs.into_iter().filter(|(a, b)| self.separate_steps(&mut offerings, *a, *b).is_none()).collect();
         let has_sets = offerings.iter().any(|offering| matches!(offering.form, Form::Sets(_) | Form::Sowings { .. }));
-        Some(Tier {
-            offerings,
-            merge: (!left.is_empty()).then_some(if has_sets { Merge::ByMoves } else { Merge::BySets }),
-        })
+        Some(Tier { offerings, merge: (!left.is_empty()).then_some(if has_sets { Merge::Moves } else { Merge::Sets }) })
     }
 
     pub(super) fn may_offer_alike(&mut self, rules: &[usize]) -> Option<bool> {
