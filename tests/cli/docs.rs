@@ -94,7 +94,7 @@ fn following_the_tutorial_gives_what_it_shows() {
         }
     }
     assert!(commands > 0);
-    for name in ["trio.tat", "trio-slide.tat", "trio-raid.tat"] {
+    for name in ["trio.tat", "trio-slide.tat", "trio-raid.tat", "trio-even.tat"] {
         assert_eq!(folder.read(name), project_text(&format!("examples/{name}")));
     }
 }
