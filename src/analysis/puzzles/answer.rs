@@ -83,7 +83,7 @@ pub(crate) enum Judgement {
 
 /// Judges a legal move by a player who has to win in so many turns, the present one included.
 pub(crate) fn judge(root: Root, turns_left: usize, chosen: Move, budget: &Budget) -> Judgement {
-    let judged = || {
+    let judged = || -> Result<Judgement, Unsure> {
         let ((mut prover, place), later) = (Prover::new(root, budget)?, turns_left.saturating_sub(1));
         let wins = prover.wins_after(&place, chosen, later)?;
         prover.play(&place, chosen)?;

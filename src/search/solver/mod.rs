@@ -136,10 +136,6 @@ impl Solver {
         Ok(Count { positions: self.progress.listed.load(Relaxed).max(1), shortfall })
     }
 
-    pub(crate) fn is_within_reach(&mut self, moves: &[Move], nodes: u64) -> bool {
-        self.has_prospect(moves, &Budget { nodes: Some(nodes), ..Budget::default() })
-    }
-
     /// Whether `solve` has a fair prospect within a budget, judged from a few random games.
     pub(crate) fn has_prospect(&mut self, moves: &[Move], budget: &Budget) -> bool {
         self.reached(moves).is_ok_and(|root| self.has_prospect_in(&root.position, budget))
