@@ -18,6 +18,9 @@ pub fn run_command_line() -> std::process::ExitCode {
     crate::front::cli::run()
 }
 
+/// The way into the module that `tittat share` builds. Its messages are the page's own, and may change.
 #[cfg(feature = "page")]
 #[doc(hidden)]
-pub use crate::front::web::answer_the_page;
+pub fn answer_the_page(message: &str, post: &dyn Fn(&str)) {
+    crate::front::web::answer_the_page(message, post);
+}

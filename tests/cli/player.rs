@@ -140,16 +140,16 @@ fn a_match_refuses_a_player_who_is_not_there() {
 #[test]
 fn analyse_gives_every_move_its_result_and_distance() {
     let text = at_the_prompt("tic-tac-toe", "b2 b1 a1 c3\nanalyse\n");
-    for line in ["win in 3 a2 a3", "draw c1 c2 b3", "a3 makes a double threat: c1 and a2."] {
+    for line in ["win in 2 turns a2 a3", "draw c1 c2 b3", "a3 makes a double threat: c1 and a2."] {
         assert!(has_line(&text, line), "no `{line}` in\n{text}");
     }
-    assert_eq!(text.matches("W3").count(), 2, "{text}");
+    assert_eq!(text.matches("W2").count(), 2, "{text}");
 }
 
 #[test]
 fn analyse_warns_of_a_double_threat_and_shows_estimates_as_such() {
     let text = at_the_prompt("tic-tac-toe", "b2 b1 a1 c3 a3\nanalyse\n");
-    assert!(has_line(&text, "X has a double threat: c1 and a2.") && text.contains("loss in 2"), "{text}");
+    assert!(has_line(&text, "X has a double threat: c1 and a2.") && text.contains("loss after 1 turn"), "{text}");
     let text = at_the_prompt("reversi", "analyse\n");
     assert!(text.contains("about ") && text.contains("estimates") && !text.contains("win in"), "{text}");
 }
@@ -157,9 +157,9 @@ fn analyse_warns_of_a_double_threat_and_shows_estimates_as_such() {
 #[test]
 fn review_names_the_move_that_threw_the_game_away() {
     let text = at_the_prompt("tic-tac-toe", "b2 b1 a1 c3 a3 a2 c1\nreview\n");
-    assert!(has_line(&text, "Move 2, O's b1, threw the draw away."), "{text}");
+    assert!(has_line(&text, "Move 1, O's b1, threw the draw away."), "{text}");
     let text = at_the_prompt("tic-tac-toe", "b2 b1 a1 c3 c1 a3 b3 a2 c2\nreview\n");
-    assert!(has_line(&text, "Move 5, X's c1, threw the win away."), "{text}");
+    assert!(has_line(&text, "Move 3, X's c1, threw the win away."), "{text}");
     let text = at_the_prompt("tic-tac-toe", "b2 a1 c3 a3 a2 c2 b1 b3 c1\nreview\n");
     assert!(has_line(&text, "No move threw the game away."), "{text}");
 }

@@ -6,6 +6,7 @@ use crate::model::rng::Rng;
 use crate::model::typed::MAIN_STAGE;
 use crate::search::{Budget, Root};
 use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
+use crate::testing::small_games::{line_game, moving_game, small_game};
 
 fn puzzles(game: &Game, turns: usize, count: usize) -> Puzzles {
     find(game, &Lab { nodes: Some(8), ..Lab::new(Budget::default(), 1) }, Wanted { turns, count }).unwrap()
@@ -58,8 +59,9 @@ impl Minimax {
 #[test]
 fn the_prover_agrees_with_minimax_on_random_rules() {
     let (mut rng, mut compared, mut answers) = (Rng::new(13), 0, 0);
-    for _ in 0..120 {
-        let text = random_rules(&mut rng, SMALL_BOARDS);
+    for round in 0..400 {
+        let text =
+            [|rng: &mut Rng| random_rules(rng, SMALL_BOARDS), small_game, line_game, moving_game][round % 4](&mut rng);
         let Ok(game) = Game::compile(&crate::language::text::Source::new("sample.tat", None, &text), &[]) else {
             continue;
         };

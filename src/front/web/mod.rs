@@ -26,7 +26,7 @@ pub(crate) use table::{RuleFile, Table};
 
 /// Answers one message of the page that `tittat share` writes. `post` gets what a search has so far, and then the reply.
 #[cfg(feature = "page")]
-pub fn answer_the_page(message: &str, post: &dyn Fn(&str)) {
+pub(crate) fn answer_the_page(message: &str, post: &dyn Fn(&str)) {
     use std::cell::RefCell;
 
     /// A browser may run several workers, on a small telephone.

@@ -1,4 +1,6 @@
 use super::*;
+use crate::language::diagnostic::Code;
+use crate::language::text::Source;
 use crate::model::position::{Choice, Move};
 use crate::model::rng::Rng;
 use crate::testing::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_rules};
@@ -132,7 +134,10 @@ fn the_image_of_a_game_is_a_game() {
             random_rules(&mut rng, SMALL_BOARDS),
             random_rules(&mut rng, ALL_BOARDS),
         ] {
-            assert_symmetric(&Game::of_text(&text), &mut rng, &text);
+            match Game::compile(&Source::new("sample.tat", None, &text), &[]) {
+                Ok(game) => assert_symmetric(&game, &mut rng, &text),
+                Err(errors) => assert!(errors.iter().all(|error| error.code == Code::Limit), "{text}"),
+            }
         }
     }
     for name in crate::language::source::SHIPPED.iter().map(|(name, _)| name) {

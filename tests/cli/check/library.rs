@@ -66,7 +66,7 @@ fn errors_name_their_cause_and_place() {
     assert_eq!((first.code(), first.line_and_column()), ("unknown-name", Some((2, 13))));
     assert!(error.to_string().contains("`empty`"), "{error}");
     let mnk = Game::shipped("mnk").unwrap();
-    let failures = [Game::shipped("chess"), Game::from_file("absent.tat"), mnk.with_option("width", 99)];
+    let failures = [Game::shipped("croquet"), Game::from_file("absent.tat"), mnk.with_option("width", 99)];
     let codes = failures.map(|failure| failure.unwrap_err().diagnostics()[0].code().to_owned());
     assert_eq!(codes, ["unknown-name", "file", "bad-option"]);
 }
