@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::plan::Plan;
-use super::{interpreter, lower};
+use super::interpreter::Runnable;
+use super::lower;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source;
 use crate::language::syntax::tree;
@@ -24,7 +24,7 @@ pub(crate) struct Game {
 }
 
 /// Made when it is first needed; `None` for rules that only the plain evaluator can play.
-type LazyPlan = OnceLock<Option<Arc<Plan>>>;
+type LazyPlan = OnceLock<Option<Runnable>>;
 
 impl Game {
     /// Compiles the `GAME` of a command: a path, or the name of a shipped game.
@@ -81,9 +81,18 @@ impl Game {
         self.machine_for(&self.plans[1], Duplicates::Keep)
     }
 
+    /// The instructions that [`Self::machine`] runs, as text. `None` if the plain evaluator plays the game.
+    pub(crate) fn plan_text(&self) -> Option<String> {
+        self.plan(&self.plans[0], Duplicates::Merge).map(|runnable| runnable.plan.to_string())
+    }
+
+    fn plan<'a>(&self, plan: &'a LazyPlan, duplicates: Duplicates) -> Option<&'a Runnable> {
+        plan.get_or_init(|| lower::plan(&self.rules, &self.layout, duplicates).map(Runnable::new)).as_ref()
+    }
+
     fn machine_for(&self, plan: &LazyPlan, duplicates: Duplicates) -> Box<dyn Machine> {
-        match plan.get_or_init(|| lower::plan(&self.rules, &self.layout, duplicates).map(Arc::new)) {
-            Some(plan) => interpreter::machine(&self.rules, &self.layout, plan, Modern::detect()),
+        match self.plan(plan, duplicates) {
+            Some(runnable) => runnable.machine(&self.rules, &self.layout, Modern::detect()),
             None => Box::new(Referee::new(&self.rules, duplicates)),
         }
     }

@@ -2,11 +2,14 @@
 
 /// The wyrand generator: one multiplication a number, which matters at a few nanoseconds a move.
 #[derive(Clone, Debug)]
+#[repr(transparent)]
 pub(crate) struct Rng(u64);
 
 impl Rng {
     /// For calls that need a generator and draw nothing from it.
     pub(crate) const UNUSED: Self = Self(0);
+    pub(crate) const INCREMENT: u64 = 0x2d35_8dcc_aa6c_78a5;
+    pub(crate) const SCRAMBLE: u64 = 0x8bb8_4b93_962e_acc9;
 
     pub(crate) fn new(seed: u64) -> Self {
         // Mixed once, so that neighbouring seeds do not share a stream.
@@ -15,8 +18,8 @@ impl Rng {
 
     #[inline(always)]
     pub(crate) fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x2d35_8dcc_aa6c_78a5);
-        let product = u128::from(self.0) * u128::from(self.0 ^ 0x8bb8_4b93_962e_acc9);
+        self.0 = self.0.wrapping_add(Self::INCREMENT);
+        let product = u128::from(self.0) * u128::from(self.0 ^ Self::SCRAMBLE);
         product as u64 ^ (product >> 64) as u64
     }
 

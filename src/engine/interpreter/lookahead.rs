@@ -8,11 +8,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::Engine;
 use super::offers::Typed;
-use super::run::Run;
 use crate::engine::plan::{Instruction, Label, Merge, Report};
 use crate::model::bits::Cpu;
-use crate::model::position::{Cause, Fault, Move, Site};
-use crate::model::rng::Rng;
+use crate::model::position::{Cause, Fault, Machine, Move, Site};
 use crate::model::typed::{LONGEST_TURN, PlayerId, Priority};
 
 /// In the order of [`crate::engine::plan::LookaheadPlan::listing`].
@@ -43,8 +41,6 @@ pub(super) struct Lookahead {
     player: PlayerId,
     /// Ranks at which the search may stop, in a playout.
     enough: Prospect,
-    /// The moves that the run has left, which name its present move.
-    left: usize,
     /// The frame from which the search began, then the position before each later move of the turn.
     positions: Vec<u64>,
     /// The moves of each of those positions, and where they are made.
@@ -63,30 +59,34 @@ pub(super) struct Lookahead {
 impl<const W: usize, C: Cpu> Engine<W, C> {
     /// Answers a [`Report::Wanted`] with the legal moves on offer or, in a playout, with one of them drawn or made.
     #[inline(never)]
-    pub(super) fn look_ahead(&mut self, run: &mut Run) -> Result<(), Fault> {
-        let Instruction::Report(Report::Wanted { player, stage, chooses }) = self.plan.code[run.at - 1] else {
+    pub(super) fn look_ahead(&mut self) -> Result<(), Fault> {
+        let (at, left, status) = (self.state.run.at, self.state.run.left, self.status());
+        let Instruction::Report(Report::Wanted { player, stage, chooses }) = self.plan.code[at - 1] else {
             unreachable!("only a trial makes the other reports");
         };
         let (player, frame_len, earlier) = (player.into(), self.plan.lookahead.frame_len, self.state.history.len());
         let search = &mut self.search;
-        (search.player, search.left, search.longest, search.is_changed) = (player, run.limit, 0, false);
-        search.enough = (run.limit > 0).then(|| Ranks::new(self.plan.lookahead.ideals[player].iter().copied()));
+        (search.player, search.longest, search.is_changed) = (player, 0, false);
+        search.enough = (left > 0).then(|| Ranks::new(self.plan.lookahead.ideals[player].iter().copied()));
         if !search.known.is_empty() {
             search.known.clear();
         }
         search.positions.clear();
         search.positions.extend_from_slice(self.memory.words(frame_len));
-        if !self.state.is_loaded(run.limit) {
+        if !self.state.is_loaded(left) {
             self.state.history.push(self.memory.words(self.state.position_len));
         }
         self.state.is_trying = true;
-        let drawn = self.find_legal(stage as usize, run.rng);
+        let drawn = self.find_legal(stage as usize);
         self.state.is_trying = false;
         if let (Ok(Some(drawn)), Some(resume), true) = (drawn, self.search.resume, chooses) {
             self.state.offers.clear();
-            run.trail.iter_mut().for_each(|trail| trail.push((player, drawn)));
-            (run.at, run.limit) = (resume, run.limit - 1);
+            if self.state.run.is_traced {
+                self.state.run.trail.push([status.0, drawn.0]);
+            }
+            (self.state.run.at, self.state.run.left) = (resume, left - 1);
         } else {
+            self.state.run.at = at;
             self.state.history.truncate(earlier);
             self.memory.write_position(&self.search.positions[..frame_len]);
         }
@@ -94,7 +94,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     }
 
     /// Leaves the legal moves on offer. In a playout it leaves one, and gives it if its trial was the latest.
-    fn find_legal(&mut self, stage: usize, rng: &mut Rng) -> Result<Option<Move>, Fault> {
+    fn find_legal(&mut self, stage: usize) -> Result<Option<Move>, Fault> {
         self.search.resume = None;
         if self.list(stage, CHANCE)? {
             return Ok(None);
@@ -103,7 +103,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
             self.search.moves.clear();
             if self.list(stage, priority)? {
                 let drawn =
-                    if self.search.enough.is_some() { self.draw(stage, priority, rng)? } else { self.sift(priority)? };
+                    if self.search.enough.is_some() { self.draw(stage, priority)? } else { self.sift(priority)? };
                 if self.state.offers.count() > 0 {
                     return Ok(drawn);
                 }
@@ -143,14 +143,14 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     }
 
     /// Leaves on offer one legal move, each as likely as any other, and gives it if its trial was the latest.
-    fn draw(&mut self, stage: usize, priority: usize, rng: &mut Rng) -> Result<Option<Move>, Fault> {
+    fn draw(&mut self, stage: usize, priority: usize) -> Result<Option<Move>, Fault> {
         if !self.plan.lookahead.has_conditions && self.state.offers.count() == 1 {
             return Ok(None);
         }
         // The first draw mostly stays, so the moves are listed only if it does not.
         let mut first = None;
         if self.plan.lookahead.ideals[self.search.player].is_empty() && !self.plan.lookahead.keeps_duplicates {
-            let drawn = apart!(self.cpu, self.state.offers.pick(self.cpu, rng));
+            let drawn = apart!(self.cpu, self.state.offers.pick(self.cpu, &mut self.state.run.rng));
             self.search.is_relisted = false;
             if !self.is_ruled_out_already(drawn.0, priority) && self.prospect(drawn, 0, 1)?.is_some() {
                 self.state.offers.replace(&[drawn]);
@@ -166,7 +166,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         self.search.moves.retain(|offered| Some(*offered) != first);
         let (mut best, mut chosen, mut is_latest) = (None, None, false);
         while !self.search.moves.is_empty() && best < self.search.enough {
-            let drawn = self.search.moves.swap_remove(rng.below(self.search.moves.len()));
+            let drawn = self.search.moves.swap_remove(self.state.run.rng.below(self.search.moves.len()));
             let prospect = self.prospect(drawn, 0, 1)?;
             is_latest = prospect > best;
             if is_latest {
@@ -212,10 +212,10 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     /// Runs code up to its next report, and says where that is.
     #[inline(always)]
     fn follow(&mut self, code: Label) -> Result<usize, Fault> {
-        let mut run = Run { at: code as usize, limit: self.search.left, rng: &mut Rng::UNUSED.clone(), trail: None };
-        self.execute(&mut run)?;
+        self.state.run.at = code as usize;
+        self.execute()?;
         self.state.has_reported = false;
-        Ok(run.at - 1)
+        Ok(self.state.run.at - 1)
     }
 
     #[inline]
@@ -229,7 +229,7 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         if nth > LONGEST_TURN {
             return Err(fault(Cause::TurnTooLong));
         }
-        self.state.spend(self.plan.lookahead.trial_cost, self.search.left).map_err(fault)?;
+        self.state.spend(self.plan.lookahead.trial_cost, self.state.run.left).map_err(fault)?;
         self.search.longest = self.search.longest.max(nth);
         if std::mem::replace(&mut self.search.is_changed, true) {
             self.restore(position);

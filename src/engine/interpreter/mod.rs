@@ -11,8 +11,13 @@ macro_rules! apart {
 }
 
 mod change;
+#[cfg(all(feature = "system", target_arch = "x86_64"))]
+mod compiled;
 mod compute;
 mod directions;
+#[cfg(all(feature = "system", target_arch = "x86_64"))]
+mod helpers;
+mod long;
 mod lookahead;
 mod members;
 mod memory;
@@ -29,34 +34,54 @@ use std::sync::Arc;
 
 use lookahead::Lookahead;
 use memory::Memory;
-
-use run::{Run, Trail};
 use state::State;
 
 use crate::engine::plan::{Label, Plan};
 use crate::model::bits::{Cpu, Modern, Portable};
-use crate::model::position::{Fault, History, Layout, Machine, Move, Position, Site, Status};
+use crate::model::position::{Cause, Fault, History, Layout, Machine, Move, Position, Site, Status};
 use crate::model::rng::Rng;
-use crate::model::typed::Rules;
+use crate::model::typed::{PlayerId, Rules};
 
-pub(crate) fn machine(
-    rules: &Arc<Rules>,
-    layout: &Layout,
-    plan: &Arc<Plan>,
-    modern: Option<Modern>,
-) -> Box<dyn Machine> {
-    fn of_width<C: Cpu>(rules: &Arc<Rules>, layout: &Layout, plan: &Arc<Plan>, cpu: C) -> Box<dyn Machine> {
-        match layout.width {
-            1 => Box::new(Engine::<1, C>::new(rules, layout, plan, cpu)),
-            2 => Box::new(Engine::<2, C>::new(rules, layout, plan, cpu)),
-            4 => Box::new(Engine::<4, C>::new(rules, layout, plan, cpu)),
-            6 => Box::new(Engine::<6, C>::new(rules, layout, plan, cpu)),
-            _ => Box::new(Engine::<16, C>::new(rules, layout, plan, cpu)),
+type Trail<'a> = Option<&'a mut Vec<(PlayerId, Move)>>;
+
+/// A plan, and the machine code that its machines come to share.
+pub(crate) struct Runnable {
+    pub(crate) plan: Arc<Plan>,
+    #[cfg(all(feature = "system", target_arch = "x86_64"))]
+    compilation: Arc<super::native::Compilation>,
+}
+
+impl Runnable {
+    pub(crate) fn new(plan: Plan) -> Self {
+        Self {
+            plan: Arc::new(plan),
+            #[cfg(all(feature = "system", target_arch = "x86_64"))]
+            compilation: Arc::default(),
         }
     }
-    match modern {
-        Some(cpu) => of_width(rules, layout, plan, cpu),
-        None => of_width(rules, layout, plan, Portable),
+
+    pub(crate) fn machine(&self, rules: &Arc<Rules>, layout: &Layout, modern: Option<Modern>) -> Box<dyn Machine> {
+        match layout.width {
+            1 => self.of_width::<1>(rules, layout, modern),
+            2 => self.of_width::<2>(rules, layout, modern),
+            4 => self.of_width::<4>(rules, layout, modern),
+            6 => self.of_width::<6>(rules, layout, modern),
+            _ => self.of_width::<16>(rules, layout, modern),
+        }
+    }
+
+    fn of_width<const W: usize>(
+        &self,
+        rules: &Arc<Rules>,
+        layout: &Layout,
+        modern: Option<Modern>,
+    ) -> Box<dyn Machine> {
+        let Some(cpu) = modern else { return Box::new(Engine::<W, _>::new(rules, layout, &self.plan, Portable)) };
+        let engine = Engine::<W, _>::new(rules, layout, &self.plan, cpu);
+        // The interpreter's vectors are quicker on the widest sets than Cranelift's words.
+        #[cfg(all(feature = "system", target_arch = "x86_64"))]
+        let engine = if const { W <= 6 } { engine.with_machine_code(&self.compilation) } else { engine };
+        Box::new(engine)
     }
 }
 
@@ -66,6 +91,8 @@ struct Engine<const W: usize, C> {
     state: State<W>,
     plan: Arc<Plan>,
     search: Lookahead,
+    #[cfg(all(feature = "system", target_arch = "x86_64"))]
+    compiled: compiled::Compiled,
 }
 
 impl<const W: usize, C: Cpu> Engine<W, C> {
@@ -76,34 +103,65 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
             state: State::new(rules, layout, plan),
             plan: Arc::clone(plan),
             search: Lookahead::default(),
+            #[cfg(all(feature = "system", target_arch = "x86_64"))]
+            compiled: Default::default(),
         }
     }
 
     /// Runs from `at`, making up to `limit` random moves, and says how many it made.
     #[inline(always)]
-    fn run(&mut self, at: Label, is_loaded: bool, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
-        self.state.begin_run(is_loaded.then_some(limit));
-        let mut run = Run { at: at as usize, limit, rng, trail };
+    fn run(&mut self, at: Label, is_loaded: bool, limit: usize) -> Result<usize, Fault> {
+        self.state.begin_run(limit, is_loaded);
+        self.state.run.at = at as usize;
         loop {
-            self.execute(&mut run)?;
+            self.execute()?;
             if !self.state.has_reported {
                 break;
             }
             self.state.has_reported = false;
-            self.look_ahead(&mut run)?;
+            self.look_ahead()?;
         }
-        self.state.end_run(run.limit, (limit - run.limit + 1) as u64 * self.plan.move_cost);
-        Ok(limit - run.limit)
+        let made = limit - self.state.run.left;
+        self.state.end_run((made + 1) as u64 * self.plan.move_cost);
+        Ok(made)
+    }
+
+    /// The same, with the caller's generator and trail.
+    #[inline(always)]
+    fn run_at_random(
+        &mut self,
+        at: Label,
+        is_loaded: bool,
+        rng: &mut Rng,
+        limit: usize,
+        trail: Trail,
+    ) -> Result<usize, Fault> {
+        (self.state.run.rng, self.state.run.is_traced) = (rng.clone(), trail.is_some());
+        let made = self.run(at, is_loaded, limit.min(isize::MAX as usize));
+        *rng = self.state.run.rng.clone();
+        if let Some(trail) = trail {
+            trail.extend(self.state.run.trail.iter().map(|[status, made]| (Status(*status).to_move(), Move(*made))));
+            self.state.run.trail.clear();
+        }
+        made
     }
 
     /// Carries out instructions until the game ends, the run has no moves left to make, or the code reports.
     #[inline(always)]
-    fn execute(&mut self, run: &mut Run) -> Result<(), Fault> {
+    fn execute(&mut self) -> Result<(), Fault> {
+        #[cfg(all(feature = "system", target_arch = "x86_64"))]
+        if let Some(result) = self.run_machine_code() {
+            return result.map_err(|cause| self.fault(cause));
+        }
         let (cpu, plan, memory, state) = (self.cpu, &*self.plan, self.memory.registers(), &mut self.state);
-        apart!(cpu, run::run(cpu, plan, memory, state, run)).map_err(|cause| {
-            let site = plan.sites.iter().rfind(|(start, _)| (*start as usize) < run.at);
-            Fault { cause, site: site.map_or(Site::Move(0), |(_, site)| *site) }
-        })
+        apart!(cpu, run::run(cpu, plan, memory, state)).map_err(|cause| self.fault(cause))
+    }
+
+    /// Blames the rule of the instruction that the run has just passed.
+    #[cold]
+    fn fault(&self, cause: Cause) -> Fault {
+        let site = self.plan.sites.iter().rfind(|(start, _)| (*start as usize) < self.state.run.at);
+        Fault { cause, site: site.map_or(Site::Move(0), |(_, site)| *site) }
     }
 
     /// Where the player to move is offered moves.
@@ -119,22 +177,17 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         self.memory.registers().set_move(self.plan.registers, chosen);
         self.plan.making[rule + self.status().to_move()]
     }
-
-    #[inline]
-    fn run_to_choice(&mut self, at: Label, is_loaded: bool) -> Result<(), Fault> {
-        self.run(at, is_loaded, &mut Rng::UNUSED.clone(), 0, None).map(drop)
-    }
 }
 
 impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     fn start(&mut self) -> Result<(), Fault> {
         self.memory.write_position(&self.plan.memory[..self.state.position_len]);
         if self.status().outcome().is_some() {
-            self.state.begin_run(None);
+            self.state.begin_run(0, false);
             self.state.history.push(self.memory.words(self.state.position_len));
             return Ok(());
         }
-        self.run_to_choice(self.offering(), false)
+        self.run(self.offering(), false, 0).map(drop)
     }
 
     fn load(&mut self, position: &Position) -> Result<(), Fault> {
@@ -143,7 +196,7 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
 
     fn play(&mut self, chosen: Move) -> Result<(), Fault> {
         let at = self.making(chosen);
-        self.run_to_choice(at, false)
+        self.run(at, false, 0).map(drop)
     }
 
     fn play_from(&mut self, position: &Position, chosen: Move) -> Result<(), Fault> {
@@ -186,16 +239,16 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
             trail.push((self.status().to_move(), chosen));
         }
         let at = self.making(chosen);
-        Ok(1 + self.run(at, false, rng, limit - 1, trail)?)
+        Ok(1 + self.run_at_random(at, false, rng, limit - 1, trail)?)
     }
 
     fn playout_from(&mut self, position: &Position, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
         self.memory.write_position(position);
         if self.status().outcome().is_some() {
-            self.state.begin_run(None);
+            self.state.begin_run(0, false);
             return Ok(0);
         }
-        self.run(self.offering(), true, rng, limit, trail)
+        self.run_at_random(self.offering(), true, rng, limit, trail)
     }
 
     fn endings_applied(&self) -> &[usize] {

@@ -3,23 +3,20 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use std::collections::hash_map::Entry;
+use std::mem::offset_of;
 
 use foldhash::HashMap;
 
 use super::memory::Registers;
-use crate::engine::plan::{Label, Merge, StepOffer};
-use crate::model::bits::{Cpu, Wide};
+use crate::engine::plan::{FROM_AND_TO, Label, Merge, StepOffer, TO_ONLY};
+use crate::model::bits::{Cpu, Stack, StackFields, Wide};
 use crate::model::position::{Cause, Choice, Move, Verb};
 use crate::model::rng::Rng;
 use crate::model::typed::{MOST_MOVES, Rules};
 
-/// Adds a cell to a move's `to`.
-pub(super) const TO_ONLY: u64 = 1;
-/// Adds it to its `from` as well.
-const FROM_AND_TO: u64 = 1 << Move::FROM_SHIFT | 1;
-
 /// The move `base + cell * stride` for each of `cells`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct Offer<const W: usize> {
     pub(super) cells: Wide<W>,
     pub(super) base: u64,
@@ -45,10 +42,15 @@ impl<const W: usize> Offer<W> {
     }
 }
 
+/// Machine code writes these word by word.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Listed<const W: usize>(Offer<W>, usize);
+
 #[derive(Default)]
 pub(super) struct Offers<const W: usize> {
     /// Each offer, none empty, with the number of moves before it.
-    list: Vec<(Offer<W>, usize)>,
+    list: Stack<Listed<W>>,
     count: usize,
     /// For chance, whose offers are one move each.
     weights: Vec<u64>,
@@ -57,6 +59,15 @@ pub(super) struct Offers<const W: usize> {
 }
 
 impl<const W: usize> Offers<W> {
+    /// Where the list and the count are, for offers that start at this byte.
+    pub(super) fn fields(at: usize) -> (StackFields, usize) {
+        (Stack::<Listed<W>>::fields(at + offset_of!(Self, list)), at + offset_of!(Self, count))
+    }
+
+    pub(super) fn reserve(&mut self, offers: usize) {
+        self.list.reserve(offers);
+    }
+
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.list.clear();
@@ -77,7 +88,7 @@ impl<const W: usize> Offers<W> {
     pub(super) fn add(&mut self, offer: Offer<W>) {
         // Whether an offer is empty is hard to predict, so it is taken back without a branch.
         let (moves, before) = (offer.cells.len(), self.list.len());
-        self.list.push((offer, self.count));
+        self.list.push(Listed(offer, self.count));
         self.list.truncate(before + usize::from(moves > 0));
         self.count += moves;
     }
@@ -107,7 +118,7 @@ impl<const W: usize> Offers<W> {
     #[inline(always)]
     pub(super) fn list(&self, out: &mut Vec<Move>) {
         out.reserve(self.count);
-        self.list.iter().for_each(|(offer, _)| offer.cells.for_each_cell(|cell| out.push(offer.to(cell))));
+        self.list.iter().for_each(|Listed(offer, _)| offer.cells.for_each_cell(|cell| out.push(offer.to(cell))));
     }
 
     #[inline(never)]
@@ -115,7 +126,7 @@ impl<const W: usize> Offers<W> {
         out.reserve(self.count);
         self.list
             .iter()
-            .for_each(|(offer, _)| offer.cells.for_each_cell(|cell| out.push((offer.to(cell), offer.make))));
+            .for_each(|Listed(offer, _)| offer.cells.for_each_cell(|cell| out.push((offer.to(cell), offer.make))));
     }
 
     /// Offers these moves and no others.
@@ -123,7 +134,9 @@ impl<const W: usize> Offers<W> {
     pub(super) fn replace(&mut self, moves: &[(Move, Label)]) {
         self.clear();
         let offer = |&(Move(base), make)| Offer { cells: Wide::of(0), base, stride: TO_ONLY, make };
-        self.list.extend(moves.iter().map(offer).zip(0..));
+        for (before, (listed, made)) in self.list.extend_by(moves.len()).iter_mut().zip(moves).enumerate() {
+            *listed = Listed(offer(made), before);
+        }
         self.count = moves.len();
     }
 
@@ -131,7 +144,7 @@ impl<const W: usize> Offers<W> {
     #[inline(always)]
     pub(super) fn pick(&self, cpu: impl Cpu, rng: &mut Rng) -> (Move, Label) {
         let rank = if self.weights.is_empty() { rng.below(self.count) } else { rng.weighted(&self.weights) };
-        let (offer, before) = &self.list[self.list.partition_point(|(_, before)| *before <= rank) - 1];
+        let Listed(offer, before) = &self.list[self.list.partition_point(|Listed(_, before)| *before <= rank) - 1];
         (offer.to(offer.cells.nth(cpu, rank - before).0), offer.make)
     }
 
@@ -165,7 +178,7 @@ impl<const W: usize> Offers<W> {
                 self.weights[first] = earlier.saturating_add(self.weights[at]);
             }
             if !offer.cells.is_empty() {
-                self.list[kept] = (offer, count);
+                self.list[kept] = Listed(offer, count);
                 (kept, count) = (kept + 1, count + offer.cells.len());
             }
         }

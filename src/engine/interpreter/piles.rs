@@ -211,8 +211,7 @@ impl<const W: usize> PileKeeper<W> {
         let (pieces, length) = (self.word(memory, from), path.cells.len() as u64);
         let (laps, rest) = if pieces < length { (0, pieces) } else { (pieces / length, pieces % length) };
         memory.set_number(self.at + from as Register, 0);
-        // A short path is gone through to its end, as a loop of a fixed length is easier to predict.
-        let steps = if length <= 16 { length } else { pieces.min(length) };
+        let steps = path.steps(pieces);
         let (mut reached, mut bits) = (Wide::<W>::EMPTY, 0);
         for (step, cell) in (0..steps).zip(path.cells.iter().map(|cell| usize::from(*cell))) {
             let falling = laps + u64::from(step < rest);

@@ -1,7 +1,7 @@
 //! Follows directions: by Kogge-Stone fills of the whole board where each is one shift, and cell by cell elsewhere.
 
 use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
-use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays, SightLines};
+use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays, SightLines, StraightLines};
 use crate::model::bits::{Cpu, Wide};
 
 #[inline(always)]
@@ -175,15 +175,9 @@ pub(super) fn walk<const W: usize>(
 }
 
 #[inline(never)]
-pub(super) fn between<const W: usize>(a: usize, b: usize, (rays, ways): &(Rays, Vec<u16>)) -> Wide<W> {
+pub(super) fn between<const W: usize>(a: usize, b: usize, lines: &StraightLines) -> Wide<W> {
     let mut found = Wide::EMPTY;
-    if let Some(ray) = rays.get(a).and_then(|from| from.get(usize::from(ways[a * (rays.len() + 1) + b]))) {
-        ray.cells
-            .iter()
-            .map(|cell| usize::from(*cell))
-            .take_while(|cell| *cell != b)
-            .for_each(|cell| found.insert(cell));
-    }
+    lines.between(a, b).for_each(|cell| found.insert(cell));
     found
 }
 

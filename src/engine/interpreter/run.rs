@@ -8,45 +8,31 @@ use std::hint::cold_path;
 
 use super::change::{change, clear, sets_from};
 use super::compute::{compute, holds};
+use super::long::Long;
 use super::memory::{EMPTY, Registers};
-use super::offers::{self, TO_ONLY};
+use super::offers;
+use super::rays;
 use super::state::State;
-use super::{rays, scans};
-use crate::engine::plan::{Instruction, MOST_STEPS_AT_ONCE, Plan, Register};
+use crate::engine::plan::{Instruction, MOST_STEPS_AT_ONCE, Plan, Register, TO_ONLY};
 use crate::model::bits::{Cpu, Wide};
 use crate::model::position::{Cause, Move, Status};
-use crate::model::rng::Rng;
-use crate::model::typed::PlayerId;
-
-pub(super) type Trail<'a> = Option<&'a mut Vec<(PlayerId, Move)>>;
-
-/// Where a run starts, and how many random moves it may make.
-pub(super) struct Run<'a, 'b> {
-    pub(super) at: usize,
-    pub(super) limit: usize,
-    pub(super) rng: &'a mut Rng,
-    pub(super) trail: Trail<'b>,
-}
 
 #[cold]
 #[inline(never)]
-fn note(trail: &mut Trail, status: i64, chosen: Move) {
-    if let Some(trail) = trail {
-        trail.push((Status(status as u64).to_move(), chosen));
-    }
+fn note<const W: usize>(state: &mut State<W>, status: i64, chosen: Move) {
+    state.run.trail.push([status as u64, chosen.0]);
 }
 
-/// Runs until the game ends or no moves are left to make. `run` is left as it then stands.
+/// Runs until the game ends or no moves are left to make. The state's run is left as it then stands.
 #[inline(always)]
 pub(super) fn run<const W: usize, C: Cpu>(
     cpu: C,
     plan: &Plan,
     mut memory: Registers,
     state: &mut State<W>,
-    run: &mut Run,
 ) -> Result<(), Cause> {
     let (code, moved) = (&plan.code[..], plan.registers);
-    let (mut at, mut left, mut rng) = (run.at, run.limit, run.rng.clone());
+    let (mut at, mut left, mut rng) = (state.run.at, state.run.left, state.run.rng.clone());
     let result = loop {
         let op = &code[at];
         at += 1;
@@ -67,6 +53,15 @@ pub(super) fn run<const W: usize, C: Cpu>(
             ($register:expr => $value:expr) => {{
                 let value = $value;
                 memory.set_number($register, value)
+            }};
+        }
+        macro_rules! long {
+            () => {
+                Long { cpu, memory: memory.reborrow(), state: &mut *state }
+            };
+            ($($call:tt)+) => {{
+                let long = long!();
+                apart!(cpu, long.$($call)+)
             }};
         }
         macro_rules! or_fault {
@@ -97,7 +92,7 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 }
                 if left == 0 {
                     cold_path();
-                    apart!(cpu, $offer);
+                    $offer;
                     state.stop(&mut memory, $status);
                     break Ok(());
                 }
@@ -106,22 +101,10 @@ pub(super) fn run<const W: usize, C: Cpu>(
         macro_rules! make {
             ($chosen:expr, $status:expr, $goto:expr) => {{
                 left -= 1;
-                if run.trail.is_some() {
-                    note(&mut run.trail, number!($status), $chosen);
+                if state.run.is_traced {
+                    note(state, number!($status), $chosen);
                 }
                 at = $goto as usize;
-            }};
-        }
-        // Gives the cell as a set.
-        macro_rules! choose_cell {
-            ($cells:expr, $status:expr, $stuck:expr, $make:expr, $base:expr) => {{
-                let cells: Wide<W> = $cells;
-                let count = cells.len();
-                unless_stopped!(count, $status, $stuck, state.offers.add(offers::Offer { cells, base: $base, stride: TO_ONLY, make: $make }));
-                let (cell, set) = cells.nth(cpu, rng.below(count));
-                number!(moved.to => cell as i64);
-                make!(Move($base + cell as u64), $status, $make);
-                set
             }};
         }
         macro_rules! place {
@@ -154,44 +137,17 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 let meets = !(set!(a) & set!(b)).is_empty();
                 set!(to => set!(std::hint::select_unpredictable(meets, yes, no)));
             }
-            ImageByFan { to, from, ref fan } => {
-                let from = set!(from);
-                set!(to => apart!(cpu, rays::image_by_fan(cpu, from, fan)));
-            }
-            Gather { to, from, seen, ref pairs } => {
-                let (from, earlier) = (set!(from), seen.map_or([Wide::EMPTY; 2], |seen| [set!(seen), set!(to)]));
-                if seen.is_none() || !(from ^ earlier[0]).is_empty() {
-                    let work = &mut state.work;
-                    set!(seen.unwrap_or(to) => from);
-                    set!(to => apart!(cpu, scans::gather(cpu, from, earlier, pairs, work)));
-                }
-            }
-            Sight { to, from, through, keep, flip, ref fan } => {
-                let (from, through) = (set!(from), set!(through));
-                set!(to => apart!(cpu, rays::sight(cpu, from, through, fan)) & set!(keep).flipped(flip as u64));
-            }
+            ImageByFan { .. } => long!(image_by_fan(op)),
+            Gather { .. } => long!(gather(op)),
+            Sight { .. } => long!(sight(op)),
             SightFromCell { to, cell, through, keep, flip, ref lines } => {
                 let (cell, through) = (memory.index(cell), set!(through));
                 set!(to => apart!(cpu, rays::sight_from_cell(cell, through, lines)) & set!(keep).flipped(flip as u64));
             }
-            Flanked { to, from, mine, theirs, ref fan } => {
-                let (from, mine, theirs) = (set!(from), set!(mine), set!(theirs));
-                set!(to => apart!(cpu, rays::flanked(cpu, from, mine, theirs, fan)));
-            }
-            Flankers { to, mine, theirs, keep, ref fan } => {
-                let (mine, theirs) = (set!(mine), set!(theirs));
-                set!(to => apart!(cpu, rays::flankers(cpu, mine, theirs, fan)) & set!(keep));
-            }
-            GrowingGroup { to, halo, seeds, within, target, when, goto, ref neighbours } => {
-                let (mut group, mut touching, within) = (set!(to), set!(halo), set!(within));
-                if !(group - within).is_empty() {
-                    let (seeds, work) = (set!(seeds), &mut state.work);
-                    [group, touching] = apart!(cpu, rays::flood(cpu, seeds, within, neighbours, work));
-                }
-                let [group, touching] = rays::grow(group, touching, within, &neighbours.rows);
-                set!(to => group);
-                set!(halo => touching);
-                jump!(!(group & set!(target)).is_empty(), when, goto);
+            Flanked { .. } => long!(flanked(op)),
+            Flankers { .. } => long!(flankers(op)),
+            GrowingGroup { when, goto, .. } => {
+                jump!(long!().growing_group(op), when, goto)
             }
             Copy { to, from } => number!(to => number!(from)),
             Entry { to, index, ref entries } => number!(to => entries[memory.index(index)]),
@@ -210,27 +166,17 @@ pub(super) fn run<const W: usize, C: Cpu>(
             IfEqual { a, b, when, goto } => jump!(number!(a) == number!(b), when, goto),
             IfLess { a, b, when, goto } => jump!(number!(a) < number!(b), when, goto),
             IfHasByTable { set, when, goto, ref answers } => jump!(answers[memory.index(set)], when, goto),
-            IfHasByShapes { set, when, goto, ref shapes } => {
-                jump!(scans::has_shape(cpu, set!(set), shapes), when, goto)
+            IfHasByShapes { when, goto, .. } => {
+                jump!(long!().has_by_shapes(op), when, goto)
             }
-            IfRepeated { times, when, goto, ref aside } => {
-                let (position, times) = (memory.position(state.position_len), number!(times));
-                jump!(apart!(cpu, state.history.repeats(position, times, aside)), when, goto)
-            }
+            IfRepeated { when, goto, .. } => jump!(long!(repeated(op)), when, goto),
             IfOffers { when, goto } => jump!(state.offers.count() > 0, when, goto),
             IfTrying { when, goto } => jump!(state.is_trying, when, goto),
             If { ref test, when, goto } => {
                 let memory = memory.reborrow();
                 jump!(apart!(cpu, holds(cpu, test, &memory, state, left)), when, goto)
             }
-            NextMember { index, within, cost, goto, ref rows } => {
-                let (start, within) = ((number!(index) + 1) as usize, set!(within));
-                let found = apart!(cpu, scans::next_member(within, rows, start));
-                let scanned = found.map_or(rows.len(), |found| found * W) - start * W;
-                or_fault!(state.spend(u64::from(cost) + scanned as u64 / 2, left));
-                number!(index => found.unwrap_or(0) as i64);
-                jump!(found.is_some(), true, goto);
-            }
+            NextMember { goto, .. } => jump!(or_fault!(long!(next_member(op, left))), true, goto),
             NextNumber { number, last, cost, goto } => {
                 let (before, last) = (number!(number), number!(last));
                 or_fault!(state.spend(cost.into(), left));
@@ -247,32 +193,11 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 }
             }
 
-            Offer { cells, extra, shift, weight, make, base } => {
-                let base = base.wrapping_add((number!(extra) << shift) as u64);
-                let (offer, weight) =
-                    (offers::Offer { cells: set!(cells), base, stride: TO_ONLY, make }, number!(weight));
-                or_fault!(apart!(cpu, state.offers.add_checked(offer, weight)));
-            }
-            OfferSteps { ref offers } => {
-                let memory = memory.reborrow();
-                apart!(cpu, state.offers.add_steps(offers, &memory));
-            }
-            OfferMembers { within, count, make, base, ref members } => {
-                let (within, mut cells) = (set!(within), Wide::EMPTY);
-                cells.0[0] = apart!(cpu, scans::members_within(cpu, within, members)) & u64::MAX >> (64 - count);
-                or_fault!(apart!(
-                    cpu,
-                    state.offers.add_checked(offers::Offer { cells, base, stride: TO_ONLY, make }, 0)
-                ));
-            }
-            OfferEach { origins, through, keep, flip, make, base, ref reach } => {
-                let sets = [set!(origins), set!(through), set!(keep).flipped(flip as u64)];
-                or_fault!(apart!(cpu, state.offer_each(sets, reach, base, make)));
-            }
-            OfferSowings { cells, make, base, ref paths } => {
-                let (cells, memory) = (set!(cells), memory.reborrow());
-                apart!(cpu, state.offer_sowings(&memory, cells, paths, base, make));
-            }
+            Offer { .. } => or_fault!(long!(offer(op))),
+            OfferSteps { .. } => long!(offer_steps(op)),
+            OfferMembers { .. } => or_fault!(long!(offer_members(op))),
+            OfferEach { .. } => or_fault!(long!(offer_each(op))),
+            OfferSowings { .. } => long!(offer_sowings(op)),
             Record if state.is_loaded(left) => {}
             Record => {
                 let position = memory.position(state.position_len);
@@ -295,32 +220,36 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 make!(chosen, status, goto);
             }
             ChooseCell { cells, status, stuck, make, base } => {
-                choose_cell!(set!(cells), status, stuck, make, base);
+                let cells = set!(cells);
+                let offer = offers::Offer { cells, base, stride: TO_ONLY, make };
+                unless_stopped!(cells.len(), status, stuck, apart!(cpu, state.offers.add(offer)));
+                let (to, to_set) = cells.nth(cpu, rng.below(cells.len()));
+                number!(moved.to => to as i64);
                 number!(moved.from => Move(base).fields().0 as i64);
-            }
-            ChooseAndPlace { cells, status, owner, stuck, make, base } => {
-                place!(choose_cell!(set!(cells), status, stuck, make, base), owner)
-            }
-            StepAndPlace { ref cells, status, owner, stuck, make, base } => {
-                place!(choose_cell!(memory.step(cells), status, stuck, make, base), owner)
+                make!(offer.to(to), status, make);
+                // A placement that follows is made at once, while its cell is at hand as a set.
+                if let Place { owner } = code[at] {
+                    place!(to_set, owner);
+                    at += 1;
+                }
             }
             ChooseSowing { cells, status, stuck, make, base, ref paths } => {
                 let cells = set!(cells);
-                unless_stopped!(cells.len(), status, stuck, state.offer_sowings(&memory, cells, paths, base, make));
+                unless_stopped!(cells.len(), status, stuck, long!(offer_sowings(op)));
                 let (from, _) = cells.nth(cpu, rng.below(cells.len()));
                 let to = state.piles.landing_along(&memory, from, &paths[from]).unwrap_or_default();
                 number!(moved.from => from as i64);
                 number!(moved.to => to as i64);
                 make!(offers::Offer::from_cell(base, from, cells, make).to(to), status, make);
             }
-            ChooseStep { status, sides, stuck, ref offers } => {
+            ChooseStep { status, stuck, ref offers } => {
                 let (mut targets, mut before, mut count) =
                     ([Wide::<W>::EMPTY; MOST_STEPS_AT_ONCE], [usize::MAX; MOST_STEPS_AT_ONCE], 0);
                 for (index, offer) in offers.iter().take(MOST_STEPS_AT_ONCE).enumerate() {
                     (targets[index], before[index]) = (memory.step(&offer.targets), count);
                     count += targets[index].len();
                 }
-                unless_stopped!(count, status, stuck, state.offers.add_steps(offers, &memory));
+                unless_stopped!(count, status, stuck, long!(offer_steps(op)));
                 let rank = rng.below(count);
                 // Written out, as the compiler turns a loop into vector code that waits for the stores above.
                 let passes = |step: usize| usize::from(rank >= before[step]);
@@ -333,7 +262,7 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 number!(moved.to => to as i64);
                 number!(moved.from => to as i64 - i64::from(offer.by));
                 make!(offers::Offer::of_step(offer, to_set).to(to), status, offer.make);
-                if let Some([mine, theirs]) = sides {
+                if let MoveOwnPiece { mine, theirs } = code[at] {
                     move_own_piece!(to_set.shifted(-i32::from(offer.by)), to_set, mine, theirs);
                     at += 1;
                 }
@@ -381,6 +310,6 @@ pub(super) fn run<const W: usize, C: Cpu>(
             }
         }
     };
-    (run.at, run.limit, *run.rng) = (at, left, rng);
+    (state.run.at, state.run.left, state.run.rng) = (at, left, rng);
     result
 }

@@ -7,22 +7,34 @@ use foldhash::HashMap;
 use super::directions::KnownDirections;
 use super::members::{Lists, TargetCache};
 use super::memory::Registers;
-use super::offers::{Offer, Offers};
+use super::offers::Offers;
 use super::piles::PileKeeper;
-use super::rays;
-use crate::engine::plan::{Label, Plan, Reach, Register, SowingPath};
-use crate::model::bits::{Cell, CellSet, Wide};
+use crate::engine::plan::{Plan, Register};
+use crate::model::bits::{Cell, CellSet, Stack, Wide};
 use crate::model::board::Directions;
 use crate::model::position::{Cause, History, Layout, Outcome, Status};
+use crate::model::rng::Rng;
 use crate::model::typed::{MAIN_STAGE, PlayerId, Rules};
 
 /// The work that the loops of one move may take: well under a second's worth.
 const MOST_WORK: u64 = 100_000_000;
+const NEVER: usize = usize::MAX;
 const MOST_LINES_REMEMBERED: usize = 4096;
 const WORK_PER_LINE: u64 = 300;
 
-/// A run counts down the moves that it has `left`, so that number names the present move.
+/// Where a run is, and the random moves that it may still make.
+pub(super) struct Run {
+    pub(super) at: usize,
+    /// It counts down, and so names the present move.
+    pub(super) left: usize,
+    pub(super) rng: Rng,
+    /// If set, each random move goes on the trail, after the status in which it was made.
+    pub(super) is_traced: bool,
+    pub(super) trail: Stack<[u64; 2]>,
+}
+
 pub(super) struct State<const W: usize> {
+    pub(super) run: Run,
     pub(super) rules: Arc<Rules>,
     pub(super) seats: usize,
     pub(super) position_len: usize,
@@ -40,12 +52,12 @@ pub(super) struct State<const W: usize> {
     pub(super) has_reported: bool,
     pub(super) applied: Vec<usize>,
     applied_at: usize,
-    /// The move before which the position was loaded.
-    loaded_at: Option<usize>,
+    /// The move before which the position was loaded, or [`NEVER`].
+    pub(super) loaded_at: usize,
     pub(super) work: u64,
     /// When the work passes this without a move, the rule is stopped.
-    work_limit: u64,
-    limit_set_at: Option<usize>,
+    pub(super) work_limit: u64,
+    limit_set_at: usize,
     around: Directions,
     /// What `beyond` has given for each line.
     ends: HashMap<[u64; W], Wide<W>>,
@@ -54,6 +66,7 @@ pub(super) struct State<const W: usize> {
 impl<const W: usize> State<W> {
     pub(super) fn new(rules: &Arc<Rules>, layout: &Layout, plan: &Plan) -> Self {
         Self {
+            run: Run { at: 0, left: 0, rng: Rng::UNUSED, is_traced: false, trail: Stack::default() },
             rules: Arc::clone(rules),
             seats: rules.seats,
             position_len: layout.len,
@@ -68,26 +81,27 @@ impl<const W: usize> State<W> {
             has_reported: false,
             applied: Vec::new(),
             applied_at: 0,
-            loaded_at: None,
+            loaded_at: NEVER,
             work: 0,
             work_limit: 0,
-            limit_set_at: None,
+            limit_set_at: NEVER,
             around: rules.board.around(),
             ends: HashMap::default(),
         }
     }
 
     #[inline]
-    pub(super) fn begin_run(&mut self, loaded_at: Option<usize>) {
+    pub(super) fn begin_run(&mut self, limit: usize, is_loaded: bool) {
         self.offers.clear();
         self.applied.clear();
         self.directions.tidy();
-        (self.loaded_at, self.limit_set_at, self.work_limit) = (loaded_at, None, 0);
+        self.loaded_at = if is_loaded { limit } else { NEVER };
+        (self.run.left, self.limit_set_at, self.work_limit) = (limit, limit, self.work + MOST_WORK);
     }
 
     #[inline]
-    pub(super) fn end_run(&mut self, left: usize, work: u64) {
-        if self.applied_at != left {
+    pub(super) fn end_run(&mut self, work: u64) {
+        if self.applied_at != self.run.left {
             self.applied.clear();
         }
         self.work += work;
@@ -95,7 +109,7 @@ impl<const W: usize> State<W> {
 
     #[inline]
     pub(super) fn is_loaded(&self, left: usize) -> bool {
-        self.loaded_at == Some(left)
+        self.loaded_at == left
     }
 
     #[inline]
@@ -106,7 +120,7 @@ impl<const W: usize> State<W> {
         }
         std::hint::cold_path();
         self.work_limit = self.work + MOST_WORK;
-        if self.limit_set_at.replace(left) == Some(left) { Err(Cause::TooMuchWork) } else { Ok(()) }
+        if std::mem::replace(&mut self.limit_set_at, left) == left { Err(Cause::TooMuchWork) } else { Ok(()) }
     }
 
     /// Counts the work that went into new directions and their tables.
@@ -208,44 +222,6 @@ impl<const W: usize> State<W> {
             self.work += WORK_PER_LINE;
             Wide::read(self.rules.board.beyond(&CellSet::from_words(&line.0), &self.around).words())
         })
-    }
-
-    /// Offers to sow each of these piles that does not run off its path.
-    #[inline(always)]
-    pub(super) fn offer_sowings(
-        &mut self,
-        memory: &Registers,
-        cells: Wide<W>,
-        paths: &[SowingPath],
-        base: u64,
-        make: Label,
-    ) {
-        self.work += 2 * cells.len() as u64;
-        cells.for_each_cell(|from| {
-            if let Some(to) = self.piles.landing_along(memory, from, &paths[from]) {
-                self.offers.add(Offer::from_cell(base, from, Wide::of(to), make));
-            }
-        });
-    }
-
-    /// Offers the moves from each of `origins` to the cells of `keep` within its reach.
-    #[inline(always)]
-    pub(super) fn offer_each(
-        &mut self,
-        [origins, through, keep]: [Wide<W>; 3],
-        reach: &Reach,
-        base: u64,
-        make: Label,
-    ) -> Result<(), Cause> {
-        self.work += (origins.len() * (2 + W)) as u64;
-        for from in origins {
-            let cells = match reach {
-                Reach::Rows(rows) => rays::row(rows, from),
-                Reach::Sight(lines) => rays::sight_from_cell(from, through, lines),
-            };
-            self.offers.add(Offer::from_cell(base, from, cells & keep, make));
-        }
-        self.offers.check_count()
     }
 
     #[inline(never)]

@@ -1,7 +1,6 @@
-//! The engine against the plain evaluator.
+//! The engine against the plain evaluator, and its machine code against its interpreter.
 
-use std::sync::Arc;
-
+use super::Runnable;
 use crate::engine::game::Game;
 use crate::engine::lower;
 use crate::language::diagnostic::Code;
@@ -12,6 +11,56 @@ use crate::model::plain::{Referee, set_up};
 use crate::model::position::{Cause, Duplicates, Fault, Machine, Move};
 use crate::model::rng::Rng;
 use crate::testing::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_opening, random_rules};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Portable,
+    Interpreted,
+    /// Where machine code can run, and otherwise the same as `Interpreted`.
+    Compiled,
+}
+
+/// Cranelift is slow in a build for tests, so just one case in so many is compiled.
+fn sometimes_compiled(case: u64, among: u64) -> Way {
+    if case.is_multiple_of(among) { Way::Compiled } else { Way::Interpreted }
+}
+
+fn runnable(game: &Game, duplicates: Duplicates, way: Way) -> Option<Runnable> {
+    let runnable = Runnable::new(lower::plan(&game.rules, &game.layout, duplicates)?);
+    #[cfg(all(feature = "system", target_arch = "x86_64"))]
+    if way == Way::Compiled {
+        return Some(Runnable { compilation: crate::engine::native::Compilation::eager().into(), ..runnable });
+    }
+    Some(runnable)
+}
+
+/// Asserts that two machines draw the same moves, list them in the same order, and count the same work.
+fn assert_indistinguishable(game: &Game, mut machines: [Box<dyn Machine>; 2], seed: u64, most_work: u64) {
+    let mut rngs = [Rng::new(seed), Rng::new(seed)];
+    for round in 0..300 {
+        let [a, b] = [0, 1].map(|at| {
+            let (machine, rng, mut trail, mut moves) = (&mut machines[at], &mut rngs[at], Vec::new(), Vec::new());
+            let result = match rng.below(4) {
+                _ if round == 0 || machine.move_count() == 0 => {
+                    if rng.below(4) == 0 {
+                        machine.history().pretend(rng.below(4) as i64)
+                    } else {
+                        machine.history().begin()
+                    }
+                    machine.start().map(|()| 0)
+                }
+                0 => machine.play(machine.random_move(rng)).map(|()| 1),
+                limit => machine.playout(rng, limit * limit, (round % 2 == 0).then_some(&mut trail)),
+            };
+            machine.moves(&mut moves);
+            (result, trail, result.is_ok().then(|| (moves, machine.work(), view(&mut **machine))))
+        });
+        assert_eq!(a, b, "{}", game.source().text);
+        if a.0.is_err() || machines[0].work() > most_work {
+            break;
+        }
+    }
+}
 
 /// All that a caller can see of a machine.
 fn view(machine: &mut dyn Machine) -> impl PartialEq + std::fmt::Debug + use<> {
@@ -37,11 +86,15 @@ fn agree(game: &Game, plain: Result<(), Fault>, fast: Result<(), Fault>, context
 }
 
 /// Plays random games on both, by each way into the engine.
-fn compare(game: &Game, duplicates: Duplicates, modern: Option<Modern>, rng: &mut Rng, most_work: u64) {
-    let Some(plan) = lower::plan(&game.rules, &game.layout, duplicates) else {
+fn compare(game: &Game, duplicates: Duplicates, way: Way, rng: &mut Rng, most_work: u64) {
+    let Some(engine) = runnable(game, duplicates, way) else {
         return assert!(set_up(&game.rules, &game.layout).is_err(), "no plan for {}", game.source().text);
     };
-    let mut fast = super::machine(&game.rules, &game.layout, &Arc::new(plan), modern);
+    let machine = |modern| engine.machine(&game.rules, &game.layout, modern);
+    if way == Way::Compiled {
+        assert_indistinguishable(game, [machine(Modern::detect()), machine(None)], rng.next(), most_work);
+    }
+    let mut fast = machine(Modern::detect().filter(|_| way != Way::Portable));
     let mut plain = Referee::new(&game.rules, duplicates);
     for _ in 0..6 {
         let mut made: Vec<Move> = Vec::new();
@@ -99,8 +152,8 @@ fn compare(game: &Game, duplicates: Duplicates, modern: Option<Modern>, rng: &mu
 #[test]
 fn every_shipped_game_has_a_plan_that_agrees() {
     for (name, _) in SHIPPED {
-        for (duplicates, modern) in [(Duplicates::Merge, Modern::detect()), (Duplicates::Keep, None)] {
-            compare(&Game::shipped(name, &[]), duplicates, modern, &mut Rng::new(1), 2_000_000);
+        for (duplicates, way) in [(Duplicates::Merge, Way::Compiled), (Duplicates::Keep, Way::Portable)] {
+            compare(&Game::shipped(name, &[]), duplicates, way, &mut Rng::new(1), 2_000_000);
         }
     }
 }
@@ -112,7 +165,7 @@ fn every_feature_file_has_a_plan_that_agrees() {
     assert!(files.len() > 20);
     for file in files {
         let game = Game::open(&file.unwrap().path().to_string_lossy(), &[]).unwrap();
-        compare(&game, Duplicates::Merge, Modern::detect(), &mut Rng::new(1), 500_000);
+        compare(&game, Duplicates::Merge, Way::Compiled, &mut Rng::new(1), 500_000);
     }
 }
 
@@ -122,7 +175,7 @@ fn shipped_games_agree_from_any_position() {
     for (name, _) in SHIPPED {
         let game = Game::shipped(name, &[]);
         for game in [(); 2].map(|()| random_opening(&mut rng, &game)).into_iter().flatten() {
-            compare(&game, Duplicates::Merge, Modern::detect(), &mut rng, 300_000);
+            compare(&game, Duplicates::Merge, Way::Interpreted, &mut rng, 300_000);
         }
     }
 }
@@ -138,7 +191,7 @@ fn shipped_games_agree_on_boards_of_every_width() {
             ("breakthrough", &oblong),
             ("connect-four", &oblong),
         ] {
-            compare(&Game::shipped(name, options), Duplicates::Merge, Modern::detect(), &mut Rng::new(2), 500_000);
+            compare(&Game::shipped(name, options), Duplicates::Merge, Way::Compiled, &mut Rng::new(2), 500_000);
         }
     }
 }
@@ -151,11 +204,11 @@ fn random_files_agree(boards: &[&'static str], files: u64) {
             Err(errors) if errors[0].code == Code::Limit => continue,
             compiled => compiled.unwrap_or_else(|errors| panic!("{text}\n{}", errors[0].message)),
         };
-        let modern = Modern::detect().filter(|_| seed % 3 != 0);
+        let way = if seed % 3 == 0 { Way::Portable } else { sometimes_compiled(seed, 8) };
         let duplicates = if seed % 5 == 0 { Duplicates::Keep } else { Duplicates::Merge };
-        compare(&game, duplicates, modern, &mut rng, 150_000);
+        compare(&game, duplicates, way, &mut rng, 150_000);
         if let Some(game) = random_opening(&mut rng, &game) {
-            compare(&game, duplicates, modern, &mut rng, 100_000);
+            compare(&game, duplicates, way, &mut rng, 100_000);
         }
     }
 }
@@ -236,7 +289,34 @@ fn distances_single_groups_and_counted_lines_agree() {
         ));
         let mut rng = Rng::new(6);
         for game in [random_opening(&mut rng, &game).unwrap(), game] {
-            compare(&game, Duplicates::Merge, Modern::detect(), &mut rng, 10_000_000);
+            compare(&game, Duplicates::Merge, Way::Interpreted, &mut rng, 10_000_000);
         }
     }
+}
+
+#[cfg(all(feature = "system", target_arch = "x86_64"))]
+#[test]
+fn machine_code_comes_by_itself_and_seldom_declines() {
+    if Modern::detect().is_none() {
+        return;
+    }
+    let game = Game::of_text(
+        "game \"Steps\"\nplayers X, O\nboard grid(3, 3)\nstart on home(1)\nmove mine to step(from) & empty\ndraw when repeated(2)",
+    );
+    let engine = runnable(&game, Duplicates::Merge, Way::Interpreted).unwrap();
+    let (mut machine, mut rng, mut trail) =
+        (engine.machine(&game.rules, &game.layout, Modern::detect()), Rng::new(1), Vec::new());
+    let mut play = || {
+        machine.history().begin();
+        machine.start().unwrap();
+        trail.clear();
+        machine.playout(&mut rng, 100, Some(&mut trail)).unwrap();
+    };
+    let started = web_time::Instant::now();
+    while engine.compilation.code().is_none() {
+        assert!(started.elapsed().as_secs() < 600, "the plan was never compiled");
+        play();
+    }
+    (0..2000).for_each(|_| play());
+    assert!(engine.compilation.declined.load(std::sync::atomic::Ordering::Relaxed) < 5);
 }

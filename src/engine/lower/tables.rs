@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::engine::plan::{Fan, FourSteps, Neighbours, Quad, Ray, Rays, Rows, SightLines};
+use crate::engine::plan::{Fan, FourSteps, Neighbours, Quad, Ray, Rays, Rows, SightLines, StraightLines};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::board::{Board, Direction, Directions};
 
@@ -163,8 +163,7 @@ pub(super) fn sight_lines(board: &Board, directions: &Directions, width: usize) 
     Some(SightLines { ups: ups.len(), downs: downs.len(), rays: rows(&rays, width) })
 }
 
-/// The rays along `around`, and for each pair of cells (or no cell) the one that `between` follows.
-pub(super) fn straight_lines(board: &Board) -> (Rays, Vec<u16>) {
+pub(super) fn straight_lines(board: &Board) -> StraightLines {
     let rays = rays(board, &board.around());
     let side = board.span() + 1;
     let mut ways = vec![u16::MAX; side * side];
@@ -183,5 +182,5 @@ pub(super) fn straight_lines(board: &Board) -> (Rays, Vec<u16>) {
             }
         }
     }
-    (rays, ways)
+    StraightLines { rays, ways }
 }

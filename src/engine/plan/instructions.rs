@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{
     Along, Fan, Follow, Label, MaskedShift, Merge, Neighbours, Pairs, Quad, Rays, Reach, Register, Rows, Shapes,
-    SightLines, SowingPath, Steer, StepOffer,
+    SightLines, SowingPath, Steer, StepOffer, StraightLines,
 };
 use crate::model::position::Outcome;
 use crate::model::typed;
@@ -83,14 +83,10 @@ pub(crate) enum Instruction {
     Choose { status: Register },
     /// `Offer`, `IfOffers` and `Choose` in one, for a player whose moves are one set.
     ChooseCell { cells: Register, status: Register, stuck: Label, make: Label, base: u64 },
-    /// `ChooseCell` and `Place` in one.
-    ChooseAndPlace { cells: Register, status: Register, owner: Register, stuck: Label, make: Label, base: u64 },
-    /// `Step` and `ChooseAndPlace` in one.
-    StepAndPlace { status: Register, owner: Register, cells: MaskedShift, stuck: Label, make: Label, base: u64 },
     /// `OfferSowings`, `IfOffers` and `Choose` in one, for paths that are rings.
     ChooseSowing { cells: Register, status: Register, stuck: Label, make: Label, base: u64, paths: Arc<[SowingPath]> },
-    /// `OfferSteps`, `IfOffers` and `Choose` in one, for a few steps; with `sides`, `MoveOwnPiece` too.
-    ChooseStep { status: Register, sides: Option<[Register; 2]>, stuck: Label, offers: Arc<[StepOffer]> },
+    /// `OfferSteps`, `IfOffers` and `Choose` in one, for a few steps.
+    ChooseStep { status: Register, stuck: Label, offers: Arc<[StepOffer]> },
 
     // Changes to the position. A set that does not apply is a spare register.
     /// Puts a piece on `to`, which is empty.
@@ -123,8 +119,7 @@ pub(crate) enum Compute {
     /// Follows rays cell by cell through the cells of `through`. `end` and `length` are for flanking.
     Walk { walk: Along, to: Register, from: Register, through: Register, end: Register, length: Register, rays: Rays },
     Group { to: Register, seeds: Register, within: Register, neighbours: Arc<Neighbours> },
-    /// `ways` says for each pair of cells which of the first's rays is the straight line to the second.
-    Between { to: Register, a: Register, b: Register, lines: Arc<(Rays, Vec<u16>)> },
+    Between { to: Register, a: Register, b: Register, lines: Arc<StraightLines> },
     Beyond { to: Register, line: Register },
     Load { to: Register, address: Register },
     Store { address: Register, from: Register },
@@ -267,8 +262,7 @@ impl Instruction {
         match self {
             OfferSteps { offers } => makes(offers).collect(),
             ChooseStep { offers, stuck, .. } => makes(offers).chain([stuck]).collect(),
-            ChooseCell { stuck, make, .. } | ChooseAndPlace { stuck, make, .. } | StepAndPlace { stuck, make, .. }
-            | ChooseSowing { stuck, make, .. } => vec![stuck, make],
+            ChooseCell { stuck, make, .. } | ChooseSowing { stuck, make, .. } => vec![stuck, make],
             Jump { goto } | GrowingGroup { goto, .. } | IfMeets { goto, .. } | IfWithin { goto, .. } | IfEqual { goto, .. }
             | IfLess { goto, .. } | IfHasByTable { goto, .. } | IfHasByShapes { goto, .. } | IfOffers { goto, .. } | If { goto, .. }
             | NextCell { goto, .. } | NextMember { goto, .. } | NextNumber { goto, .. } | Offer { make: goto, .. }
@@ -299,7 +293,7 @@ impl Instruction {
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | GrowingGroup { .. }
             | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Jump { .. } | IfMeets { .. } | IfWithin { .. } | IfEqual { .. }
             | IfLess { .. } | IfHasByTable { .. } | IfOffers { .. } | IfTrying { .. } | NextCell { .. } | NextMember { .. }
-            | NextNumber { .. } | ChooseCell { .. } | ChooseAndPlace { .. } | StepAndPlace { .. } | Place { .. }
+            | NextNumber { .. } | ChooseCell { .. } | Place { .. }
             | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Select { .. } | Gather { .. } | Last { .. } => 1 + width / 4,
             If { .. } | Offer { .. } | OfferEach { .. } | OfferSowings { .. } | MovePiece { .. } | Remove { .. } | Change(_)
             | Compute(LoadSet { .. } | StoreSet { .. } | ImageByRows { .. } | Walk { .. } | Group { .. } | Between { .. } | Load { .. }

@@ -6,6 +6,7 @@
 
 mod instructions;
 mod operands;
+mod printing;
 
 pub(crate) use instructions::*;
 pub(crate) use operands::*;
@@ -22,6 +23,8 @@ pub(crate) struct Plan {
     pub(crate) code: Vec<Instruction>,
     /// Memory before the first instruction: the position before the stuck rules, then the constants.
     pub(crate) memory: Vec<u64>,
+    /// What each word of memory is for.
+    pub(crate) roles: Vec<Role>,
     pub(crate) registers: MoveRegisters,
     /// Where each player's moves are offered, for each stage in turn.
     pub(crate) offering: Vec<Label>,
@@ -34,6 +37,17 @@ pub(crate) struct Plan {
     /// The directions that have numbers from the start. More get theirs during play.
     pub(crate) directions: Vec<Directions>,
     pub(crate) lookahead: LookaheadPlan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The position, and the copy of it that `before` reads.
+    Position,
+    /// Keeps its value from one block of code to the next, as the parts of the move do.
+    Lasting,
+    Constant,
+    TemporarySet,
+    TemporaryNumber,
 }
 
 /// What the engine needs for `must leave`, which tries a move by running the code that makes it.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Label, Register};
 use crate::model::bits::{Family, MOST_CELLS};
 use crate::model::board::Directions;
+use crate::model::position::Move;
 
 /// Sets, one after another.
 pub(crate) type Rows = Arc<[u64]>;
@@ -22,6 +23,11 @@ pub(crate) struct MaskedShift {
     pub(crate) flip_from: i8,
     pub(crate) flip_keep: i8,
 }
+
+/// The stride of an offer that adds a cell to a move's `to`.
+pub(crate) const TO_ONLY: u64 = 1;
+/// That of one that adds it to its `from` as well.
+pub(crate) const FROM_AND_TO: u64 = 1 << Move::FROM_SHIFT | 1;
 
 pub(crate) const MOST_STEPS_AT_ONCE: usize = 8;
 
@@ -67,6 +73,22 @@ pub(crate) struct Ray {
     pub(crate) cells: Box<[u16]>,
 }
 
+/// The rays along `around`, and for each pair of cells (or no cell) which of the first's leads straight to the second.
+#[derive(Debug)]
+pub(crate) struct StraightLines {
+    pub(crate) rays: Rays,
+    pub(crate) ways: Vec<u16>,
+}
+
+impl StraightLines {
+    #[inline]
+    pub(crate) fn between(&self, a: usize, b: usize) -> impl Iterator<Item = usize> {
+        let ray = self.rays.get(a).and_then(|from| from.get(usize::from(self.ways[a * (self.rays.len() + 1) + b])));
+        let cells = ray.map_or(&[][..], |ray| &ray.cells);
+        cells.iter().map(|cell| usize::from(*cell)).take_while(move |cell| *cell != b)
+    }
+}
+
 /// Rays that each run up or down the bits, on a board of two words at most, for the subtraction trick.
 #[derive(Debug)]
 pub(crate) struct SightLines {
@@ -88,6 +110,15 @@ pub(crate) enum Reach {
 pub(crate) struct SowingPath {
     pub(crate) cells: Box<[u16]>,
     pub(crate) is_ring: bool,
+}
+
+impl SowingPath {
+    /// How many of its cells a sowing visits. A short path is gone through to its end, which is easier to predict.
+    #[inline(always)]
+    pub(crate) fn steps(&self, pieces: u64) -> u64 {
+        let length = self.cells.len() as u64;
+        if length <= 16 { length } else { pieces.min(length) }
+    }
 }
 
 /// Pairs of sets, with the words of four first sets and then of their second sets.

@@ -16,6 +16,7 @@ pub(super) mod matches;
 mod new;
 mod output;
 mod perft;
+mod plan;
 mod play;
 mod puzzles;
 mod report;
@@ -103,6 +104,8 @@ enum Command {
     Perft(perft::Args),
     /// Measure the speed of random games
     Bench(bench::Args),
+    /// Print the instructions that the engine runs for a game
+    Plan(args::GameArgs),
     /// Lay out rule files in the standard way
     Fmt(fmt::Args),
     /// Serve an editor, over standard input and output
@@ -153,6 +156,7 @@ fn dispatch(command: Option<Command>, common: &Common) -> Result<Exit, Failure> 
         Command::Compare(args) => compare::run(args, common),
         Command::Perft(args) => perft::run(args, common),
         Command::Bench(args) => bench::run(args, common),
+        Command::Plan(args) => plan::run(args, common),
         Command::Fmt(args) => fmt::run(args, common),
         Command::Lsp(args) => lsp::run(args, common),
         Command::Engine(args) => engine::run(args, common),

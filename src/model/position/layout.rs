@@ -42,10 +42,10 @@ pub(crate) struct Piece {
 pub(crate) struct Status(pub(crate) u64);
 
 impl Status {
-    const TO_MOVE: Range<u32> = 0..3;
+    pub(crate) const TO_MOVE: Range<u32> = 0..3;
     const OUTCOME: Range<u32> = 3..7;
     const OUT: Range<u32> = 7..15;
-    const LAST: Range<u32> = 15..26;
+    pub(crate) const LAST: Range<u32> = 15..26;
     const STAGE: Range<u32> = 26..58;
 
     #[inline]

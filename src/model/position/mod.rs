@@ -8,7 +8,7 @@ mod moves;
 mod piles;
 
 pub(crate) use fault::{Cause, Fault, Site};
-pub(crate) use history::History;
+pub(crate) use history::{History, HistoryFields};
 pub(crate) use layout::{Layout, Outcome, Piece, Position, Status};
 pub(crate) use machine::{Duplicates, Machine};
 pub(crate) use moves::{Choice, Move, Verb};

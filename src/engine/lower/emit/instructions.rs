@@ -10,7 +10,9 @@ use super::Emitter;
 use crate::engine::lower::graph::{Kind, NodeId, Sort};
 use crate::engine::lower::scans::{self, Scan};
 use crate::engine::lower::tables;
-use crate::engine::plan::{Along, Compute, Fan, Instruction, Neighbours, Pairs, Rays, Register, Rows, SightLines};
+use crate::engine::plan::{
+    Along, Compute, Fan, Instruction, Neighbours, Pairs, Rays, Register, Rows, SightLines, StraightLines,
+};
 use crate::model::typed;
 
 /// The engine's forms of the graph's tables, each made once.
@@ -23,7 +25,7 @@ pub(super) struct Tables {
     ray_fans: HashMap<usize, Option<Fan>>,
     rays: HashMap<usize, Rays>,
     sight_lines: HashMap<usize, Option<Arc<SightLines>>>,
-    lines: Option<Arc<(Rays, Vec<u16>)>>,
+    lines: Option<Arc<StraightLines>>,
     /// The result and the second register of instructions that go on from their last run.
     memories: HashMap<NodeId, [Register; 2]>,
 }

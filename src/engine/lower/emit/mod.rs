@@ -20,7 +20,7 @@ use foldhash::HashMap;
 
 use super::graph::{NodeId, Sort, Variable};
 use super::translate::Translator;
-use crate::engine::plan::{Instruction, Label, LookaheadPlan, MoveRegisters, Plan, Register};
+use crate::engine::plan::{Instruction, Label, LookaheadPlan, MoveRegisters, Plan, Register, Role};
 use crate::model::position::{Duplicates, Layout, Position, Site};
 use crate::model::typed::{Rules, Uses};
 
@@ -143,6 +143,7 @@ impl<'a> Emitter<'a> {
         if self.overflowed {
             return None;
         }
+        let roles = self.roles();
         let straight = self.cost_since(0) as u64;
         let Self { mut code, labels, mut offering, mut making, mut lookahead, .. } = self;
         let resolve = |label: &mut Label| *label = labels[*label as usize];
@@ -152,11 +153,12 @@ impl<'a> Emitter<'a> {
             .chain(&mut making)
             .chain(lookahead.listing.iter_mut().flatten().flatten())
             .for_each(resolve);
-        peephole::optimise(&mut code);
+        peephole::skip_jumps(&mut code);
         let move_cost = 1 + straight / (2 * self.rules.seats as u64);
         Some(Plan {
             code,
             memory: self.memory,
+            roles,
             registers: self.registers,
             offering,
             making,
@@ -165,6 +167,17 @@ impl<'a> Emitter<'a> {
             directions: self.lower.graph.directions.values().cloned().collect(),
             lookahead,
         })
+    }
+
+    fn roles(&self) -> Vec<Role> {
+        let mut roles = vec![Role::Lasting; self.memory.len()];
+        let mut assign = |first: Register, words: usize, role| roles[first.into()..][..words].fill(role);
+        assign(0, self.registers.to.into(), Role::Position);
+        self.constants.iter().for_each(|(words, first)| assign(*first, words.len(), Role::Constant));
+        let [sets, numbers] = [Sort::Set, Sort::Number].map(|sort| &self.scratch[sort as usize].registers);
+        sets.iter().for_each(|first| assign(*first, self.layout.width, Role::TemporarySet));
+        numbers.iter().for_each(|register| assign(*register, 1, Role::TemporaryNumber));
+        roles
     }
 
     fn push(&mut self, instruction: impl Into<Instruction>) {

@@ -175,7 +175,7 @@ impl Emitter<'_> {
         self.branch(guard, false, stuck);
         let offers: Vec<StepOffer> =
             steps.into_iter().flat_map(|(rule, steps)| self.step_offers(rule, steps)).collect();
-        Some(Instruction::ChooseStep { status: self.status, sides: None, stuck, offers: offers.into() })
+        Some(Instruction::ChooseStep { status: self.status, stuck, offers: offers.into() })
     }
 
     fn step_offers(&mut self, rule: usize, steps: &[(i32, NodeId)]) -> Vec<StepOffer> {
