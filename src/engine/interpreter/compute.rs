@@ -162,6 +162,7 @@ pub(super) fn holds<const W: usize, C: Cpu>(
         }
         Test::SameMembers { a, b } => state.lists.members(memory.index(a)) == state.lists.members(memory.index(b)),
         Test::Out { player } => state.status(memory).is_out(player.into()),
+        Test::Stops => left == 0,
         Test::Loaded => state.is_loaded(left),
     }
 }

@@ -111,6 +111,11 @@ fn helpers<const W: usize>() -> Helpers {
         offer_members: helper!(offer_members),
         offer_each: helper!(offer_each),
         offer_sowings: helper!(offer_sowings),
+        offer_drawn: helper!(offer_drawn),
+        draw: helper!(|long, plan, op| {
+            let left = long.state.run.left;
+            long.draw(op, plan.registers, left)
+        }),
         choose: helper!(|long, plan, op| {
             let (Instruction::Choose { status }, Long { cpu, mut memory, state }) = (op, long) else { unreachable!() };
             let (chosen, make) = state.offers.pick(cpu, &mut state.run.rng);

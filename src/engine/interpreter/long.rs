@@ -5,7 +5,7 @@ use super::offers::Offer;
 use super::state::State;
 use super::{rays, scans};
 use crate::engine::plan::Instruction::{self, *};
-use crate::engine::plan::{Reach, Register, TO_ONLY};
+use crate::engine::plan::{Label, MoveRegisters, Reach, Register, TO_ONLY};
 use crate::model::bits::{Cpu, Wide};
 use crate::model::position::Cause;
 
@@ -146,5 +146,24 @@ impl<const W: usize, C: Cpu> Long<'_, W, C> {
                 self.state.offers.add(Offer::from_cell(base, from, Wide::of(to), make));
             }
         });
+    }
+
+    /// Draws with the run's generator, and says where the move is asked about.
+    #[inline(always)]
+    pub(super) fn draw(mut self, op: &Instruction, moved: MoveRegisters, left: usize) -> Result<Label, Cause> {
+        let Draw { cost } = *op else { unreachable!() };
+        self.state.spend(cost.into(), left)?;
+        let place = self.state.offers.draw(self.cpu, &mut self.state.run.rng);
+        let (drawn, check) = self.state.offers.at(place);
+        self.state.offers.withdraw(place);
+        self.state.run.drawn = drawn;
+        self.memory.set_move(moved, drawn);
+        Ok(check)
+    }
+
+    #[inline(always)]
+    pub(super) fn offer_drawn(self, op: &Instruction) {
+        let OfferDrawn { make } = *op else { unreachable!() };
+        self.state.offers.replace(&[(self.state.run.drawn, make)]);
     }
 }

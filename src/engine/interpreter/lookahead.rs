@@ -56,6 +56,10 @@ pub(super) struct Lookahead {
     is_relisted: bool,
 }
 
+fn blame(tried: Move, cause: Cause) -> Fault {
+    Fault { cause, site: Site::Move(tried.rule().unwrap_or_default() as u32) }
+}
+
 impl<const W: usize, C: Cpu> Engine<W, C> {
     /// Answers a [`Report::Wanted`] with the legal moves on offer or, in a playout, with one of them drawn or made.
     #[inline(never)]
@@ -120,12 +124,16 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
             self.state.offers.list_with_labels(&mut offered);
         }
         self.take_offers(priority);
-        let (mut best, mut kept) = (None, 0);
+        let (has_ranks, mut best, mut kept) = (!self.plan.lookahead.ideals[self.search.player].is_empty(), None, 0);
         for at in 0..self.search.moves.len() {
-            let prospect = self.prospect(self.search.moves[at], 0, 1)?;
-            if prospect > best {
-                (best, kept) = (prospect, 0);
-            } else if prospect < best || best.is_none() {
+            if has_ranks {
+                let prospect = self.prospect(self.search.moves[at], 0, 1)?;
+                if prospect > best {
+                    (best, kept) = (prospect, 0);
+                } else if prospect < best || best.is_none() {
+                    continue;
+                }
+            } else if !self.stays(self.search.moves[at])? {
                 continue;
             }
             self.search.moves.swap(kept, at);
@@ -147,20 +155,26 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         if !self.plan.lookahead.has_conditions && self.state.offers.count() == 1 {
             return Ok(None);
         }
-        // The first draw mostly stays, so the moves are listed only if it does not.
+        // An early draw mostly stays, so the moves are listed only if a trial has put others in their place.
         let mut first = None;
-        if self.plan.lookahead.ideals[self.search.player].is_empty() && !self.plan.lookahead.keeps_duplicates {
-            let drawn = apart!(self.cpu, self.state.offers.pick(self.cpu, &mut self.state.run.rng));
+        while self.plan.lookahead.ideals[self.search.player].is_empty() && !self.plan.lookahead.keeps_duplicates {
+            let place = apart!(self.cpu, self.state.offers.draw(self.cpu, &mut self.state.run.rng));
+            let drawn = self.state.offers.at(place);
             self.search.is_relisted = false;
-            if !self.is_ruled_out_already(drawn.0, priority) && self.prospect(drawn, 0, 1)?.is_some() {
+            if !self.is_ruled_out_already(drawn.0, priority) && self.stays(drawn)? {
                 self.state.offers.replace(&[drawn]);
                 return Ok(Some(drawn.0));
             }
             if self.search.is_relisted {
                 self.restore(0);
                 self.list(stage, priority)?;
+                first = Some(drawn);
+                break;
             }
-            first = Some(drawn);
+            self.state.offers.withdraw(place);
+            if self.state.offers.count() == 0 {
+                return Ok(None);
+            }
         }
         self.take_offers(priority);
         self.search.moves.retain(|offered| Some(*offered) != first);
@@ -223,20 +237,41 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         self.memory.write_position(&self.search.positions[position..][..self.state.position_len]);
     }
 
-    /// Tries the turn's `nth` move, in the position that starts at this word of the stack.
-    fn prospect(&mut self, (tried, making): (Move, Label), position: usize, nth: usize) -> Result<Prospect, Fault> {
-        let fault = |cause: Cause| Fault { cause, site: Site::Move(tried.rule().unwrap_or_default() as u32) };
-        if nth > LONGEST_TURN {
-            return Err(fault(Cause::TurnTooLong));
+    /// Whether a first move of the turn has any prospect. That is mostly known at once, and is then quicker to tell.
+    #[inline(always)]
+    fn stays(&mut self, tried: (Move, Label)) -> Result<bool, Fault> {
+        let report = self.attempt(tried, 0, 1)?;
+        if let Instruction::Report(report @ (Report::Stays { .. } | Report::Breaks)) = &self.plan.code[report] {
+            return Ok(matches!(report, Report::Stays { .. }));
         }
-        self.state.spend(self.plan.lookahead.trial_cost, self.state.run.left).map_err(fault)?;
+        Ok(self.prospect_after(tried.0, report, 1)?.is_some())
+    }
+
+    /// Tries the turn's `nth` move, in the position that starts at this word of the stack.
+    fn prospect(&mut self, tried: (Move, Label), position: usize, nth: usize) -> Result<Prospect, Fault> {
+        if nth > LONGEST_TURN {
+            return Err(blame(tried.0, Cause::TurnTooLong));
+        }
+        let report = self.attempt(tried, position, nth)?;
+        self.prospect_after(tried.0, report, nth)
+    }
+
+    /// Makes that move as far as its first report, and says where that is.
+    #[inline(always)]
+    fn attempt(&mut self, (tried, making): (Move, Label), position: usize, nth: usize) -> Result<usize, Fault> {
+        self.state.spend(self.plan.lookahead.trial_cost, self.state.run.left).map_err(|cause| blame(tried, cause))?;
         self.search.longest = self.search.longest.max(nth);
         if std::mem::replace(&mut self.search.is_changed, true) {
             self.restore(position);
         }
         self.memory.registers().set_move(self.plan.registers, tried);
-        let mut report = self.follow(making)?;
+        let report = self.follow(making)?;
         self.search.resume = Some(report + 1);
+        Ok(report)
+    }
+
+    #[inline(never)]
+    fn prospect_after(&mut self, tried: Move, mut report: usize, nth: usize) -> Result<Prospect, Fault> {
         if let Instruction::Report(Report::Continues { stage, stuck, chance }) = self.plan.code[report] {
             (self.search.resume, self.search.is_relisted) = (None, true);
             if self.list(stage as usize, CHANCE)? {
@@ -244,7 +279,11 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
             } else if let Some((prospect, to_come)) = self.rest_of_turn(stage as usize, nth)? {
                 self.search.resume = None;
                 self.search.longest = self.search.longest.max(nth + to_come);
-                return if self.search.longest > LONGEST_TURN { Err(fault(Cause::TurnTooLong)) } else { Ok(prospect) };
+                return if self.search.longest > LONGEST_TURN {
+                    Err(blame(tried, Cause::TurnTooLong))
+                } else {
+                    Ok(prospect)
+                };
             } else {
                 report = self.follow(stuck)?;
             }

@@ -35,7 +35,7 @@ impl Memory {
         self.words.as_mut_ptr().wrapping_add(self.start)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_position(&mut self, position: &Position) {
         let words = &mut self.words[self.start..][..position.len()];
         // Most positions are a few words, for which a call to copy them costs more than the copy.

@@ -165,17 +165,17 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
     }
 
     /// Where the player to move is offered moves.
-    #[inline]
-    fn offering(&self) -> Label {
-        self.plan.offering[self.status().stage() * self.state.seats + self.status().to_move()]
+    #[inline(always)]
+    fn offering(&self, status: Status) -> Label {
+        self.plan.offering[status.stage() * self.state.seats + status.to_move()]
     }
 
     /// Puts a move in its registers, and says where it is made.
-    #[inline]
-    fn making(&mut self, chosen: Move) -> Label {
+    #[inline(always)]
+    fn making(&mut self, chosen: Move, status: Status) -> Label {
         let rule = chosen.rule().map_or(self.plan.making.len() - self.state.seats, |rule| rule * self.state.seats);
         self.memory.registers().set_move(self.plan.registers, chosen);
-        self.plan.making[rule + self.status().to_move()]
+        self.plan.making[rule + status.to_move()]
     }
 }
 
@@ -187,7 +187,7 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
             self.state.history.push(self.memory.words(self.state.position_len));
             return Ok(());
         }
-        self.run(self.offering(), false, 0).map(drop)
+        self.run(self.offering(self.status()), false, 0).map(drop)
     }
 
     fn load(&mut self, position: &Position) -> Result<(), Fault> {
@@ -195,13 +195,14 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
     }
 
     fn play(&mut self, chosen: Move) -> Result<(), Fault> {
-        let at = self.making(chosen);
+        let at = self.making(chosen, self.status());
         self.run(at, false, 0).map(drop)
     }
 
     fn play_from(&mut self, position: &Position, chosen: Move) -> Result<(), Fault> {
+        let at = self.making(chosen, Status::of(position));
         self.memory.write_position(position);
-        self.play(chosen)
+        self.run(at, false, 0).map(drop)
     }
 
     #[inline]
@@ -238,17 +239,18 @@ impl<const W: usize, C: Cpu> Machine for Engine<W, C> {
         if let Some(trail) = &mut trail {
             trail.push((self.status().to_move(), chosen));
         }
-        let at = self.making(chosen);
+        let at = self.making(chosen, self.status());
         Ok(1 + self.run_at_random(at, false, rng, limit - 1, trail)?)
     }
 
+    #[inline(never)]
     fn playout_from(&mut self, position: &Position, rng: &mut Rng, limit: usize, trail: Trail) -> Result<usize, Fault> {
         self.memory.write_position(position);
-        if self.status().outcome().is_some() {
+        if Status::of(position).outcome().is_some() {
             self.state.begin_run(0, false);
             return Ok(0);
         }
-        self.run_at_random(self.offering(), true, rng, limit, trail)
+        self.run_at_random(self.offering(Status::of(position)), true, rng, limit, trail)
     }
 
     fn endings_applied(&self) -> &[usize] {

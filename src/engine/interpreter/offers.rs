@@ -143,9 +143,35 @@ impl<const W: usize> Offers<W> {
     /// A random move, and where it is made.
     #[inline(always)]
     pub(super) fn pick(&self, cpu: impl Cpu, rng: &mut Rng) -> (Move, Label) {
+        self.at(self.draw(cpu, rng))
+    }
+
+    /// The index of a random move's offer, and its cell.
+    #[inline(always)]
+    pub(super) fn draw(&self, cpu: impl Cpu, rng: &mut Rng) -> (usize, usize) {
         let rank = if self.weights.is_empty() { rng.below(self.count) } else { rng.weighted(&self.weights) };
-        let Listed(offer, before) = &self.list[self.list.partition_point(|Listed(_, before)| *before <= rank) - 1];
-        (offer.to(offer.cells.nth(cpu, rank - before).0), offer.make)
+        let index = self.list.partition_point(|Listed(_, before)| *before <= rank) - 1;
+        let Listed(offer, before) = &self.list[index];
+        (index, offer.cells.nth(cpu, rank - before).0)
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, (index, cell): (usize, usize)) -> (Move, Label) {
+        let Listed(offer, _) = &self.list[index];
+        (offer.to(cell), offer.make)
+    }
+
+    /// Takes a move that is not chance's off offer.
+    #[inline(never)]
+    pub(super) fn withdraw(&mut self, (index, cell): (usize, usize)) {
+        self.count -= 1;
+        self.list[index + 1..].iter_mut().for_each(|Listed(_, before)| *before -= 1);
+        let cells = &mut self.list[index].0.cells;
+        *cells = *cells - Wide::of(cell);
+        if cells.is_empty() {
+            self.list.copy_within(index + 1.., index);
+            self.list.truncate(self.list.len() - 1);
+        }
     }
 
     /// Leaves each move only in the first offer that has it, with all its weight. Says how much work that was.
@@ -160,6 +186,9 @@ impl<const W: usize> Offers<W> {
             Merge::Moves => 5 * self.count,
             Merge::Text => 100 * self.count,
         };
+        if how == Merge::Sets && self.are_few_and_unlike(rules) {
+            return work as u64;
+        }
         self.seen.clear();
         let (mut kept, mut count) = (0, 0);
         for at in 0..self.list.len() {
@@ -186,6 +215,17 @@ impl<const W: usize> Offers<W> {
         self.weights.truncate(kept);
         self.count = count;
         work as u64
+    }
+
+    /// Whether a look at each pair of a few offers shows that there is nothing to merge.
+    fn are_few_and_unlike(&self, rules: &Rules) -> bool {
+        let may_share = |a: &Offer<W>, b: &Offer<W>| {
+            !(a.cells & b.cells).is_empty() && Typed::but_for_cell(a, rules) == Typed::but_for_cell(b, rules)
+        };
+        let is_new = |(at, Listed(offer, _)): (usize, &Listed<W>)| {
+            !self.list[..at].iter().any(|earlier| may_share(&earlier.0, offer))
+        };
+        self.list.len() <= 12 && self.weights.is_empty() && self.list.iter().enumerate().all(is_new)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Follows directions: by Kogge-Stone fills of the whole board where each is one shift, and cell by cell elsewhere.
 
 use super::scans::{Four, both, either, folded, four_of, loaded, merged, shifted};
-use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays, SightLines, StraightLines};
+use crate::engine::plan::{Along, FourSteps, Neighbours, Ray, Rays, SightLines, StraightLines, jump_work};
 use crate::model::bits::{Cpu, Wide};
 
 #[inline(always)]
@@ -148,6 +148,16 @@ pub(super) fn walk<const W: usize>(
     work: &mut u64,
 ) -> Wide<W> {
     let mut found = Wide::EMPTY;
+    if walk == Along::Jump {
+        from.for_each_cell(|cell| {
+            for &Ray { start: [over, onto], .. } in &rays[cell] {
+                let lands = through.contains(over.into()) & (over != onto);
+                found.0[usize::from(onto) / 64 % W] |= u64::from(lands) << (onto % 64);
+            }
+        });
+        *work += (from.len() * jump_work(rays)) as u64;
+        return found;
+    }
     let (needs_one, needs_two) =
         (!matches!(walk, Along::Hit | Along::Sight), walk == Along::FlankedExactly && length > 1);
     for Ray { start, cells: ray } in from.flat_map(|cell| &rays[cell]) {
@@ -156,18 +166,16 @@ pub(super) fn walk<const W: usize>(
         if needs_one & !through.contains(start[0].into()) | needs_two & !through.contains(start[1].into()) {
             continue;
         }
-        let most = if walk == Along::Jump { 1 } else { ray.len() };
-        let run = ray.iter().take(most).take_while(|cell| through.contains(usize::from(**cell))).count();
+        let run = ray.iter().take_while(|cell| through.contains(usize::from(**cell))).count();
         *work += 2 + run as u64;
         let is_closed = || ray.get(run).is_some_and(|cell| end.contains(usize::from(*cell)));
         let part = match walk {
             Along::Hit => run..run + 1,
             Along::Sight => 0..ray.len().min(run + 1),
             Along::Slide => 0..run,
-            Along::Jump => 1..2,
             Along::Flanked if is_closed() => 0..run,
             Along::FlankedExactly if run as i64 == length && is_closed() => 0..run,
-            Along::Flanked | Along::FlankedExactly => continue,
+            Along::Jump | Along::Flanked | Along::FlankedExactly => continue,
         };
         ray.get(part).unwrap_or_default().iter().for_each(|cell| found.insert(usize::from(*cell)));
     }

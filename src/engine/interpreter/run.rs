@@ -198,6 +198,13 @@ pub(super) fn run<const W: usize, C: Cpu>(
             OfferMembers { .. } => or_fault!(long!(offer_members(op))),
             OfferEach { .. } => or_fault!(long!(offer_each(op))),
             OfferSowings { .. } => long!(offer_sowings(op)),
+            Draw { .. } => {
+                state.run.rng = rng;
+                let check = long!(draw(op, moved, left));
+                rng = state.run.rng.clone();
+                at = or_fault!(check) as usize;
+            }
+            OfferDrawn { .. } => long!(offer_drawn(op)),
             Record if state.is_loaded(left) => {}
             Record => {
                 let position = memory.position(state.position_len);

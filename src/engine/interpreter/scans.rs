@@ -123,7 +123,7 @@ pub(super) fn gather<const W: usize, C: Cpu>(
     let has_grown = (earlier - set).is_empty() && (set - earlier).len() == 1;
     let through = pairs.through.get((set - earlier).first()).filter(|_| has_grown);
     let quads = through.unwrap_or(&pairs.all);
-    *work += 2 + quads.len() as u64 / 4;
+    *work += Pairs::work(quads);
     gather_from(cpu, set, quads) | given.only_if(through.is_some())
 }
 

@@ -12,7 +12,7 @@ use super::piles::PileKeeper;
 use crate::engine::plan::{Plan, Register};
 use crate::model::bits::{Cell, CellSet, Stack, Wide};
 use crate::model::board::Directions;
-use crate::model::position::{Cause, History, Layout, Outcome, Status};
+use crate::model::position::{Cause, History, Layout, Move, Outcome, Status};
 use crate::model::rng::Rng;
 use crate::model::typed::{MAIN_STAGE, PlayerId, Rules};
 
@@ -28,6 +28,8 @@ pub(super) struct Run {
     /// It counts down, and so names the present move.
     pub(super) left: usize,
     pub(super) rng: Rng,
+    /// What the latest `Draw` gave.
+    pub(super) drawn: Move,
     /// If set, each random move goes on the trail, after the status in which it was made.
     pub(super) is_traced: bool,
     pub(super) trail: Stack<[u64; 2]>,
@@ -66,7 +68,14 @@ pub(super) struct State<const W: usize> {
 impl<const W: usize> State<W> {
     pub(super) fn new(rules: &Arc<Rules>, layout: &Layout, plan: &Plan) -> Self {
         Self {
-            run: Run { at: 0, left: 0, rng: Rng::UNUSED, is_traced: false, trail: Stack::default() },
+            run: Run {
+                at: 0,
+                left: 0,
+                rng: Rng::UNUSED,
+                drawn: Move::FORCED_PASS,
+                is_traced: false,
+                trail: Stack::default(),
+            },
             rules: Arc::clone(rules),
             seats: rules.seats,
             position_len: layout.len,
@@ -162,7 +171,7 @@ impl<const W: usize> State<W> {
         self.set_status(memory, self.status(memory).with_turn(player, stage).with_last(last));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(
         &mut self,
         memory: &mut Registers,
@@ -177,8 +186,13 @@ impl<const W: usize> State<W> {
         self.set_status(memory, status.with_outcome(outcome));
         self.offers.clear();
         if self.history.is_active() {
-            self.history.push(memory.position(self.position_len));
+            self.record(memory);
         }
+    }
+
+    #[inline(never)]
+    fn record(&mut self, memory: &Registers) {
+        self.history.push(memory.position(self.position_len));
     }
 
     /// Puts a player out, and says whether that has ended the game.

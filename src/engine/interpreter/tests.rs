@@ -254,6 +254,28 @@ fn playouts_draw_evenly_among_the_moves_that_stay() {
     }
 }
 
+const COSTLY_WHENS: [&str; 5] = [
+    "place on empty when count(group(to, empty, orthogonal)) > 2",
+    "place any on empty when chosen = king or count(group(to, empty, orthogonal)) < 9",
+    "move mine to step(from) & empty when x(to) > 1 and count(group(to, (mine | to) - from)) > 1",
+    "place king on line(2) within empty when some group(a2, empty - to, orthogonal) & column(5)",
+    "must take theirs when count(group(to, theirs, orthogonal)) = 3\nplace man on empty\nchoose \"wait\"",
+];
+
+#[test]
+fn a_costly_when_is_asked_only_of_the_drawn_move() {
+    for (rules, board) in COSTLY_WHENS.into_iter().zip(["grid(5, 4)", "grid(9, 8)"].into_iter().cycle()) {
+        let head = format!("game \"Costly\"\nplayers X, O\nboard {board}\npieces man, king\nstart on home(1)");
+        let game = Game::of_text(&format!("{head}\n{rules}\npass when stuck"));
+        assert!(game.plan_text().unwrap().contains("Draw {"), "{rules}");
+        for way in [Way::Portable, Way::Compiled] {
+            compare(&game, Duplicates::Merge, way, &mut Rng::new(7), 3_000_000);
+        }
+    }
+    let uneven = "place on empty when x(to) + count(group(to, empty - column(2))) < 10\nchoose \"wait\"";
+    assert_uniform(&Game::of_text(&format!("game \"Even\"\nplayers X, O\nboard grid(4, 3)\n{uneven}")), 10);
+}
+
 #[test]
 fn work_counts_every_round_of_a_flood_in_a_when_or_a_must_leave() {
     let head = "game \"Walls\"\nplayers X, O\nboard grid(17, 17)\n";

@@ -2,6 +2,8 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+use foldhash::HashSet;
+
 use super::graph::{Contents, EMPTY, Fold, Graph, Kind, Node, NodeId, Over, Sort};
 use crate::engine::plan::{self, Along};
 use crate::model::bits::Family;
@@ -11,6 +13,7 @@ use crate::model::typed::{self, MOST_PLAYERS, Op};
 type Range = (i128, i128);
 
 const MOST_MEMBERS: i128 = Family::MOST_MEMBERS as i128;
+const MOST_PARTS_SEEN: usize = 200;
 const ANY_NUMBER: Range = (i64::MIN as i128, i64::MAX as i128);
 
 /// A set and what its cells can hold, or a number and its range.
@@ -47,6 +50,21 @@ impl Graph<'_> {
             kind,
             args: args.to_vec(),
         }
+    }
+
+    /// Whether some part of a node floods, walks or loops, and `matters`.
+    pub(super) fn has_long_part(&self, id: NodeId, matters: impl Fn(&Node) -> bool) -> bool {
+        use Kind::*;
+        let (mut seen, mut waiting) = (HashSet::default(), vec![id]);
+        while let Option::Some(next) = waiting.pop().filter(|_| seen.len() < MOST_PARTS_SEEN) {
+            if matches!(self[next].kind, Group(_) | Connects(_) | Walk(..) | Loop { .. } | List(_))
+                && matters(&self[next])
+            {
+                return true;
+            }
+            waiting.extend(self[next].args.iter().filter(|arg| seen.insert(**arg)));
+        }
+        false
     }
 
     /// What the node itself reads of the position, and whether it may fault other than by overflow.

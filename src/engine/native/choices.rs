@@ -7,7 +7,7 @@ use super::words::Word::{self, Known};
 use super::words::{ONES, ZERO};
 use super::writer::Writer;
 use super::{Exit, flow};
-use crate::engine::plan::{FROM_AND_TO, Label, Register, SowingPath, StepOffer};
+use crate::engine::plan::{FROM_AND_TO, Instruction, Label, Register, SowingPath, StepOffer};
 use crate::model::position::Move;
 use crate::model::rng::Rng;
 
@@ -24,7 +24,7 @@ impl Writer<'_> {
     /// Stops the run if it has no moves left to make, after `offer` has put the moves on offer.
     fn stop_unless_moves_left(&mut self, status: Register, offer: impl FnOnce(&mut Self)) {
         let (left, goes_on) = (self.field(self.host.fields.left), self.point());
-        self.jump_if(left, true, goes_on);
+        self.fork_if(left, true, goes_on);
         offer(self);
         let status = self.number(status);
         self.set_word(self.host.layout.len - 1, status);
@@ -134,12 +134,10 @@ impl Writer<'_> {
             passed += alike.len();
             if passed < steps.len() {
                 let is_among = self.is_below(drawn.among, Word::of(passed));
-                self.jump_if(is_among, false, later);
+                self.fork_if(is_among, false, later);
             }
             self.go_and_make(alike[0].make, &drawn.as_set);
-            if !self.resume(later) {
-                break;
-            }
+            self.resume(later);
         }
     }
 
@@ -170,8 +168,7 @@ impl Writer<'_> {
         let make = self.delegate(self.host.helpers.choose);
         // The moves were most likely offered just before, and a comparison is quicker than the table of all entries.
         let earlier = self.plan.code[..self.at].iter().rev();
-        let offering =
-            earlier.take_while(|op| flow::goes_on(op) || matches!(op, crate::engine::plan::Instruction::Jump { .. }));
+        let offering = earlier.take_while(|op| flow::goes_on(op) || matches!(op, Instruction::Jump { .. }));
         let mut likely: Vec<Label> = offering.flat_map(flow::makes).collect();
         likely.dedup();
         for label in likely.iter().filter(|_| likely.len() <= 2) {

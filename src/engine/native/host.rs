@@ -48,6 +48,8 @@ pub(crate) struct Helpers {
     pub(crate) offer_members: usize,
     pub(crate) offer_each: usize,
     pub(crate) offer_sowings: usize,
+    pub(crate) offer_drawn: usize,
+    pub(crate) draw: usize,
     pub(crate) choose: usize,
     pub(crate) finish: usize,
     /// This one is `fn(word, rank) -> bit`, as Cranelift has no instruction for it.
@@ -75,6 +77,12 @@ impl Exit {
 
     #[inline(always)]
     pub(crate) fn of(result: u64) -> (Self, usize) {
-        ([Self::Stopped, Self::Reported, Self::Declined, Self::Faulted][result as usize % 4], (result >> 2) as usize)
+        let exit = match result % 4 {
+            0 => Self::Stopped,
+            1 => Self::Reported,
+            2 => Self::Declined,
+            _ => Self::Faulted,
+        };
+        (exit, (result >> 2) as usize)
     }
 }

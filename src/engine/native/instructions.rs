@@ -4,10 +4,10 @@
 
 use super::Exit;
 use super::changes::EMPTY;
-use super::words::Word::{self, Held, Known};
+use super::words::Word::{self, Known};
 use super::words::{ONES, ZERO};
 use super::writer::Writer;
-use crate::engine::plan::{Change, Compute, Instruction, Label, Register, Test};
+use crate::engine::plan::{Compute, Instruction, Label, Register, Test};
 use crate::model::position::Status;
 use crate::model::typed::Op;
 
@@ -55,15 +55,22 @@ impl Writer<'_> {
                 set!(to => self.image(&from, fan));
             }
             ImageByFan { .. } => _ = self.delegate(helpers.image_by_fan),
-            Gather { from, seen, .. } => {
-                let has_changed = seen.map_or(ONES, |seen| self.any_of(from, Self::xor, seen));
-                self.provided(has_changed, true, |writer| _ = writer.delegate(helpers.gather));
+            Gather { to, from, seen: Some(seen), ref pairs } => {
+                let has_changed = self.any_of(from, Self::xor, seen);
+                self.provided(has_changed, true, |writer| writer.gather_again(to, from, seen, pairs));
             }
-            Sight { .. } => _ = self.delegate(helpers.sight),
+            Gather { .. } => _ = self.delegate(helpers.gather),
+            Sight { to, from, through, keep, flip, ref fan } => {
+                let sets = [self.set(from), self.flipped(through, -1), self.flipped(keep, flip)];
+                self.sight(to, sets, fan);
+            }
             SightFromCell { to, cell, through, keep, flip, ref lines } => {
                 let (cell, blocked) = (self.number(cell), self.flipped(through, -1));
                 self.require_below(cell, self.host.no_cell + 1);
-                let (seen, keep) = (self.sight_from_cell(cell, &blocked, lines), self.flipped(keep, flip));
+                let (seen, keep) = (
+                    self.sight_from_cell(cell, &blocked, Word::address(&lines.rays), [lines.ups, lines.downs]),
+                    self.flipped(keep, flip),
+                );
                 set!(to => self.pairwise(&seen, Self::and, &keep));
             }
             Flanked { .. } => _ = self.delegate(helpers.flanked),
@@ -116,6 +123,7 @@ impl Writer<'_> {
             IfTrying { when, goto } => jump!(self.flag(fields.is_trying), when, goto),
             If { test: Test::Same { a, b }, when, goto } => jump!(self.any_of(a, Self::xor, b), !when, goto),
             If { test: Test::Loaded, when, goto } => jump!(self.is_loaded(), when, goto),
+            If { test: Test::Stops, when, goto } => jump!(self.field(fields.left), !when, goto),
             If { when, goto, .. } => jump!(self.delegate(helpers.test), when, goto),
 
             NextCell { cell, rest, cost, goto } => self.next_cell(cell, rest, cost, goto),
@@ -145,6 +153,11 @@ impl Writer<'_> {
             }
             OfferEach { .. } => _ = self.try_delegating(helpers.offer_each),
             OfferSowings { .. } => _ = self.delegate(helpers.offer_sowings),
+            OfferDrawn { .. } => _ = self.delegate(helpers.offer_drawn),
+            Draw { .. } => {
+                let check = self.try_delegating(helpers.draw);
+                self.go_to(check);
+            }
             Report(_) => self.leave(Exit::Reported),
             Record => self.record(),
             Choose { status } => self.choose(status),
@@ -185,7 +198,7 @@ impl Writer<'_> {
         }
     }
 
-    fn any_of(&mut self, a: Register, join: fn(&mut Self, Word, Word) -> Word, b: Register) -> Word {
+    pub(super) fn any_of(&mut self, a: Register, join: fn(&mut Self, Word, Word) -> Word, b: Register) -> Word {
         let joined = self.combine(a, join, b);
         self.any(&joined)
     }
@@ -204,138 +217,12 @@ impl Writer<'_> {
     fn next_cell(&mut self, cell: Register, rest: Register, cost: u32, goto: Label) {
         let (cells, past) = (self.set(rest), self.point());
         let any = self.any(&cells);
-        self.jump_if(any, false, past);
+        self.fork_if(any, false, past);
         self.spend(Known(cost.into()));
         let (first, others) = (self.first(&cells), self.without_first(&cells));
         self.set_number(cell, first);
         self.put(rest, &others);
         self.jump(goto);
-        if !self.resume(past) {
-            self.next = None;
-        }
-    }
-
-    fn next_member(&mut self, index: Register, within: Register, cost: u32, goto: Label, rows: &[u64]) {
-        let (members, before, outside) =
-            (Word::of(rows.len() / self.width), self.number(index), self.flipped(within, -1));
-        let (tried, end) = (self.variables(&[before]), self.point());
-        let head = self.begin_loop();
-        let latest = self.read(&tried)[0];
-        let next = self.add(latest, Known(1));
-        self.assign(&tried, &[next]);
-        let is_member = self.is_below(next, members);
-        self.jump_if(is_member, false, end);
-        let member = self.unchecked_row(Word::address(rows), next);
-        let astray = self.pairwise(&member, Self::and, &outside);
-        let any = self.any(&astray);
-        self.jump_if(any, true, head);
-        self.join(end);
-
-        let (found, start) = (self.read(&tried)[0], self.add(before, Known(1)));
-        let passed = self.subtract(found, start);
-        let scanned = self.multiply(passed, self.width as u64);
-        let scanning = self.shift_down(scanned, Known(1));
-        let work = self.add(scanning, Known(cost.into()));
-        self.spend(work);
-        let is_member = self.is_below(found, members);
-        let kept = self.select(is_member, found, ZERO);
-        self.set_number(index, kept);
-        self.jump_if(is_member, true, goto);
-    }
-
-    /// The address of the register whose number is in this one.
-    fn indirect(&mut self, address: Register) -> Word {
-        let register = self.number(address);
-        self.require_below(register, self.plan.memory.len());
-        self.item(Held(self.memory), register, 8)
-    }
-
-    /// `None`, with nothing written, for those that are left to a helper.
-    #[allow(clippy::wildcard_enum_match_arm, reason = "the helper can carry out any of them")]
-    fn compute(&mut self, instruction: &Compute) -> Option<()> {
-        let (to, result) = match *instruction {
-            Compute::LoadSet { to, address } => {
-                let address = self.indirect(address);
-                (to, self.load_set(address, 0))
-            }
-            Compute::Load { to, address } => {
-                let address = self.indirect(address);
-                (to, vec![self.load(address, 0)])
-            }
-            Compute::StoreSet { address, from } | Compute::Store { address, from } => {
-                let is_set = matches!(instruction, Compute::StoreSet { .. });
-                let (address, words) =
-                    (self.indirect(address), if is_set { self.set(from) } else { vec![self.number(from)] });
-                self.store_all(address, &words);
-                self.forget_memory();
-                return Some(());
-            }
-            Compute::Group { to, seeds, within, ref neighbours } => {
-                let fan = neighbours.fan.as_ref().filter(|fan| fan.len() <= 2 && self.is_small_fan(fan))?;
-                let (seeds, within) = (self.set(seeds), self.set(within));
-                (to, self.group(&seeds, &within, fan))
-            }
-            Compute::Between { to, a, b, ref lines } if self.width <= 2 => {
-                let (a, b) = (self.number(a), self.number(b));
-                (to, self.between(a, b, lines))
-            }
-            Compute::Calculate { to, a, b, ref operation } => {
-                let (a, b) = (self.number(a), self.number(b));
-                (to, vec![self.calculate(operation, a, b)?])
-            }
-            Compute::Weigh { to, set, ref weights } if weights.len() * self.width <= MOST_STEPS => {
-                let mut sum = ZERO;
-                for (class, weight) in weights.iter() {
-                    let cells = self.combine(set, Self::and, *class);
-                    let count = self.count(&cells);
-                    sum = self.item(sum, count, *weight as usize);
-                }
-                (to, vec![sum])
-            }
-            Compute::OnlyCell { to, set } => {
-                let set = self.set(set);
-                let (count, first) = (self.count(&set), self.first(&set));
-                let is_single = self.is_equal(count, Known(1));
-                (to, vec![self.select(is_single, first, Word::of(self.host.no_cell))])
-            }
-            Compute::Lowest { to, set } => {
-                let set = self.set(set);
-                let others = self.without_first(&set);
-                (to, self.pairwise(&set, Self::xor, &others))
-            }
-            Compute::Height { to, set, piles } if self.counted_piles().is_some() => {
-                let set = self.set(set);
-                (to, vec![self.total_height(piles, &set)])
-            }
-            _ => return None,
-        };
-        self.put(to, &result);
-        Some(())
-    }
-
-    #[allow(clippy::wildcard_enum_match_arm, reason = "the helper can carry out any of them")]
-    fn change(&mut self, instruction: &Change) {
-        match *instruction {
-            Change::Clear { cells, first, sets } => {
-                let cells = self.set(cells);
-                self.clear(&cells, first, sets);
-            }
-            Change::Remember { words } if self.has_short_positions() => {
-                for at in 0..words.into() {
-                    let word = self.word(at);
-                    self.set_word(self.host.layout.len + at, word);
-                }
-            }
-            Change::Sow { ref paths } if self.sow(paths).is_some() => {}
-            Change::FinishBest { .. } => {
-                self.delegate(self.host.helpers.change);
-                self.leave(Exit::Stopped);
-            }
-            Change::Lose { .. } => {
-                let is_over = self.delegate(self.host.helpers.change);
-                self.leave_if(is_over, true, Exit::Stopped);
-            }
-            _ => _ = self.try_delegating(self.host.helpers.change),
-        }
+        self.resume(past);
     }
 }

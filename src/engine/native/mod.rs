@@ -6,6 +6,7 @@
 mod background;
 mod changes;
 mod choices;
+mod computing;
 mod flow;
 mod function;
 mod history;
@@ -15,6 +16,7 @@ mod numbers;
 mod offers;
 mod piles;
 mod rays;
+mod scans;
 mod sets;
 mod words;
 mod writer;

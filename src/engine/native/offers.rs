@@ -62,7 +62,9 @@ impl Writer<'_> {
         self.each_cell(&origins, |writer, from| {
             let reached = match reach {
                 Reach::Rows(rows) => writer.unchecked_row(Word::address(rows), from),
-                Reach::Sight(lines) => writer.sight_from_cell(from, &blocked, lines),
+                Reach::Sight(lines) => {
+                    writer.sight_from_cell(from, &blocked, Word::address(&lines.rays), [lines.ups, lines.downs])
+                }
             };
             let (cells, before) = (writer.pairwise(&reached, Self::and, &keep), writer.read(&totals));
             let base = writer.item(Known(base), from, 1 << Move::FROM_SHIFT);

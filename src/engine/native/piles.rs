@@ -11,8 +11,9 @@ use super::writer::Writer;
 use crate::engine::plan::{Register, SowingPath};
 use crate::model::position::Piles;
 
-/// A table says what sowing adds to every pile, on boards with so many cells and for piles below this height.
-const MOST_CELLS_SOWN: usize = 32;
+/// On larger boards, helpers go through the piles.
+const MOST_CELLS: usize = 32;
+/// A table says what sowing adds to every cell, for piles below this height.
 const HEIGHTS_SOWN: usize = 32;
 
 impl<'a> Writer<'a> {
@@ -38,6 +39,20 @@ impl<'a> Writer<'a> {
         self.read(&total)[0]
     }
 
+    /// The cells whose piles are higher than this. `None` on a large board.
+    pub(super) fn higher(&mut self, piles: Register, height: u32) -> Option<Word> {
+        let cells = self.counted_piles().map(|_| self.host.no_cell).filter(|cells| *cells <= MOST_CELLS)?;
+        let mut found = ZERO;
+        for cell in (0..cells).rev() {
+            let pile = self.word(usize::from(piles) + cell);
+            let is_higher = self.is_below(Known(height.into()), pile);
+            let bit = self.one_if(is_higher);
+            found = self.item(bit, found, 2);
+        }
+        self.count_work(Word::of(cells / 4));
+        Some(found)
+    }
+
     /// Where the last piece of a pile falls, along paths that are rings.
     pub(super) fn landing(&mut self, from: Word, paths: &[SowingPath]) -> Word {
         let table =
@@ -60,13 +75,12 @@ impl<'a> Writer<'a> {
 
     /// `None` if the board is too large for a table.
     pub(super) fn sow(&mut self, paths: &[SowingPath]) -> Option<()> {
-        let (piles, cells) =
-            (self.counted_piles().filter(|_| (2..=MOST_CELLS_SOWN).contains(&paths.len()))?, paths.len());
+        let (piles, cells) = (self.counted_piles().filter(|_| (2..=MOST_CELLS).contains(&paths.len()))?, paths.len());
         let ([high, past], from) = ([self.point(), self.point()], self.number(self.plan.registers.from));
         self.require_below(from, cells);
         let pieces = self.pile(piles.at, from);
         let is_low = self.is_below(pieces, Word::of(HEIGHTS_SOWN));
-        self.jump_if(is_low, false, high);
+        self.fork_if(is_low, false, high);
         let rows = (0..cells).flat_map(|from| (0..HEIGHTS_SOWN).flat_map(move |pieces| sowing(from, pieces, paths)));
         let (table, index) = (self.keep(rows.collect()), self.item(pieces, from, HEIGHTS_SOWN));
         let row = self.item(table, index, 8 * (cells + 3));

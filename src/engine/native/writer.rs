@@ -200,9 +200,14 @@ impl Writer<'_> {
     /// Jumps if whether `truth` is other than 0 equals `when`.
     pub(super) fn jump_if(&mut self, truth: Word, when: bool, point: impl Into<Point>) {
         if !truth.is_never(when) {
-            let block = self.arrive(point.into());
-            self.branch(truth, when, block);
+            self.fork_if(truth, when, point.into());
         }
+    }
+
+    /// The same for a point whose code is written whatever is known.
+    pub(super) fn fork_if(&mut self, truth: Word, when: bool, point: Point) {
+        let block = self.arrive(point);
+        self.branch(truth, when, block);
     }
 
     fn branch(&mut self, truth: Word, when: bool, block: Block) {

@@ -77,6 +77,10 @@ pub(crate) enum Instruction {
     OfferEach { origins: Register, through: Register, keep: Register, flip: i8, make: Label, base: u64, reach: Reach },
     /// Offers to sow each pile on `cells` that does not run off its path.
     OfferSowings { cells: Register, make: Label, base: u64, paths: Arc<[SowingPath]> },
+    /// Takes a random move off offer, puts it in its registers, and goes to its label, where it is only asked about.
+    Draw { cost: u32 },
+    /// Offers that move, and no other.
+    OfferDrawn { make: Label },
     /// Adds the position to the history, unless it was loaded.
     Record,
     /// `status` holds the position's status, which is stored only when the engine stops.
@@ -237,6 +241,8 @@ pub(crate) enum Test {
     Out { player: u8 },
     /// Whether the position was loaded, and so has been through the stuck rules already.
     Loaded,
+    /// Whether the run has no moves left to make.
+    Stops,
 }
 
 impl From<Compute> for Instruction {
@@ -267,14 +273,14 @@ impl Instruction {
             | IfLess { goto, .. } | IfHasByTable { goto, .. } | IfHasByShapes { goto, .. } | IfOffers { goto, .. } | If { goto, .. }
             | NextCell { goto, .. } | NextMember { goto, .. } | NextNumber { goto, .. } | Offer { make: goto, .. }
             | OfferMembers { make: goto, .. } | OfferEach { make: goto, .. } | OfferSowings { make: goto, .. }
-            | IfTrying { goto, .. } | IfRepeated { goto, .. } => vec![goto],
+            | OfferDrawn { make: goto } | IfTrying { goto, .. } | IfRepeated { goto, .. } => vec![goto],
             Report(Continues { stuck, chance, .. }) => vec![stuck, chance],
             Report(Wanted { .. } | Listed | Breaks | Stays { .. }) => Vec::new(),
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | Flanked { .. }
             | Flankers { .. } | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Choose { .. } | Place { .. }
             | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Select { .. } | ImageByFan { .. }
             | Gather { .. } | Sight { .. } | SightFromCell { .. } | Last { .. } | Record | MovePiece { .. } | Remove { .. }
-            | Compute(_) | Change(_) => Vec::new(),
+            | Draw { .. } | Compute(_) | Change(_) => Vec::new(),
         }
     }
 
@@ -289,7 +295,7 @@ impl Instruction {
             SightFromCell { lines, .. } => 1 + width * (lines.ups + lines.downs) / 4,
             Compute(Weigh { weights, .. }) => 2 + weights.len() * width / 2,
             OfferSteps { offers } | ChooseStep { offers, .. } => 1 + offers.len() * width,
-            IfRepeated { .. } | Record | ChooseSowing { .. } | Choose { .. } | Report(_) => 3 + width,
+            IfRepeated { .. } | Record | ChooseSowing { .. } | Choose { .. } | Draw { .. } | OfferDrawn { .. } | Report(_) => 3 + width,
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | GrowingGroup { .. }
             | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Jump { .. } | IfMeets { .. } | IfWithin { .. } | IfEqual { .. }
             | IfLess { .. } | IfHasByTable { .. } | IfOffers { .. } | IfTrying { .. } | NextCell { .. } | NextMember { .. }

@@ -66,6 +66,12 @@ pub(crate) struct Neighbours {
 /// For each cell, the cells along each direction from it.
 pub(crate) type Rays = Arc<[Vec<Ray>]>;
 
+/// About what it costs to jump along the rays of a cell.
+#[inline(always)]
+pub(crate) fn jump_work(rays: &Rays) -> usize {
+    2 + 2 * rays[rays.len() / 2].len()
+}
+
 #[derive(Debug)]
 pub(crate) struct Ray {
     /// The first two cells, or twice the only one.
@@ -127,6 +133,14 @@ pub(crate) struct Pairs {
     pub(crate) all: Box<[Quad]>,
     /// For each cell, the pairs whose first set has it. It is left empty where that would be too large.
     pub(crate) through: Vec<Box<[Quad]>>,
+}
+
+impl Pairs {
+    /// What it costs to go through these.
+    #[inline(always)]
+    pub(crate) fn work(quads: &[Quad]) -> u64 {
+        2 + quads.len() as u64 / 4
+    }
 }
 
 /// What is looked for along a ray.

@@ -133,7 +133,11 @@ impl History {
     }
 
     /// Takes back all but the first `len` positions.
+    #[inline]
     pub(crate) fn truncate(&mut self, len: usize) {
+        if len >= self.len {
+            return;
+        }
         let (record_len, newest) = (self.record_len(), &mut *self.newest);
         while self.len > len {
             self.len -= 1;

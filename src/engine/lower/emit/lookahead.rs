@@ -3,10 +3,11 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::Emitter;
-use crate::engine::lower::graph::Sort;
+use crate::engine::lower::graph::{NodeId, Sort};
 use crate::engine::plan::{Instruction, Label, Report};
+use crate::model::facts::ranges::{Interval, Ranges, Supply, var_ranges};
 use crate::model::position::{Duplicates, Site};
-use crate::model::typed::{Demand, MAIN_STAGE, PlayerId, Priority};
+use crate::model::typed::{Demand, MAIN_STAGE, PlayerId, Priority, TermId};
 
 impl Emitter<'_> {
     pub(super) fn looks_ahead(&self) -> bool {
@@ -52,15 +53,14 @@ impl Emitter<'_> {
         for (index, demand) in leaves {
             self.blame(Site::Leave(index as u32));
             let node = self.lower.node(demand.term())?;
-            let (least, most) = self.lower.graph[node].range;
             let (highest, best) = match demand {
                 Demand::Holds(_) => {
                     self.lookahead.has_conditions = true;
                     self.branch(node, false, breaks);
                     continue;
                 }
-                Demand::Highest(_) => (true, most),
-                Demand::Lowest(_) => (false, !least),
+                Demand::Highest(_) => (true, self.range_of(demand.term(), node).greatest),
+                Demand::Lowest(_) => (false, !self.range_of(demand.term(), node).least),
             };
             let register = self.temporary(Sort::Number);
             self.copy(register, node);
@@ -71,6 +71,19 @@ impl Emitter<'_> {
         self.lookahead.ideals[self.lower.view.me] = ideal;
         self.push(Instruction::Report(Report::Stays { numbers: numbers.into() }));
         Some(())
+    }
+
+    /// What a number can be, given what is ever stored in the vars. The tighter this is, the sooner a playout can stop
+    /// looking for a better turn.
+    fn range_of(&self, term: TermId, node: NodeId) -> Interval {
+        let (rules, (least, greatest)) = (self.rules, self.lower.graph[node].range);
+        let facts = self.var_ranges.get_or_init(|| {
+            let supply = Supply::of(rules, self.layout)?;
+            Some((var_ranges(rules, &supply, self.layout, self.lower.start), supply))
+        });
+        let Some((vars, supply)) = facts else { return Interval { least, greatest } };
+        let known = Ranges::new(rules, supply, self.lower.view.me).assuming(vars, None).interval(term);
+        Interval { least: least.max(known.least), greatest: greatest.min(known.greatest) }
     }
 
     /// Writes the code that offers the moves of each stage, player and priority.

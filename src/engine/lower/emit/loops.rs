@@ -55,15 +55,36 @@ impl Emitter<'_> {
 
     /// A loop. `body` works out `inside`, and is given the label that goes on to the next item.
     pub(super) fn each(&mut self, items: Items, inside: &[NodeId], body: impl FnOnce(&mut Self, Label)) {
-        let Items { variable, over, mut range } = items;
+        let Items { over, mut range, .. } = items;
         if over == Over::Indexes {
             let one = self.lower.graph.number(1);
             range = self.lower.graph.calculate(Op::Subtract, range, one);
         }
         let (item, rest) = (self.temporary(Sort::Number), self.temporary(self.lower.graph[range].sort));
         self.copy(rest, range);
-        let mut seen = HashSet::default();
-        inside.iter().for_each(|node| self.hoist(*node, &mut seen));
+        let (mut seen, mut invariants) = (HashSet::default(), Vec::new());
+        inside.iter().for_each(|node| self.find_invariants(*node, &mut seen, &mut invariants));
+        let is_long = |node: &NodeId| !self.known.contains_key(node) && self.lower.graph.has_long_part(*node, |_| true);
+        if over == Over::Cells && invariants.iter().any(is_long) {
+            // What is worked out before the loop would be wasted where there is no cell.
+            let past = self.label();
+            self.push(Instruction::IfMeets { a: rest, b: rest, when: false, goto: past });
+            self.maybe(|emitter| emitter.go_through(items, [item, rest], &invariants, body));
+            self.place(past);
+        } else {
+            self.go_through(items, [item, rest], &invariants, body);
+        }
+    }
+
+    fn go_through(
+        &mut self,
+        items: Items,
+        [item, rest]: [Register; 2],
+        invariants: &[NodeId],
+        body: impl FnOnce(&mut Self, Label),
+    ) {
+        let Items { variable, over, .. } = items;
+        invariants.iter().for_each(|node| _ = self.set_or_complement(*node));
         if over != Over::Cells {
             let before_first = self.number(-1);
             self.push(Instruction::Copy { to: item, from: before_first });
@@ -97,16 +118,16 @@ impl Emitter<'_> {
         (top, self.cost_since(start.min(self.code.len())))
     }
 
-    /// Works out, before a loop, the parts of its body that stay the same.
-    fn hoist(&mut self, node: NodeId, seen: &mut HashSet<NodeId>) {
+    /// Finds the parts of a loop's body that stay the same, and so can be worked out before it.
+    fn find_invariants(&self, node: NodeId, seen: &mut HashSet<NodeId>, found: &mut Vec<NodeId>) {
         if !seen.insert(node) {
             return;
         }
         let facts = &self.lower.graph[node];
         if !facts.may_fault && facts.variables.iter().all(|variable| self.bindings.contains_key(variable)) {
-            self.set_or_complement(node);
+            found.push(node);
         } else {
-            facts.args.clone().into_iter().for_each(|arg| crate::language::deep(|| self.hoist(arg, seen)));
+            facts.args.iter().for_each(|arg| crate::language::deep(|| self.find_invariants(*arg, seen, found)));
         }
     }
 }

@@ -12,15 +12,19 @@ mod offerings;
 mod overlap;
 mod peephole;
 mod pieces;
+mod postponed;
 mod set_moves;
 mod turns;
 mod values;
+
+use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
 use super::graph::{NodeId, Sort, Variable};
 use super::translate::Translator;
 use crate::engine::plan::{Instruction, Label, LookaheadPlan, MoveRegisters, Plan, Register, Role};
+use crate::model::facts::ranges::{Interval, Supply};
 use crate::model::position::{Duplicates, Layout, Position, Site};
 use crate::model::typed::{Rules, Uses};
 
@@ -65,6 +69,8 @@ struct Emitter<'a> {
     offering: Vec<Label>,
     making: Vec<Label>,
     lookahead: LookaheadPlan,
+    postponed: postponed::Postponed,
+    var_ranges: OnceCell<Option<(Vec<Interval>, Supply)>>,
     /// How many places in the code build a list.
     lists: u32,
     /// What making a move costs, added up over the rules and the players.
@@ -117,6 +123,8 @@ impl<'a> Emitter<'a> {
             scratch: Default::default(),
             registers: MoveRegisters { to: 0, from: 0, to_set: 0, from_set: 0 },
             lookahead: LookaheadPlan::default(),
+            postponed: Default::default(),
+            var_ranges: OnceCell::new(),
             lists: 0,
             making_cost: 0,
             status: 0,

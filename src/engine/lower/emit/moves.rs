@@ -28,12 +28,19 @@ impl Emitter<'_> {
             self.choose();
             return Some(());
         }
-        let last = self.last_in_position();
-        self.choose_among_tiers(me, stage, last, stuck)
+        self.choose_among_tiers(me, stage, None, stuck)
     }
 
     /// Makes a move of the first priority that has one, where nothing looks ahead.
-    pub(super) fn choose_among_tiers(&mut self, me: PlayerId, stage: usize, last: NodeId, stuck: Label) -> Option<()> {
+    /// `moved_to` is `last` while the registers of the move before are still needed.
+    pub(super) fn choose_among_tiers(
+        &mut self,
+        me: PlayerId,
+        stage: usize,
+        moved_to: Option<NodeId>,
+        stuck: Label,
+    ) -> Option<()> {
+        let last = moved_to.unwrap_or_else(|| self.last_in_position());
         let (tiers, records) = (self.tiers(me, stage, last)?, self.rules.uses.contains(Uses::REPEATED));
         if records {
             self.push(Instruction::Record);
@@ -41,6 +48,9 @@ impl Emitter<'_> {
         for (after, tier) in tiers.iter().rev().enumerate().rev() {
             let is_last = after == 0 && !records;
             let none = if is_last { stuck } else { self.label() };
+            if moved_to.is_none() {
+                self.draw_and_ask(tier, none)?;
+            }
             self.maybe(|emitter| {
                 match tier.merge.is_none().then(|| emitter.choose_at_once(&tier.offerings, none)).flatten() {
                     Some(choice) => emitter.push(choice),
@@ -109,12 +119,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn offer_tier(&mut self, tier: &Tier) {
-        for offering in &tier.offerings {
+        for (offering, count) in tier.offerings.iter().zip(1..) {
             self.blame(Site::Move(offering.rule as u32));
             self.provided(offering.guard, |emitter| emitter.offer_form(offering));
-        }
-        if let Some(how) = tier.merge {
-            self.push(Change::MergeOffers(how));
+            if let Some((how, _)) = tier.merge.filter(|(_, after)| *after == count) {
+                self.push(Change::MergeOffers(how));
+            }
         }
     }
 
@@ -311,6 +321,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn make_label(&self, rule: usize) -> Label {
-        self.making[rule * self.rules.seats + self.lower.view.me]
+        let check = self.postponed.checks.iter().find(|(checked, _)| *checked == rule);
+        check.map_or(self.making[rule * self.rules.seats + self.lower.view.me], |(_, label)| *label)
     }
 }

@@ -17,8 +17,8 @@ pub(super) const FIRST_CELL: Cell = Cell::new(0);
 /// The moves of one priority.
 pub(super) struct Tier {
     pub(super) offerings: Vec<Offering>,
-    /// Set if two of them may hold the same move, which is to be listed once.
-    pub(super) merge: Option<Merge>,
+    /// Set if two of them may hold the same move, which is to be listed once: how, and after how many of them.
+    pub(super) merge: Option<(Merge, usize)>,
 }
 
 /// Some of a rule's moves, which exist only if `guard` holds.
@@ -64,7 +64,7 @@ impl Emitter<'_> {
         let (always, zero) = (self.lower.graph.truth(true), self.lower.graph.number(0));
         let mut add = |emitter: &mut Self, chosen: NodeId, make: &dyn Fn(&mut Self, NodeId) -> Guarded| {
             emitter.lower.view.chosen = chosen;
-            let when = rule.when.as_ref().map_or(Some(always), |(when, _)| emitter.lower.node(*when))?;
+            let when = emitter.when(index)?;
             let weight = rule.weight.map_or(Some(always), |weight| emitter.lower.node(weight))?;
             let (guard, form) = make(emitter, when)?;
             offerings.push(Offering {
@@ -130,7 +130,7 @@ impl Emitter<'_> {
             | Action::ChooseSet(_)
             | Action::ChoosePair { .. }
             | Action::Sow { .. } => {
-                let found = self.set_moves(rule)?.into_iter();
+                let found = self.set_moves(index)?.into_iter();
                 offerings.extend(found.map(|(guard, moves)| Offering {
                     rule: index,
                     guard,

@@ -49,14 +49,18 @@ fn steps_of(offering: &mut Offering) -> Option<&mut Option<Vec<(i32, NodeId)>>> 
 impl Emitter<'_> {
     /// The offerings of rules whose moves stand side by side.
     pub(super) fn tier(&mut self, rules: &[usize]) -> Option<Tier> {
-        let mut offerings = self.offerings(rules)?;
+        let offerings = self.offerings(rules)?;
+        Some(self.tier_of(rules, offerings))
+    }
+
+    pub(super) fn tier_of(&mut self, rules: &[usize], mut offerings: Vec<Offering>) -> Tier {
         self.move_rare_pieces_singly(&mut offerings);
         if self.duplicates == Duplicates::Keep {
-            return Some(Tier { offerings, merge: None });
+            return Tier { offerings, merge: None };
         }
         let Some(pairs) = self.overlapping(&offerings).filter(|_| self.written_apart(rules)) else {
             let merge = if self.written_apart(rules) { Merge::Moves } else { Merge::Text };
-            return Some(Tier { offerings, merge: Some(merge) });
+            return Tier { merge: Some((merge, offerings.len())), offerings };
         };
         // Merging by sets needs offers of one form, so steps that overlap with another form give way to it.
         while let Some(&(a, b)) =
@@ -66,13 +70,28 @@ impl Emitter<'_> {
         }
         let left: Vec<_> =
             pairs.into_iter().filter(|(a, b)| self.separate_steps(&mut offerings, *a, *b).is_none()).collect();
-        let has_sets = offerings.iter().any(|offering| matches!(offering.form, Form::Sets(_) | Form::Sowings { .. }));
-        Some(Tier { offerings, merge: (!left.is_empty()).then_some(if has_sets { Merge::Moves } else { Merge::Sets }) })
+        // The offerings after the last that overlaps have no part in the merging.
+        let merge = left.last().map(|&(_, last)| {
+            let has_sets = offerings[..=last].iter().any(|it| matches!(it.form, Form::Sets(_) | Form::Sowings { .. }));
+            (if has_sets { Merge::Moves } else { Merge::Sets }, last + 1)
+        });
+        Tier { offerings, merge }
     }
 
     pub(super) fn may_offer_alike(&mut self, rules: &[usize]) -> Option<bool> {
         let offerings = self.offerings(rules)?;
-        Some(!self.written_apart(rules) || self.overlapping(&offerings).is_none_or(|pairs| !pairs.is_empty()))
+        Some(!self.stand_apart(rules, &offerings, |_| true))
+    }
+
+    /// Whether no move of a rule that `matters` can be written like any other move of these offerings.
+    pub(super) fn stand_apart(
+        &mut self,
+        rules: &[usize],
+        offerings: &[Offering],
+        matters: impl Fn(usize) -> bool,
+    ) -> bool {
+        let is_harmless = |&(a, b): &(usize, usize)| !matters(offerings[a].rule) && !matters(offerings[b].rule);
+        self.written_apart(rules) && self.overlapping(offerings).is_some_and(|pairs| pairs.iter().all(is_harmless))
     }
 
     /// Among many steps, those of a kind that starts with few pieces give way to a loop over the pieces.

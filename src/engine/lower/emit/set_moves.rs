@@ -11,7 +11,7 @@ use crate::engine::plan::{Instruction, SowingPath};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::plain::{Context, Evaluator};
 use crate::model::position::{Choice, Layout, Move};
-use crate::model::typed::{Action, MoveRule, Op, Priority, Target, TermId, Uses};
+use crate::model::typed::{Action, Op, Priority, Target, TermId, Uses};
 
 pub(super) struct SetMoves {
     /// The moves are this pattern, with `high` as their `from` or kind, and a target.
@@ -24,11 +24,11 @@ pub(super) struct SetMoves {
 
 impl Emitter<'_> {
     /// A rule's moves, each lot with its guard.
-    pub(super) fn set_moves(&mut self, rule: &MoveRule) -> Option<Vec<(NodeId, SetMoves)>> {
+    pub(super) fn set_moves(&mut self, rule: usize) -> Option<Vec<(NodeId, SetMoves)>> {
         let (always, zero, from, to) =
             (self.lower.graph.truth(true), self.lower.graph.number(0), FIRST_CELL, FIRST_CELL);
         self.lower.view.chosen = zero;
-        match rule.action {
+        match self.rules.moves[rule].action {
             Action::PlaceSet { ref kinds, family } => {
                 let kinds = self.lower.nodes(kinds)?.into_iter();
                 let each = kinds.map(|kind| {
@@ -81,7 +81,7 @@ impl Emitter<'_> {
 
     fn without_origin(
         &mut self,
-        rule: &MoveRule,
+        rule: usize,
         guard: NodeId,
         choice: Choice,
         high: NodeId,
@@ -95,7 +95,7 @@ impl Emitter<'_> {
     /// `targets` is given the number of the origin, which is in view as `from`.
     fn by_origin(
         &mut self,
-        rule: &MoveRule,
+        rule: usize,
         choice: Choice,
         origins: TermId,
         targets: impl Fn(&mut Self, NodeId) -> Option<Members>,
@@ -121,7 +121,7 @@ impl Emitter<'_> {
     }
 
     /// Those targets that the action does not leave out and `when` allows, and their weight.
-    fn allowed(&mut self, rule: &MoveRule, choice: Choice, mut part: Part) -> Option<(Part, Option<NodeId>)> {
+    fn allowed(&mut self, rule: usize, choice: Choice, mut part: Part) -> Option<(Part, Option<NodeId>)> {
         let (graph, from, to) = (&mut self.lower.graph, self.lower.view.from, part.member);
         let mut conditions = vec![part.condition];
         if matches!(choice, Choice::Move { .. }) {
@@ -137,10 +137,8 @@ impl Emitter<'_> {
             part.condition = self.and_filled(part.condition, to);
         }
         self.lower.view.to = to;
-        if let Some((when, _)) = rule.when {
-            let when = self.lower.node(when)?;
-            part.condition = self.lower.graph.both(part.condition, when);
-        }
+        let (when, rule) = (self.when(rule)?, &self.rules.moves[rule]);
+        part.condition = self.lower.graph.both(part.condition, when);
         let weight = match rule.weight {
             Some(weight) => self.lower.node(weight)?,
             None => self.lower.graph.number(1),

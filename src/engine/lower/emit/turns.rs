@@ -75,7 +75,7 @@ impl Emitter<'_> {
                     && !rules.endings.iter().any(|ending| ending.trigger == Trigger::AfterMove)
                 {
                     self.hand_turn(me, Some(stage));
-                    self.choose_among_tiers(me, stage, after.parts[1], turn_over)?;
+                    self.choose_among_tiers(me, stage, Some(after.parts[1]), turn_over)?;
                     continue;
                 } else if stage != MAIN_STAGE {
                     self.offer(me, stage, after.parts[1], turn_over)?;

@@ -5,9 +5,11 @@
 
 mod supply;
 mod terms;
+mod vars;
 
 pub(crate) use supply::Supply;
 pub(crate) use terms::Ranges;
+pub(crate) use vars::var_ranges;
 
 use crate::model::bits::CellSet;
 
@@ -19,6 +21,16 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    const ANY: Self = Self { least: i64::MIN, greatest: i64::MAX };
+
+    fn only(value: i64) -> Self {
+        Self { least: value, greatest: value }
+    }
+
+    fn hull(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), greatest: self.greatest.max(other.greatest) }
+    }
+
     pub(crate) fn only_value(self) -> Option<i64> {
         (self.least == self.greatest).then_some(self.least)
     }

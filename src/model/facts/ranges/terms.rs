@@ -20,6 +20,9 @@ pub(crate) struct Ranges<'a> {
     rules: &'a Rules,
     supply: &'a Supply,
     me: PlayerId,
+    /// What the vars and `chosen` are taken to be, if anything.
+    vars: &'a [Interval],
+    chosen: Option<Interval>,
     known: HashMap<TermId, Bound>,
     /// How many more members of families may be looked at.
     members_left: usize,
@@ -27,7 +30,20 @@ pub(crate) struct Ranges<'a> {
 
 impl<'a> Ranges<'a> {
     pub(crate) fn new(rules: &'a Rules, supply: &'a Supply, me: PlayerId) -> Self {
-        Self { rules, supply, me, known: HashMap::default(), members_left: 4 * Family::MOST_MEMBERS }
+        Self {
+            rules,
+            supply,
+            me,
+            vars: &[],
+            chosen: None,
+            known: HashMap::default(),
+            members_left: 4 * Family::MOST_MEMBERS,
+        }
+    }
+
+    /// Narrows the ranges to where the vars, and the number that was chosen, lie in these.
+    pub(crate) fn assuming(self, vars: &'a [Interval], chosen: Option<Interval>) -> Self {
+        Self { vars, chosen, known: HashMap::default(), ..self }
     }
 
     pub(crate) fn can_hold(&mut self, condition: TermId) -> bool {
@@ -42,7 +58,7 @@ impl<'a> Ranges<'a> {
         match self.bound(id) {
             Bound::Between(interval) => interval,
             _ if self.rules.terms[id].ty == Type::Truth => Interval { least: 0, greatest: 1 },
-            Bound::Cells(_) | Bound::Members(_) | Bound::Unknown => Interval { least: i64::MIN, greatest: i64::MAX },
+            Bound::Cells(_) | Bound::Members(_) | Bound::Unknown => Interval::ANY,
         }
     }
 
@@ -92,6 +108,8 @@ impl<'a> Ranges<'a> {
             Op::ByPlayer => self.bound(args[self.me]),
             Op::Me => exactly(&Value::Player(self.me)),
             Op::Bind(_) => self.bound(args[1]),
+            Op::Var(var) if term.ty == Type::Number && *var < self.vars.len() => Bound::Between(self.vars[*var]),
+            Op::Chosen => Bound::Between(self.chosen?),
             Op::Var(var) => exactly(supply.unchanging[*var].as_ref()?),
             Op::If if self.must_hold(args[0]) => self.bound(args[1]),
             Op::If if !self.can_hold(args[0]) => self.bound(args[2]),
@@ -185,7 +203,7 @@ impl<'a> Ranges<'a> {
                 Bound::Members(family.filter(|it| if is_within { set.can_hold(it) } else { it.meets(&set.cells) }))
             }
 
-            Op::Local(_) | Op::Next | Op::Previous | Op::Chosen | Op::Sum(_) | Op::Divide | Op::Worth => return None,
+            Op::Local(_) | Op::Next | Op::Previous | Op::Sum(_) | Op::Divide | Op::Worth => return None,
             Op::Union | Op::Intersection | Op::For(_) | Op::List | Op::Stretch => return None,
             Op::Slice(_) | Op::Home | Op::Edge | Op::Jump | Op::Between | Op::Beyond => return None,
         })
@@ -246,7 +264,7 @@ fn exactly(value: &Value) -> Bound {
 
 fn either(a: Bound, b: Bound) -> Bound {
     match (a, b) {
-        (Bound::Between(a), Bound::Between(b)) => between(a.least.min(b.least), a.greatest.max(b.greatest)),
+        (Bound::Between(a), Bound::Between(b)) => Bound::Between(a.hull(b)),
         (Bound::Cells(a), Bound::Cells(b)) => {
             Bound::Cells(Region::new(a.cells | b.cells, a.most.max(b.most), a.content | b.content))
         }
