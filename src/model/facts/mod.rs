@@ -4,6 +4,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod anonymity;
 mod parts;
 pub(crate) mod ranges;
 mod reads;

@@ -3,6 +3,7 @@
 //! A search numbers positions with a [`PositionTable`], and gives each node its edges in the order of
 //! those numbers. One that only needs the way back to its root keeps [`Parents`] in place of a [`Graph`].
 
+mod arrivals;
 mod components;
 mod packing;
 mod paths;
@@ -12,6 +13,7 @@ mod tests;
 
 use std::ops::Range;
 
+pub(crate) use arrivals::{Arrivals, Inbound};
 pub(crate) use paths::Parents;
 pub(crate) use table::PositionTable;
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::{Graph, NOWHERE, Node};
+use super::{Arrivals, Graph, Inbound, NOWHERE, Node};
 use crate::search::{Meter, Shortfall};
 
 /// What following one edge costs, in a machine's units of work.
@@ -25,20 +25,6 @@ impl Parents {
     /// The nodes on the way to `node`, that one included. After a breadth-first search it is a shortest way.
     pub(crate) fn path_to(&self, node: Node) -> Vec<Node> {
         path_to(node, |node| self.0.get(node as usize).copied().filter(|parent| *parent != NOWHERE))
-    }
-}
-
-/// The edges between the expanded nodes of a graph, turned round.
-pub(crate) struct Arrivals {
-    starts: Vec<u32>,
-    sources: Vec<Node>,
-}
-
-impl Arrivals {
-    /// The nodes with a move to this one, each as often as it has one.
-    #[inline(always)]
-    pub(crate) fn at(&self, node: Node) -> &[Node] {
-        &self.sources[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }
 
@@ -80,24 +66,15 @@ impl Graph {
         None
     }
 
-    /// Only the edges whose indexes are open.
+    /// The edges between expanded nodes whose indexes are open, turned round.
     pub(crate) fn arrivals(&self, is_open: impl Fn(usize) -> bool, meter: &Meter) -> Result<Arrivals, Shortfall> {
-        let each_edge = |visit: &mut dyn FnMut(Node, usize)| {
-            (0..self.expanded()).try_for_each(|source| {
-                let targets = self.edges(source).filter(|edge| is_open(*edge)).map(|edge| self.targets[edge]);
-                targets.filter(|target| *target < self.expanded()).for_each(|target| visit(source, target as usize));
-                meter.add_work(WORK_PER_EDGE * self.edges(source).len() as u64);
-                meter.spend(0)
-            })
-        };
-        let mut starts = vec![0; self.expanded() as usize + 1];
-        each_edge(&mut |_, target| starts[target] += 1)?;
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut sources = vec![0; starts[starts.len() - 1] as usize];
-        each_edge(&mut |source, target| {
-            starts[target] -= 1;
-            sources[starts[target] as usize] = source;
-        })?;
-        Ok(Arrivals { starts, sources })
+        let mut inbound = Inbound::default();
+        for source in 0..self.expanded() {
+            let targets = self.edges(source).filter(|edge| is_open(*edge)).map(|edge| self.targets[edge]);
+            targets.filter(|target| *target < self.expanded()).try_for_each(|target| inbound.push(source, target))?;
+            meter.add_work(WORK_PER_EDGE * self.edges(source).len() as u64);
+            meter.spend(0)?;
+        }
+        inbound.sorted(self.expanded() as usize, meter)
     }
 }

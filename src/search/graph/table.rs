@@ -9,7 +9,7 @@ use crate::search::pages::{Pages, fold, prefetch};
 
 const FIRST_SLOT_BITS: u32 = 10;
 /// How many keys ahead of the present one a slot is fetched.
-const LOOKAHEAD: usize = 16;
+const LOOKAHEAD: usize = 32;
 
 /// Exact: a position takes its packed key and 5 to 11 bytes more.
 pub(crate) struct PositionTable {
@@ -160,10 +160,14 @@ impl PositionTable {
     fn add_with_room(&mut self, keys: &[u64], words: usize, mut numbered: impl FnMut(Node)) {
         let (mut count, slots) = (self.len() as u32, self.slots.items_mut::<u32>());
         let mut ahead = keys.chunks_exact(words).skip(LOOKAHEAD);
+        let (mut nearer, mask) = (keys.chunks_exact(words).skip(LOOKAHEAD / 2), slots.len() - 1);
         for key in keys.chunks_exact(words) {
             if let Some(later) = ahead.next() {
-                prefetch(&slots[hash(later) as usize & (slots.len() - 1)]);
+                prefetch(&slots[hash(later) as usize & mask]);
             }
+            // By now that slot has come, and most likely names the key that will be compared.
+            let number = nearer.next().map_or(0, |soon| slots[hash(soon) as usize & mask] as usize & mask);
+            prefetch(&self.keys[number.saturating_sub(1) * words]);
             numbered(probe(slots, &self.keys, key, hash(key)).unwrap_or_else(|(at, tag)| {
                 self.keys.extend_from_slice(key);
                 count += 1;

@@ -24,12 +24,29 @@ fn components_and_routes_and_arrivals_agree() {
         for (a, b) in (0..graph.expanded()).flat_map(|a| (0..graph.expanded()).map(move |b| (a, b))) {
             let (of_a, of_b) = (components[a as usize], components[b as usize]);
             assert_eq!(of_a == of_b, a == b || route(a, b).is_some() && route(b, a).is_some());
-            assert_eq!(arrivals.at(b).contains(&a), graph.move_between(a, b).is_some());
+            assert_eq!(arrivals.at(b).any(|source| *source == a), graph.move_between(a, b).is_some());
             if let Some(nodes) = route(a, b) {
                 assert!(of_a >= of_b && nodes.windows(2).all(|pair| graph.move_between(pair[0], pair[1]).is_some()));
             }
         }
     }
+}
+
+#[test]
+fn arrivals_keep_edges_between_nodes_that_lie_far_apart() {
+    let (mut rng, nodes, mut inbound) = (Rng::new(2), 3_000_000, Inbound::default());
+    // Crowds of edges that fill several blocks, and lone ones whose sources are too far apart for one word.
+    let mut node = |crowded: bool| rng.below(if crowded { 40_000 } else { nodes }) as Node;
+    let mut edges: Vec<_> = (0..20_000).map(|at| (node(at % 2 == 0), node(at % 50 > 0))).collect();
+    edges.sort_unstable();
+    edges.iter().for_each(|(source, target)| inbound.push(*source, *target).unwrap());
+    let parents = inbound.parents(nodes);
+    let arrivals = inbound.sorted(nodes, &Meter::new(&Budget::default())).unwrap();
+    let kept = (0..nodes as Node).flat_map(|target| arrivals.at(target).map(move |source| (*source, target)));
+    edges.sort_by_key(|(_, target)| *target);
+    assert_eq!(kept.collect::<Vec<_>>(), edges);
+    edges.dedup_by_key(|(_, target)| *target);
+    assert!(edges.iter().all(|(source, target)| *target == 0 || parents.0[*target as usize] == *source));
 }
 
 #[test]

@@ -29,7 +29,12 @@ pub(super) struct Solved {
 
 impl Solved {
     pub(super) fn value(&self, position: &Position) -> Option<Value> {
-        Some(self.values.get(self.listing.find(position)?))
+        Some(match self.values.get(self.listing.find(position)?) {
+            Value::Win { player, moves } if self.listing.changes_sides(position) => {
+                Value::Win { player: 1 - player, moves }
+            }
+            value => value,
+        })
     }
 }
 
@@ -119,8 +124,7 @@ impl ByPosition {
 
     fn solve_listing(&mut self, meter: &Meter) -> Result<(), Shortfall> {
         let Some(mut listing) = std::mem::replace(&mut self.listing, Ok(None))? else { return Ok(()) };
-        let (bytes, graph) = (listing.bytes(), listing.take_graph());
-        let values = Values::of(&graph, self.game.rules.seats, meter)?;
+        let (bytes, values) = (listing.bytes(), listing.solve(meter)?);
         self.solved = Some(Arc::new(Solved { listing, values, bytes }));
         Ok(())
     }

@@ -48,7 +48,7 @@ impl GameGraph {
     /// With what solving it will take.
     pub(super) fn bytes(&self, positions: usize, seats: usize) -> usize {
         let for_odds = if self.likelihoods.is_empty() { 0 } else { 8 * seats + 24 };
-        8 * (self.moves.targets.len() + self.likelihoods.len()) + positions * (26 + for_odds)
+        8 * (self.moves.targets.len() + self.likelihoods.len()) + positions * (Wins::BYTES_PER_POSITION + for_odds)
     }
 }
 
@@ -60,10 +60,11 @@ pub(super) enum Values {
 
 impl Values {
     pub(super) fn of(graph: &GameGraph, seats: usize, meter: &Meter) -> Result<Self, Shortfall> {
-        Ok(match graph.turns.contains(&Turn::Chance) {
-            true => Self::Odds(AllOdds::of(graph, seats, meter)?),
-            false => Self::Wins(Wins::of(graph, seats, meter)?),
-        })
+        if graph.turns.contains(&Turn::Chance) {
+            return AllOdds::of(graph, seats, meter).map(Self::Odds);
+        }
+        let positions = graph.turns.iter().zip(0..).map(|(turn, at)| (*turn, graph.moves.edges(at).len() as u32));
+        Wins::of(positions, &graph.moves.arrivals(|_| true, meter)?, false, meter).map(Self::Wins)
     }
 
     pub(super) fn get(&self, node: usize) -> Value {

@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::game_graph::{GameGraph, Turn, has_chance, likelihoods};
+use super::game_graph::{Turn, Values, has_chance, likelihoods};
 use super::halt::Halt;
+use super::kept_moves::KeptMoves;
 use super::{Reached, first_visits};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Position, Status};
 use crate::search::graph::{Node, PositionTable};
-use crate::search::symmetry::{Scratch, Symmetries};
+use crate::search::symmetry::{Exchange, Scratch, Symmetries};
 use crate::search::{Faulted, Meter, Root, Shortfall, threads};
 
 /// Moves that one thread makes before their positions are looked up together.
@@ -21,9 +22,10 @@ pub(super) struct Listing {
     game: Game,
     pub(super) root: Reached,
     symmetries: Arc<Symmetries>,
+    exchange: Option<Exchange>,
     positions: PositionTable,
     /// `None` when only counting.
-    graph: Option<GameGraph>,
+    graph: Option<KeptMoves>,
     has_chance_rules: bool,
     /// The positions before this one have had their moves followed.
     followed: usize,
@@ -54,21 +56,24 @@ impl Listing {
 
     /// Lists one of each class of symmetric positions, and one finished game for each outcome.
     pub(super) fn for_solving(game: &Game, root: &Reached, symmetries: Arc<Symmetries>) -> Result<Self, Shortfall> {
-        Self::new(game, root, symmetries, Some(GameGraph::default()))
+        Self::new(game, root, symmetries, Some(KeptMoves::new(&game.rules)))
     }
 
     fn new(
         game: &Game,
         root: &Reached,
         symmetries: Arc<Symmetries>,
-        graph: Option<GameGraph>,
+        graph: Option<KeptMoves>,
     ) -> Result<Self, Shortfall> {
         let mut first = root.position.clone();
+        let exchange = Exchange::of(game, &first).filter(|_| matches!(graph, Some(KeptMoves::Backward { .. })));
+        exchange.iter().for_each(|exchange| exchange.give_first_the_move(&mut first));
         symmetries.least(&mut first, &mut Scratch::default());
         Ok(Self {
             game: game.clone(),
             root: root.clone(),
             symmetries,
+            exchange,
             positions: PositionTable::new(&[game], &first)?,
             graph,
             has_chance_rules: has_chance(&game.rules),
@@ -90,9 +95,15 @@ impl Listing {
         self.graph.as_ref().map_or(0, |graph| graph.bytes(self.len(), self.game.rules.seats))
     }
 
-    /// Takes the moves out of a finished listing, which can then still find positions.
-    pub(super) fn take_graph(&mut self) -> GameGraph {
-        self.graph.replace(GameGraph::default()).unwrap_or_default()
+    /// The value of each position of a finished listing, which gives up its moves but can still find positions.
+    pub(super) fn solve(&mut self, meter: &Meter) -> Result<Values, Shortfall> {
+        let none = || KeptMoves::new(&self.game.rules);
+        self.graph.replace(none()).unwrap_or_else(none).solve(self.game.rules.seats, self.exchange.is_some(), meter)
+    }
+
+    /// Whether the players have changed sides in the position that is listed for this one.
+    pub(super) fn changes_sides(&self, position: &Position) -> bool {
+        self.exchange.is_some() && Status::of(position).to_move() == 1
     }
 
     pub(super) fn find(&self, position: &Position) -> Option<usize> {
@@ -104,6 +115,7 @@ impl Listing {
     /// Turns a position into the one that is listed for it.
     #[inline(always)]
     fn reduce(&self, position: &mut Position, scratch: &mut Scratch) {
+        self.exchange.iter().for_each(|exchange| exchange.give_first_the_move(position));
         match Status::of(position).outcome() {
             _ if self.graph.is_none() => {}
             None => self.symmetries.least(position, scratch),
@@ -161,14 +173,9 @@ impl Listing {
         match &mut self.graph {
             None => self.positions.add(&worker.keys, room, |_| {})?,
             Some(graph) => {
-                u32::try_from(graph.moves.targets.len() + worker.keys.len()).map_err(|_| Shortfall::Memory)?;
-                graph.moves.targets.try_reserve(worker.keys.len()).map_err(|_| Shortfall::Memory)?;
-                self.positions.add(&worker.keys, room, |number| graph.moves.targets.push(number))?;
-                for (turn, moves) in &worker.turns {
-                    graph.turns.push(*turn);
-                    graph.moves.close_node_with(*moves);
-                }
-                graph.likelihoods.extend_from_slice(&worker.likelihoods);
+                let mut targets = Vec::with_capacity(worker.keys.len());
+                self.positions.add(&worker.keys, room, |number| targets.push(number))?;
+                graph.add(&worker.turns, &targets, &worker.likelihoods)?;
             }
         }
         self.followed += worker.turns.len();
@@ -185,7 +192,7 @@ impl Listing {
             return halt.unwrap_or(Faulted { fault, moves: self.root.moves.clone() }.into());
         };
         let (mut machine, Reached { mut position, mut moves }) = (first_visits(&self.game), self.root.clone());
-        let way = graph.moves.parents().path_to(number as Node);
+        let way = graph.parents(self.len()).path_to(number as Node);
         // A node may stand for a mirror image of the position at hand, whose moves come in another order.
         for next in way[1..].iter().map(|node| Some(*node as usize)).chain([None]) {
             let mut legal = Vec::new();

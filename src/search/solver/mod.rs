@@ -12,6 +12,7 @@ mod game_graph;
 mod game_listing;
 mod halt;
 mod inquiry;
+mod kept_moves;
 mod line_game;
 mod listing;
 mod odds;

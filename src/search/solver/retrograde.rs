@@ -1,50 +1,74 @@
 //! Retrograde analysis: works back from the finished games to every position in which a win can be forced.
 
 use super::Value;
-use super::game_graph::{GameGraph, Turn};
+use super::game_graph::Turn;
+use crate::search::graph::{Arrivals, Node};
 use crate::search::{Meter, Shortfall};
 
-/// Steps back along a move are this much cheaper than making one.
-const STEPS_PER_NODE: u64 = 16;
+/// What a step back along a move costs, in a machine's units of work.
+const WORK_PER_STEP: u64 = 8;
+
+#[derive(Clone, Copy)]
+enum Standing {
+    /// `left` of the moves are not yet known to lose to `rival`, the first other player seen to win after one.
+    Open {
+        mover: u8,
+        rival: Option<u8>,
+        left: u32,
+    },
+    Won {
+        player: u8,
+        moves: u32,
+    },
+    Drawn,
+}
 
 /// For each position, the player who can force a win and in how many moves. What is left over is a
 /// draw, endless play included.
-pub(super) struct Wins(Vec<Option<(u8, u32)>>);
+pub(super) struct Wins(Vec<Standing>);
 
 impl Wins {
-    pub(super) fn of(graph: &GameGraph, seats: usize, meter: &Meter) -> Result<Self, Shortfall> {
-        let (arrivals, positions) = (graph.moves.arrivals(|_| true, meter)?, graph.turns.len());
-        let mut wins = vec![None; positions];
-        for player in 0..seats as u8 {
-            // How many more of its moves must be found to win before a position is won.
-            let needed = |at: usize| {
-                if graph.turns[at] == Turn::Player(player) { 1 } else { graph.moves.edges(at as u32).len() }
-            };
-            let mut needed: Vec<u32> = (0..positions).map(|at| needed(at) as u32).collect();
-            let mut won: Vec<u32> =
-                (0..positions as u32).filter(|at| graph.turns[*at as usize] == Turn::Won(player)).collect();
-            let (mut done, mut distance) = (0, 0);
-            while done < won.len() {
-                for at in std::mem::replace(&mut done, won.len())..done {
-                    wins[won[at] as usize] = Some((player, distance));
-                    for &source in arrivals.at(won[at]) {
-                        let needed = &mut needed[source as usize];
-                        if *needed == 1 {
-                            won.push(source);
-                        }
-                        *needed = needed.saturating_sub(1);
-                    }
-                    if at % 4096 == 4095 {
-                        meter.spend(4096 / STEPS_PER_NODE)?;
-                    }
+    /// What a position takes while this is worked out, besides its moves.
+    pub(super) const BYTES_PER_POSITION: usize = 22;
+
+    /// Takes the turn of each position and its number of moves. With `changes_sides`, the first player after any
+    /// move is the second before it, and the second the first.
+    pub(super) fn of(
+        positions: impl Iterator<Item = (Turn, u32)>,
+        arrivals: &Arrivals,
+        changes_sides: bool,
+        meter: &Meter,
+    ) -> Result<Self, Shortfall> {
+        let standing = |(turn, left)| match turn {
+            Turn::Player(mover) => Standing::Open { mover, rival: None, left },
+            Turn::Won(player) => Standing::Won { player, moves: 0 },
+            Turn::Chance | Turn::Drawn => Standing::Drawn,
+        };
+        let mut standings: Vec<Standing> = positions.map(standing).collect();
+        let is_won = |at: &Node| matches!(standings[*at as usize], Standing::Won { .. });
+        // In the order of their distance from the end.
+        let (mut won, mut done) = ((0..standings.len() as Node).filter(is_won).collect::<Vec<_>>(), 0);
+        while let Some(&Standing::Won { player, moves }) = won.get(done).map(|at| &standings[*at as usize]) {
+            let (player, sources) = (player ^ u8::from(changes_sides), arrivals.at(won[done]));
+            meter.add_work(WORK_PER_STEP * (1 + sources.len() as u64));
+            meter.spend(0)?;
+            for &source in sources {
+                let Standing::Open { mover, rival, left } = &mut standings[source as usize] else { continue };
+                *left -= u32::from(player != *mover && player == *rival.get_or_insert(player));
+                if player == *mover || *left == 0 {
+                    standings[source as usize] = Standing::Won { player, moves: moves + 1 };
+                    won.push(source);
                 }
-                distance += 1;
             }
+            done += 1;
         }
-        Ok(Self(wins))
+        Ok(Self(standings))
     }
 
     pub(super) fn value(&self, position: usize) -> Value {
-        self.0[position].map_or(Value::Draw, |(player, moves)| Value::Win { player: player.into(), moves: Some(moves) })
+        match self.0[position] {
+            Standing::Won { player, moves } => Value::Win { player: player.into(), moves: Some(moves) },
+            Standing::Open { .. } | Standing::Drawn => Value::Draw,
+        }
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! They come from what the move rules and endings mention: sets, families, directions, values and
 //! coordinates. The board's shape counts only through those. Players and kinds stay as they are,
-//! except that all pieces go to the first player if no rule asks whose they are.
+//! except that all pieces go to the first player if no rule asks whose they are, and in an [`Exchange`].
 
+mod exchange;
 mod structure;
 mod survey;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 use std::ops::Range;
 
+pub(crate) use exchange::Exchange;
 pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
 
 use crate::engine::game::Game;
@@ -107,9 +109,49 @@ impl Symmetries {
         for at in self.ignored_owners.clone() {
             position[self.width + at % self.width] |= std::mem::take(&mut position[at]);
         }
-        if self.count() == 1 {
-            return;
+        let is_plain = self.width == 1 && self.piles_at.is_none();
+        match self.count() {
+            1 => {}
+            2 if is_plain => self.least_of_few::<2>(position),
+            4 if is_plain => self.least_of_few::<4>(position),
+            8 if is_plain => self.least_of_few::<8>(position),
+            _ => self.least_of_many(position, scratch),
         }
+    }
+
+    /// For the commonest groups, on a board of one word, all the images fit in registers.
+    #[inline(always)]
+    fn least_of_few<const COUNT: usize>(&self, position: &mut Position) {
+        let tables = self.images.as_chunks::<COUNT>().0.as_chunks::<256>().0;
+        // All ones for each symmetry that has given more than the least of some set.
+        let mut beaten = [0; COUNT];
+        let mut sets = position[..self.sets].iter_mut();
+        while let Some(set) = sets.next() {
+            let mut images = beaten;
+            for (table, byte) in tables.iter().zip(set.to_le_bytes()) {
+                images = std::array::from_fn(|at| images[at] | table[usize::from(byte)][at]);
+            }
+            *set = images.into_iter().fold(u64::MAX, u64::min);
+            beaten = std::array::from_fn(|at| beaten[at] | u64::from(images[at] != *set).wrapping_neg());
+            let tied: u32 = (0..COUNT).map(|at| u32::from(beaten[at] == 0) << at).sum();
+            if tied.is_power_of_two() {
+                let image = |(table, byte): (&[[u64; COUNT]; 256], u8)| table[usize::from(byte)][tied.ilog2() as usize];
+                sets.for_each(|set| *set = tables.iter().zip(set.to_le_bytes()).map(image).sum());
+                break;
+            }
+        }
+        self.turn_last(position, (0..COUNT).filter(|at| beaten[*at] == 0));
+    }
+
+    #[inline(always)]
+    fn turn_last(&self, position: &mut Position, tied: impl Iterator<Item = usize>) {
+        let status = Status::of(position);
+        if let Some(last) = status.last() {
+            status.with_last(tied.map(|at| self.maps[at][last.index()]).min()).store(position);
+        }
+    }
+
+    fn least_of_many(&self, position: &mut Position, scratch: &mut Scratch) {
         let Scratch { images, tied } = scratch;
         tied.clear();
         tied.extend(0..self.count());
@@ -129,10 +171,7 @@ impl Symmetries {
             self.turn_piles(piles, tied, images);
             keep_least(piles, tied, images);
         }
-        let status = Status::of(position);
-        if let Some(last) = status.last() {
-            status.with_last(tied.iter().map(|at| self.maps[*at][last.index()]).min()).store(position);
-        }
+        self.turn_last(position, tied.iter().copied());
     }
 
     fn turn_word(&self, set: u64, by: &[usize], images: &mut Vec<u64>) {

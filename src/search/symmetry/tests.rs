@@ -1,7 +1,7 @@
 use super::*;
 use crate::language::diagnostic::Code;
 use crate::language::text::Source;
-use crate::model::position::{Choice, Move};
+use crate::model::position::{Choice, Machine, Move};
 use crate::model::rng::Rng;
 use crate::testing::random_rules::{ALL_BOARDS, SMALL_BOARDS, random_rules};
 use crate::testing::seeds;
@@ -143,4 +143,49 @@ fn the_image_of_a_game_is_a_game() {
     for name in crate::language::source::SHIPPED.iter().map(|(name, _)| name) {
         assert_symmetric(&Game::shipped(name, &[]), &mut Rng::new(0), name);
     }
+}
+
+#[test]
+fn players_change_sides_only_where_no_rule_tells_them_apart() {
+    for (rule, can_change) in [
+        ("start X on b1\nhand 3\nwin when count(theirs) > hand(next)", true),
+        ("X wins when a1 in filled", false),
+        ("win when b1 in O", false),
+        ("win when to in edge(forward)", false),
+        ("win when home(count(theirs)) in mine", false),
+        ("var leader = X\nwin when me = leader", false),
+        ("pass then again", false),
+    ] {
+        let game = Game::of_text(&format!("game \"Variant\" extends \"tic-tac-toe\"\n{rule}"));
+        assert_eq!(Exchange::of(&game, &vec![0; game.layout.len]).is_some(), can_change, "{rule}");
+    }
+}
+
+#[test]
+fn a_change_of_sides_changes_nothing_else() {
+    let mut changed = 0;
+    for seed in seeds(150) {
+        let mut rng = Rng::new(seed);
+        for text in [small_game(&mut rng), moving_game(&mut rng), random_rules(&mut rng, SMALL_BOARDS)] {
+            let game = Game::of_text(&text);
+            let (mut own, mut image) = (game.machine(), game.machine());
+            let Some(exchange) = own.start().ok().and_then(|()| Exchange::of(&game, own.position())) else { continue };
+            let reduced = |machine: &dyn Machine| {
+                let mut position = machine.position().to_vec();
+                exchange.give_first_the_move(&mut position);
+                position
+            };
+            for _ in 0..40 {
+                let mover = own.status().to_move();
+                image.load(&reduced(&*own)).unwrap();
+                assert_eq!(own.move_count(), image.move_count(), "{text}");
+                let Some(chosen) = (own.move_count() > 0).then(|| own.random_move(&mut rng)) else { break };
+                let (Ok(()), played) = (own.play(chosen), image.play(chosen)) else { break };
+                assert!(played.is_ok() && own.status().to_move() != mover, "{text}");
+                assert_eq!(reduced(&*own), reduced(&*image), "{text}");
+                changed += mover;
+            }
+        }
+    }
+    assert!(changed > 200, "{changed}");
 }
