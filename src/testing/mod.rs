@@ -1,5 +1,6 @@
 //! Generators and fuzzers, built only for tests.
 
+pub(crate) mod claiming_games;
 mod floors;
 pub(crate) mod mutation;
 pub(crate) mod random_rules;

@@ -3,11 +3,11 @@
 
 use crate::model::rng::Rng;
 
-fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+pub(super) fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.below(choices.len())]
 }
 
-fn cell(rng: &mut Rng, width: usize, height: usize) -> String {
+pub(super) fn cell(rng: &mut Rng, width: usize, height: usize) -> String {
     format!("{}{}", char::from(b'a' + rng.below(width) as u8), 1 + rng.below(height))
 }
 

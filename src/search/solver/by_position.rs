@@ -130,7 +130,7 @@ impl ByPosition {
     }
 
     fn goes_round(&self) -> bool {
-        self.expects_repetition && !self.pruning.knows_lines() || self.scouting.goes_round || self.pruning.went_round
+        self.expects_repetition && !self.pruning.only_fills() || self.scouting.goes_round || self.pruning.went_round
     }
 
     fn wants_listing(&self) -> bool {

@@ -3,11 +3,15 @@
 //! An `Inquiry` asks the `Oracle` for each part of a solution. The oracle works `by_position` where it
 //! may, and `by_history` where `repeated` matters. Each either prunes (`prover`, on `any_game` or
 //! `line_game`) or lists everything (`listing` or `game_listing`, then `retrograde` or `odds`).
+//! Where the rules come to `filling` any empty cell, the search of `claims` takes turns with the prover.
 
 mod answer;
 mod any_game;
 mod by_history;
 mod by_position;
+mod claims;
+mod filling;
+mod forecast;
 mod game_graph;
 mod game_listing;
 mod halt;
@@ -20,6 +24,7 @@ mod oracle;
 mod pie;
 mod prover;
 mod pruning;
+mod records;
 mod retrograde;
 mod scouting;
 mod table;

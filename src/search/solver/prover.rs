@@ -44,12 +44,13 @@ pub(super) trait Tree: Send {
     /// once one gives the mover what they want. It gives at least one, and says how many it made.
     fn expand(&mut self, limit: u32, table: Entries, children: &mut Vec<Child>, meter: &Meter) -> Result<u64, Halt>;
 
+    /// False only if every finished game that it has come to had a winner.
+    fn has_met_draw(&self) -> bool;
+
     fn enter(&mut self, child: &Child) -> Result<(), Halt>;
 
-    fn leave(&mut self);
-
-    /// Hears that a search of so many nodes showed whether this child gives the mover what they want.
-    fn learn(&mut self, child: &Child, succeeded: bool, nodes: u64);
+    /// Goes back from a child, of which a search of so many nodes showed whether it gives the mover what they want.
+    fn leave(&mut self, child: &Child, succeeded: bool, nodes: u64);
 }
 
 /// What the threads of one search share.
@@ -71,7 +72,7 @@ enum Break {
 
 /// One thread's search.
 pub(super) struct Prover<T> {
-    tree: T,
+    pub(super) tree: T,
     meter: Meter,
     children: Vec<Child>,
     /// The open positions, with their limits.
@@ -211,8 +212,7 @@ impl<T: Tree> Prover<T> {
         if is_shared {
             team.mark(child.key, false);
         }
-        self.tree.leave();
-        self.tree.learn(child, bounds.within(limit) == Some(wanted), self.nodes - before);
+        self.tree.leave(child, bounds.within(limit) == Some(wanted), self.nodes - before);
         Ok(bounds)
     }
 

@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::Question;
 use super::any_game::AnyGame;
 use super::by_position::Solved;
+use super::claims::{Claims, claims};
+use super::filling::{Filling, empty_in, recognise};
 use super::halt::Halt;
 use super::line_game::{LineGame, LineTree};
-use super::oracle::FIRST_TURN;
+use super::oracle::{EVENTUALLY, FIRST_TURN};
 use super::prover::{DEEPEST, Prover, Team, Tree};
 use super::table::{Bounds, ProofTable};
 use super::trail::Trail;
@@ -34,6 +36,9 @@ pub(super) struct Pruning {
     symmetries: Arc<Symmetries>,
     table: ProofTable,
     provers: Provers,
+    /// What the rules come to from the root on, if they only fill cells.
+    filling: Option<Arc<Filling>>,
+    claims: Option<Box<dyn Claims>>,
     /// For a search that knows the game so far, in place of one of the first-visit game.
     repetition: Option<Arc<Repetition>>,
     guide: Option<Arc<Solved>>,
@@ -43,6 +48,8 @@ pub(super) struct Pruning {
     cramped: u64,
     /// Whether a line of play was seen to come round again, or to reach the greatest depth.
     pub(super) went_round: bool,
+    /// Whether there are two players, and all that the table says of one's failing to win rests on the other's wins.
+    is_decisive: bool,
 }
 
 impl Pruning {
@@ -53,11 +60,14 @@ impl Pruning {
             symmetries,
             table,
             provers,
+            filling: None,
+            claims: None,
             repetition: None,
             guide: None,
             salt: MOST_PLAYERS as u64,
             cramped: 0,
             went_round: false,
+            is_decisive: game.rules.seats == 2,
         }
     }
 
@@ -80,10 +90,13 @@ impl Pruning {
     /// Gets ready for questions about this position of the first-visit game, and those after it.
     pub(super) fn prepare(&mut self, root: &Position, budget: &Budget) {
         self.prepare_again();
-        if matches!(&self.provers, Provers::Lines(lines, _) if lines.covers(root)) {
+        if self.knows_lines() && self.filling.as_ref().is_some_and(|filling| filling.covers(root)) {
             return;
         }
-        if let Some(lines) = LineGame::new(&self.game, root, &self.symmetries, budget) {
+        self.filling = recognise(&self.game, root, budget).map(Arc::new);
+        let kept = self.claims.take().filter(|claims| claims.filling().covers(root));
+        self.claims = kept.or_else(|| claims(self.filling.as_ref()?, &self.symmetries));
+        if let Some(lines) = self.filling.as_ref().and_then(|filling| LineGame::new(filling, &self.symmetries)) {
             self.provers = Provers::Lines(Arc::new(lines), Vec::new());
             self.salt += 1;
         } else if self.knows_lines() {
@@ -91,12 +104,17 @@ impl Pruning {
         }
     }
 
-    pub(super) fn knows_lines(&self) -> bool {
+    fn knows_lines(&self) -> bool {
         matches!(self.provers, Provers::Lines(..))
     }
 
+    /// Whether play is known only to fill cells, so that it cannot go round.
+    pub(super) fn only_fills(&self) -> bool {
+        self.filling.as_ref().is_some_and(|filling| filling.draws_when_full)
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        self.table.bytes()
+        self.table.bytes() + self.claims.as_ref().map_or(0, |claims| claims.bytes())
     }
 
     /// Whether the table is too small for more search to be of much use.
@@ -104,9 +122,37 @@ impl Pruning {
         self.cramped > NODES_PER_CRAMPED_ENTRY * self.table.capacity()
     }
 
-    /// Narrows the bounds with about so many nodes and bytes: by iterative deepening, and also in one go if
-    /// the question has a limit or the game must end.
+    /// Narrows the bounds with about so many nodes and bytes.
     pub(super) fn work_on(
+        &mut self,
+        question: Question,
+        known: &mut Bounds,
+        must_end: bool,
+        (nodes, room): (u64, usize),
+        meter: &Meter,
+    ) -> Result<(), Halt> {
+        let is_untimed = question.limit as usize >= empty_in(&self.game, &question.reached.position).len();
+        let Some(claimed) = self.claims.as_ref().map(|claims| claims.bytes()) else {
+            return self.deepen(question, known, must_end, (nodes, room), meter);
+        };
+        // A search by pairing strategies is the quicker to prove a draw, and any other stands little chance.
+        let share = if is_untimed && !self.knows_lines() { nodes.min(nodes / 8 + FIRST_TURN) } else { nodes };
+        let table_room = room.saturating_sub(claimed).min(if is_untimed { room / 4 } else { room });
+        self.deepen(question, known, must_end, (share, table_room), meter)?;
+        if let Some(claims) = self.claims.as_mut().filter(|_| known.within(question.limit).is_none()) {
+            let share = (if is_untimed { nodes } else { 0 }, room.saturating_sub(self.table.bytes()));
+            match claims.search(question, share, meter)? {
+                // A full table is no reason to stop while this search has room.
+                Some(bounds) if is_untimed => (*known, self.cramped) = (known.and(bounds), 0),
+                Some(bounds) => *known = known.and(bounds),
+                None => self.claims = None,
+            }
+        }
+        Ok(())
+    }
+
+    /// Searches by iterative deepening, and also in one go if the question has a limit or the game must end.
+    fn deepen(
         &mut self,
         question: Question,
         known: &mut Bounds,
@@ -116,9 +162,19 @@ impl Pruning {
     ) -> Result<(), Halt> {
         let in_one_go = question.limit <= DEEPEST || must_end;
         let whole = Question { limit: question.limit.min(DEEPEST), ..question };
-        *known = known.and(self.search(whole, if in_one_go { nodes } else { 0 }, room, meter)?);
+        // Where nothing ends in a draw, one search settles both players' wins, and so it gets both their turns.
+        let can_share = must_end && question.limit == EVENTUALLY && self.repetition.is_none();
+        let is_shared = can_share && question.attacker == 1 && self.is_decisive;
+        *known = known.and(self.search(whole, if in_one_go && !is_shared { nodes } else { 0 }, room, meter)?);
+        if is_shared && known.within(EVENTUALLY).is_none() {
+            *known = known.and(match self.search(Question { attacker: 0, ..whole }, nodes, room, meter)? {
+                Bounds::NO_WIN if self.is_decisive => Bounds { least: 1, most: EVENTUALLY },
+                firsts if firsts.within(EVENTUALLY) == Some(true) => Bounds::NO_WIN,
+                _ => Bounds::at_least(1),
+            });
+        }
         // Short wins are cheap to find or not there, so the share spent on them falls as the turns grow.
-        let until = meter.spent() + if in_one_go { nodes.min(nodes / 16 + 100 * FIRST_TURN) } else { nodes };
+        let until = meter.spent() + if in_one_go { nodes.min(nodes / 32 + 16 * FIRST_TURN) } else { nodes };
         while question.limit > DEEPEST
             && known.within(question.limit).is_none()
             && known.least <= DEEPEST
@@ -147,7 +203,7 @@ impl Pruning {
             let busy = (0..if threads > 1 { 4096 } else { 0 }).map(|_| AtomicU64::new(0)).collect();
             let team =
                 Team { table: self.table.entries(), until: before + stint, busy, finished: AtomicBool::new(false) };
-            let (bounds, written, went_round) = match &mut self.provers {
+            let (bounds, written, went_round, met_draw) = match &mut self.provers {
                 Provers::AnyGame(provers) => {
                     let trail = || Some(Trail::new(&self.game, self.repetition.as_ref()?, self.guide.clone()));
                     let tree = || AnyGame::new(&self.game, Arc::clone(&self.symmetries), trail());
@@ -159,6 +215,7 @@ impl Pruning {
             };
             self.table.written += written;
             self.went_round |= went_round;
+            self.is_decisive &= !met_draw;
             self.cramped = if has_room { 0 } else { self.cramped + meter.spent() - before };
             let bounds = bounds?;
             if bounds.within(question.limit).is_some() || meter.spent() >= until || self.is_exhausted() {
@@ -168,7 +225,7 @@ impl Pruning {
     }
 }
 
-/// What the threads proved, how many entries they wrote, and whether any went round.
+/// What the threads proved, how many entries they wrote, whether any went round, and whether any met a draw.
 fn run<T: Tree>(
     provers: &mut Vec<Prover<T>>,
     threads: usize,
@@ -176,11 +233,12 @@ fn run<T: Tree>(
     question: Question,
     team: &Team,
     meter: &Meter,
-) -> (Result<Bounds, Halt>, u64, bool) {
+) -> (Result<Bounds, Halt>, u64, bool, bool) {
     provers.resize_with(threads.max(provers.len()), || Prover::new(new_tree()));
     let shares = provers[..threads].iter_mut().map(|prover| (prover, meter.fork()));
     let answers = threads::each(shares, |(prover, meter)| prover.prove(question, team, meter));
     let bounds = answers.into_iter().try_fold(Bounds::at_least(0), |all, one| Ok(all.and(one?)));
     let written = provers.iter_mut().map(|prover| std::mem::take(&mut prover.written)).sum();
-    (bounds, written, provers.iter().any(|prover| prover.went_round))
+    let went_round = provers.iter().any(|prover| prover.went_round);
+    (bounds, written, went_round, provers.iter().any(|prover| prover.tree.has_met_draw()))
 }

@@ -52,30 +52,38 @@ pub(crate) struct Lines {
 
 /// The ways in which a condition can hold for `me`, if each of them is a set that has a line.
 pub(crate) fn lines(rules: &Rules, condition: TermId, me: PlayerId) -> Option<Vec<Lines>> {
-    LineReader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.condition(condition)
+    Reader::new(rules, me).condition(condition)
 }
 
 /// What a set of cells is for `me`, if each cell belongs to it by what stands there.
 pub(crate) fn holding(rules: &Rules, cells: TermId, me: PlayerId) -> Option<Holding> {
-    LineReader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.holding(cells)
+    Reader::new(rules, me).holding(cells)
 }
 
 /// The player that a term names while `me` moves, if the position has no say in that.
 pub(crate) fn player(rules: &Rules, term: TermId, me: PlayerId) -> Option<PlayerId> {
-    LineReader { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }.player(term)
+    Reader::new(rules, me).player(term)
 }
 
-struct LineReader<'a> {
-    rules: &'a Rules,
+pub(super) struct Reader<'a> {
+    pub(super) rules: &'a Rules,
     me: PlayerId,
     terms_left: usize,
     /// The arguments of the `let`s that the reader is inside.
     bound: Vec<(u8, TermId)>,
 }
 
-impl<'a> LineReader<'a> {
+impl<'a> Reader<'a> {
+    pub(super) fn new(rules: &'a Rules, me: PlayerId) -> Self {
+        Self { rules, me, terms_left: MOST_TERMS, bound: Vec::new() }
+    }
+
     /// Reads a term with `read`, looking through `let` arguments and choices that `me` decides.
-    fn open<T>(&mut self, id: TermId, read: impl FnOnce(&mut Self, &'a Op, &'a [TermId]) -> Option<T>) -> Option<T> {
+    pub(super) fn open<T>(
+        &mut self,
+        id: TermId,
+        read: impl FnOnce(&mut Self, &'a Op, &'a [TermId]) -> Option<T>,
+    ) -> Option<T> {
         self.terms_left = self.terms_left.checked_sub(1)?;
         let term = &self.rules.terms[id];
         crate::language::deep(|| match term.op {
@@ -98,17 +106,22 @@ impl<'a> LineReader<'a> {
         })
     }
 
-    fn constant(&mut self, id: TermId) -> Option<&'a Value> {
+    pub(super) fn constant(&mut self, id: TermId) -> Option<&'a Value> {
         self.open(id, |_, op, _| if let Op::Constant(value) = op { Some(&**value) } else { None })
     }
 
-    fn truth(&mut self, id: TermId) -> Option<bool> {
+    pub(super) fn truth(&mut self, id: TermId) -> Option<bool> {
         self.open(id, |reader, op, args| match op {
             Op::Constant(value) => Some(**value == Value::Truth(true)),
             Op::Not => Some(!reader.truth(args[0])?),
             Op::Equal => Some(reader.player(args[0])? == reader.player(args[1])?),
             _ => None,
         })
+    }
+
+    /// Of two conditions, the truth of one that the position has no say in, and the other.
+    pub(super) fn fixed_part(&mut self, pair: &[TermId]) -> Option<(bool, TermId)> {
+        [(0, 1), (1, 0)].into_iter().find_map(|(a, b)| Some((self.truth(pair[a])?, pair[b])))
     }
 
     fn player(&mut self, id: TermId) -> Option<PlayerId> {
@@ -127,9 +140,8 @@ impl<'a> LineReader<'a> {
         self.open(id, |reader, op, args| match op {
             Op::Or => Some([reader.condition(args[0])?, reader.condition(args[1])?].concat()),
             Op::And => {
-                let (fixed, other) =
-                    [(0, 1), (1, 0)].into_iter().find_map(|(a, b)| Some((reader.truth(args[a])?, b)))?;
-                if fixed { reader.condition(args[other]) } else { Some(Vec::new()) }
+                let (fixed, other) = reader.fixed_part(args)?;
+                if fixed { reader.condition(other) } else { Some(Vec::new()) }
             }
             Op::Has => reader.members(args[1], |reader| reader.holding(args[0])),
             Op::In if let Some(Value::Cells(line)) = reader.constant(args[0]) => {
@@ -185,7 +197,7 @@ impl<'a> LineReader<'a> {
         })
     }
 
-    fn holding(&mut self, id: TermId) -> Option<Holding> {
+    pub(super) fn holding(&mut self, id: TermId) -> Option<Holding> {
         let (rules, me) = (self.rules, self.me);
         let wherever = |counts: &dyn Fn(Option<Piece>) -> bool| {
             Some(Holding::new(rules, |content| if counts(content) { rules.board.all } else { CellSet::EMPTY }))

@@ -2,8 +2,10 @@
 
 #![allow(clippy::wildcard_enum_match_arm, reason = "these know a few shapes of term, and decline all others")]
 
+mod chains;
 mod goals;
 mod lines;
 
+pub(crate) use chains::{Chain, chains};
 pub(crate) use goals::Goals;
 pub(crate) use lines::{holding, lines, player};

@@ -3,19 +3,17 @@
 //! Where the rules come to that, however they are worded, a position is a few bit sets of cells and of
 //! lines. Wins in one, forced blocks, dead lines and pairing strategies are then read off those sets.
 
-mod intervals;
 mod pairing;
-mod recognise;
 mod tree;
 
 pub(super) use tree::LineTree;
 
-use crate::engine::game::Game;
+use std::sync::Arc;
+
+use super::filling::{Aims, Filling, Mirrors};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::position::{Position, Status};
-use crate::search::Budget;
 use crate::search::symmetry::Symmetries;
-use recognise::{Recognised, empty_in, recognise};
 
 /// One bit for each cell that was empty at the root. A pile's cells are neighbours, the lowest first.
 type Cells = u64;
@@ -25,9 +23,7 @@ type LineSet = u128;
 const LONGEST_LINE: usize = 7;
 
 pub(super) struct LineGame {
-    game: Game,
-    root: Vec<u64>,
-    cells: Vec<Cell>,
+    filling: Arc<Filling>,
     lines: [Cells; LineSet::BITS as usize],
     /// The lines through each cell.
     through: [LineSet; 64],
@@ -38,10 +34,8 @@ pub(super) struct LineGame {
     bottoms: Cells,
     /// The cells with an even number of cells above them.
     evens: Cells,
-    /// Whether every empty cell is always open. An extra move can then never hurt.
     is_free: bool,
-    /// Where each symmetry that keeps the root sends each cell.
-    symmetries: Vec<[u8; 64]>,
+    mirrors: Mirrors<1>,
     start: State,
 }
 
@@ -87,40 +81,39 @@ fn each_line(mut lines: LineSet) -> impl Iterator<Item = usize> {
 }
 
 impl LineGame {
-    /// `None` unless play from `root` is a game of lines with at most 64 empty cells and 128 open lines.
-    pub(super) fn new(game: &Game, root: &Position, symmetries: &Symmetries, budget: &Budget) -> Option<Self> {
-        (empty_in(game, root).len() <= Cells::BITS as usize).then_some(())?;
-        let Recognised { piles, lines } = recognise(game, root, budget)?;
+    /// `None` unless it is a game of lines with at most 64 empty cells and 128 open lines.
+    pub(super) fn new(filling: &Arc<Filling>, symmetries: &Symmetries) -> Option<Self> {
+        let Filling { root, piles, cells, aims: Aims::Lines(lines), draws_when_full: true, .. } = &**filling else {
+            return None;
+        };
+        (cells.len() <= Cells::BITS as usize).then_some(())?;
         let mut distinct = lines.concat();
         distinct.sort_unstable();
         distinct.dedup();
         (distinct.len() <= LineSet::BITS as usize && distinct.iter().all(|line| line.len() <= LONGEST_LINE))
             .then_some(())?;
         let mut made = Self {
-            game: game.clone(),
-            root: root.to_vec(),
-            cells: piles.concat(),
+            filling: Arc::clone(filling),
             lines: [0; _],
             through: [0; _],
             meeting: Vec::new(),
             piles: [0; _],
             bottoms: 0,
             evens: 0,
-            is_free: piles.iter().all(|pile| pile.len() == 1),
-            symmetries: Vec::new(),
+            is_free: filling.is_free(),
+            mirrors: Mirrors::new(filling, symmetries),
             start: State { mover: Status::of(root).to_move(), ..State::default() },
         };
         piles.iter().for_each(|pile| made.add_pile(pile));
         for (at, line) in distinct.iter().enumerate() {
             made.add_line(at, line, [0, 1].map(|player| lines[player].contains(line)));
         }
-        made.meeting = made.through[..made.cells.len()].chunks(8).map(unions).collect();
-        made.symmetries = symmetries.maps().iter().filter_map(|map| made.symmetry(map)).collect();
+        made.meeting = made.through[..cells.len()].chunks(8).map(unions).collect();
         Some(made)
     }
 
     fn bits(&self, cells: &CellSet) -> Cells {
-        self.cells.iter().enumerate().map(|(at, cell)| u64::from(cells.contains(*cell)) << at).sum()
+        self.filling.numbers(*cells).map(|at| 1 << at).sum()
     }
 
     fn add_pile(&mut self, pile: &[Cell]) {
@@ -141,28 +134,8 @@ impl LineGame {
         }
     }
 
-    fn symmetry(&self, map: &[Cell]) -> Option<[u8; 64]> {
-        let layout = &self.game.layout;
-        let is_kept = |set: CellSet| set.iter().all(|cell| set.contains(map[cell.index()]));
-        (0..layout.sets).all(|set| is_kept(layout.set(&self.root, set * layout.width))).then_some(())?;
-        let mut images = [0; 64];
-        for (image, cell) in images.iter_mut().zip(&self.cells) {
-            *image = self.cells.iter().position(|other| *other == map[cell.index()])? as u8;
-        }
-        Some(images)
-    }
-
-    /// Whether a position of the game is this game's root with more pieces on it.
-    pub(super) fn covers(&self, position: &Position) -> bool {
-        let layout = &self.game.layout;
-        let pieces = layout.width..layout.sets * layout.width;
-        let added = (empty_in(&self.game, &self.root) - empty_in(&self.game, position)).len() as u64;
-        let is_on_time = layout.moves_at.is_none_or(|at| position[at] == self.root[at] + added);
-        is_on_time && pieces.into_iter().all(|at| self.root[at] & !position[at] == 0)
-    }
-
     fn state_of(&self, position: &Position) -> State {
-        let (layout, mut state) = (&self.game.layout, self.start);
+        let (layout, mut state) = (&self.filling.game.layout, self.start);
         for player in 0..2 {
             for cell in each_cell(self.bits(&layout.set(position, layout.player_at(player)))) {
                 state = self.after(&State { mover: player, ..state }, cell);

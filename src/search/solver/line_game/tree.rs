@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pairing::Answering;
 use super::{Cells, LONGEST_LINE, LineGame, LineSet, State, each_cell, each_line};
-use crate::model::bits::with_fast_instructions;
+use crate::model::bits::{Wide, with_fast_instructions};
 use crate::model::typed::PlayerId;
 use crate::search::Meter;
 use crate::search::solver::Reached;
@@ -76,13 +76,11 @@ impl LineTree {
     fn key(&self, state: &State) -> Key {
         let (game, salt) = (&*self.game, self.salt << 8 | (self.attacker as u64) << 1);
         let filled = game.start.empty & !state.empty;
-        if game.symmetries.len() == 1 || filled.count_ones() > MOST_PIECES_TO_TURN {
+        if game.mirrors.count() == 1 || filled.count_ones() > MOST_PIECES_TO_TURN {
             let [a, b] = state.alive;
             return Key::of(salt, &[state.empty, a as u64, (a >> 64) as u64, b as u64, (b >> 64) as u64]);
         }
-        let turned = |images: &[u8; 64], cells| each_cell(cells).fold(0, |all, cell| all | 1 << images[cell]);
-        let images = game.symmetries.iter().map(|images| [turned(images, filled), turned(images, state.firsts)]);
-        Key::of(salt | 1, &images.min().unwrap_or_default())
+        Key::of(salt | 1, game.mirrors.least([Wide([filled]), Wide([state.firsts])]).as_flattened())
     }
 
     /// In a free game, a cell is no better than another that lies on all of its living lines.
@@ -167,6 +165,11 @@ impl Tree for LineTree {
         Ok(made)
     }
 
+    /// Its proofs that a player cannot win do not say who does.
+    fn has_met_draw(&self) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn enter(&mut self, child: &Child) -> Result<(), Halt> {
         self.path.push(self.game.after(self.state(), child.step as usize % 64));
@@ -174,10 +177,7 @@ impl Tree for LineTree {
     }
 
     #[inline(always)]
-    fn leave(&mut self) {
+    fn leave(&mut self, _: &Child, _: bool, _: u64) {
         self.path.pop();
     }
-
-    #[inline(always)]
-    fn learn(&mut self, _: &Child, _: bool, _: u64) {}
 }

@@ -1,6 +1,7 @@
 //! Every way of solving against a plain search of whole games.
 
 mod chance;
+mod claims;
 mod limits;
 mod pie;
 mod whole_rules;
@@ -58,7 +59,8 @@ fn assert_agrees(game: &Game, text: &str, rng: &mut Rng, plain: &WholeGames) {
 }
 
 fn is_game_of_lines(game: &Game, position: &[u64]) -> bool {
-    LineGame::new(game, position, &Symmetries::none(game), &Budget::default()).is_some()
+    let filling = filling::recognise(game, position, &Budget::default()).map(Arc::new);
+    filling.is_some_and(|filling| LineGame::new(&filling, &Symmetries::none(game)).is_some())
 }
 
 #[test]

@@ -1,27 +1,62 @@
-//! Finds out from the rules whether play from a position is a game of lines.
+//! Finds out from the rules whether play from a position only fills cells, in a race for lines or for chains.
 
-use super::intervals::{Between, Intervals};
+mod aims;
+mod intervals;
+mod mirrors;
+
+pub(super) use aims::Aims;
+pub(super) use mirrors::Mirrors;
+
 use crate::engine::game::Game;
 use crate::model::bits::{Cell, CellSet};
-use crate::model::facts::winning;
 use crate::model::position::{Layout, Position, Status};
 use crate::model::typed::{Action, Effect, MAIN_STAGE, MoveRule, PlayerId, Priority, Rules, Trigger, Value, Verdict};
 use crate::search::{Budget, Meter};
+use intervals::{Between, Intervals};
 
-/// Two players take turns to fill one cell each. Whoever first holds one of their lines wins, and a
-/// full board is a draw.
-pub(super) struct Recognised {
+/// So that a cell's number is one byte.
+const MOST_EMPTY_CELLS: usize = 256;
+
+/// Two players take turns to fill one cell each, and whoever first reaches their aim wins. Nothing else ends the
+/// game before the board is full.
+pub(super) struct Filling {
+    pub(super) game: Game,
+    pub(super) root: Vec<u64>,
     /// The empty cells, in piles that fill from their first cell on. A cell that is always open is a pile alone.
     pub(super) piles: Vec<Vec<Cell>>,
-    /// For each player, the empty cells of each line that they can still make.
-    pub(super) lines: [Vec<CellSet>; 2],
+    /// The same cells end to end, which gives each its number.
+    pub(super) cells: Vec<Cell>,
+    pub(super) aims: Aims,
+    /// Whether a full board on which neither has reached their aim is known to be a draw.
+    pub(super) draws_when_full: bool,
+}
+
+impl Filling {
+    /// Whether every empty cell is always open. An extra move can then never hurt.
+    pub(super) fn is_free(&self) -> bool {
+        self.piles.len() == self.cells.len()
+    }
+
+    /// Whether a position of the game is the root with more pieces on it.
+    pub(super) fn covers(&self, position: &Position) -> bool {
+        let layout = &self.game.layout;
+        let pieces = layout.width..layout.sets * layout.width;
+        let added = (empty_in(&self.game, &self.root) - empty_in(&self.game, position)).len() as u64;
+        let is_on_time = layout.moves_at.is_none_or(|at| position[at] == self.root[at] + added);
+        is_on_time && pieces.into_iter().all(|at| self.root[at] & !position[at] == 0)
+    }
+
+    /// The numbers of those of these cells that are empty at the root.
+    pub(super) fn numbers(&self, cells: CellSet) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(move |at| cells.contains(self.cells[*at]))
+    }
 }
 
 pub(super) fn empty_in(game: &Game, position: &Position) -> CellSet {
     game.layout.set(position, Layout::EMPTY_AT)
 }
 
-pub(super) fn recognise(game: &Game, root: &Position, budget: &Budget) -> Option<Recognised> {
+pub(super) fn recognise(game: &Game, root: &Position, budget: &Budget) -> Option<Filling> {
     #[rustfmt::skip]
     let Rules {
         seats, piles: has_piles, leaves, stages, moves,
@@ -33,12 +68,14 @@ pub(super) fn recognise(game: &Game, root: &Position, budget: &Budget) -> Option
     } = &*game.rules;
     let placings: Vec<&MoveRule> = stages[MAIN_STAGE].rules.iter().map(|at| &moves[*at]).collect();
     (*seats == 2 && !has_piles && leaves.is_empty() && Status::of(root).stage() == MAIN_STAGE).then_some(())?;
+    (empty_in(game, root).len() <= MOST_EMPTY_CELLS).then_some(())?;
     (0..2).try_for_each(|me| only_places(game, root, &placings, me))?;
-    let lines = winning_lines(game, root)?;
+    let aims = Aims::of(game, root)?;
     let clock = Meter::of_clock(budget);
     let mut intervals = Intervals::new(game, root, &clock);
-    ends_in_no_other_way(game, &mut intervals, empty_in(game, root))?;
-    Some(Recognised { piles: piles(&mut intervals, &placings, empty_in(game, root), game)?, lines })
+    let draws_when_full = ends_only_when_full(game, &mut intervals, empty_in(game, root))?;
+    let piles = piles(&mut intervals, &placings, empty_in(game, root), game)?;
+    Some(Filling { game: game.clone(), root: root.to_vec(), cells: piles.concat(), piles, aims, draws_when_full })
 }
 
 /// Whether every move of `me` puts down a piece of their own, of one kind that cannot run out, and no more.
@@ -60,38 +97,9 @@ fn only_places(game: &Game, root: &Position, placings: &[&MoveRule], me: PlayerI
         .then_some(())
 }
 
-fn winning_lines(game: &Game, root: &Position) -> Option<[Vec<CellSet>; 2]> {
-    let (rules, empty) = (&game.rules, empty_in(game, root));
-    // The lines that win for a player on their own move, and on the other's.
-    let mut found: [[Vec<CellSet>; 2]; 2] = Default::default();
-    let after_move = rules.endings.iter().filter(|ending| ending.trigger == Trigger::AfterMove);
-    for ending in after_move.take_while(|ending| ending.verdict != Verdict::Draw) {
-        for me in 0..2 {
-            let winner = match ending.verdict {
-                Verdict::Wins(player) => winning::player(rules, player, me).filter(|winner| *winner < 2)?,
-                Verdict::Lose => 1 - me,
-                _ => return None,
-            };
-            let open = empty | game.layout.set(root, game.layout.player_at(winner));
-            for lines in winning::lines(rules, ending.condition, me)? {
-                let area = lines.holder.only_pieces_of(winner)? & open;
-                let possible = lines.family.members().iter().filter(|line| line.is_subset(&area));
-                found[winner][usize::from(winner != me)].extend(possible.map(|line| *line & empty));
-            }
-        }
-    }
-    let [first, second] = found.map(|[mut at_once, later]| {
-        at_once.sort_unstable();
-        at_once.dedup();
-        let is_sound =
-            !at_once.contains(&CellSet::EMPTY) && later.iter().all(|line| at_once.binary_search(line).is_ok());
-        is_sound.then_some(at_once)
-    });
-    Some([first?, second?])
-}
-
-/// Whether the endings from the first draw on, and the stuck rules, do no more than draw a full board.
-fn ends_in_no_other_way(game: &Game, intervals: &mut Intervals, empty: CellSet) -> Option<()> {
+/// Proves that the endings from the first draw on do no more than draw a full board, and says whether they or the
+/// stuck rules are sure to.
+fn ends_only_when_full(game: &Game, intervals: &mut Intervals, empty: CellSet) -> Option<bool> {
     let (after_move, when_stuck): (Vec<_>, Vec<_>) =
         game.rules.endings.iter().partition(|ending| ending.trigger == Trigger::AfterMove);
     let mut draws_when_full = [false; 2];
@@ -107,7 +115,7 @@ fn ends_in_no_other_way(game: &Game, intervals: &mut Intervals, empty: CellSet) 
             *draws |= intervals.truth(ending.condition)?.least;
         }
     }
-    (draws_when_full == [true; 2] || when_stuck.iter().all(|ending| ending.verdict == Verdict::Draw)).then_some(())
+    Some(draws_when_full == [true; 2] || when_stuck.iter().all(|ending| ending.verdict == Verdict::Draw))
 }
 
 /// Whether each player must and may be offered a cell, if the cells of `empty` are so.

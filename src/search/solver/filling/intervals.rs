@@ -1,6 +1,6 @@
 //! Interval evaluation: what a term must and may be when only some cells are known to be empty or filled.
 
-use super::recognise::empty_in;
+use super::empty_in;
 use crate::engine::game::Game;
 use crate::model::bits::CellSet;
 use crate::model::facts::winning;
