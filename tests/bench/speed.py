@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the engine: against the hand-tuned baselines, in other words, on larger boards, and on every shipped game.
+"""Measures the engine: against the hand-tuned baselines, in searches, in other words, on larger boards, and on every game.
 
 Run it from anywhere on an idle machine. It builds the program, unless $TITTAT names one.
 """
@@ -10,10 +10,12 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
+SECONDS = "0.4"
 BASELINES = {
     "baseline.rs": ["tic-tac-toe", "connect-four", "gomoku", "hex", "reversi", "breakthrough"],
     "baseline_moving.rs": ["draughts", "amazons", "ultimate", "kalah", "go", "chess"],
@@ -54,7 +56,7 @@ def nanoseconds_a_move(command: list[str], environment: dict[str, str] | None = 
 
 def bench(game: object, *options: str, environment: dict[str, str] | None = None) -> Measure:
     settings = [word for option in options for word in ("--set", option)]
-    return nanoseconds_a_move([TITTAT, "bench", str(game), *settings, "--time", "0.2", "--json"], environment)
+    return nanoseconds_a_move([TITTAT, "bench", str(game), *settings, "--time", SECONDS, "--json"], environment)
 
 
 def best(*measures: Measure) -> list[float]:
@@ -73,14 +75,27 @@ def against_baseline(scratch: Path, source: str, games: list[str]) -> None:
     baseline = str(scratch / "baseline")
     subprocess.run(["rustc", "--edition=2021", "-O", "-C", "target-cpu=native", HERE / source, "-o", baseline], check=True)
     shares = []
-    print("game            baseline ns     ns  share  portable")
+    print("game            baseline ns     ns  share  interpreted  portable")
     for game in games:
-        portable = bench(game, environment={"TITTAT_PORTABLE": "1"})
-        limit, ours, slow = best(nanoseconds_a_move([baseline, game, "0.2"]), bench(game), portable)
-        shares.append((limit / ours, limit / slow))
-        print(f"{game:16}{limit:11.1f}{ours:7.1f}{limit / ours:7.0%}{limit / slow:10.0%}")
-    fast, slow = map(statistics.geometric_mean, zip(*shares))
-    print(f"{'geometric mean':34}{fast:7.0%}{slow:10.0%}")
+        slower = [bench(game, environment={name: "1"}) for name in ("TITTAT_INTERPRET", "TITTAT_PORTABLE")]
+        limit, *ours = best(nanoseconds_a_move([baseline, game, SECONDS]), bench(game), *slower)
+        shares.append([limit / each for each in ours])
+        print(f"{game:16}{limit:11.1f}{ours[0]:7.1f}" + "{:7.0%}{:13.0%}{:10.0%}".format(*shares[-1]))
+    print(f"{'geometric mean':34}" + "{:7.0%}{:13.0%}{:10.0%}".format(*map(statistics.geometric_mean, zip(*shares))))
+
+
+def in_searches() -> None:
+    """The leaves of `perft` are counted without being made, so its moves are those one level up."""
+
+    def perft(game: str, depth: int, environment: dict[str, str]) -> float:
+        command, start = [TITTAT, "perft", game, str(depth), "--threads", "1", "--json"], time.perf_counter()
+        counts = json.loads(subprocess.check_output(command, env={**os.environ, **environment}))["counts"]
+        return 1e9 * (time.perf_counter() - start) / sum(counts[:-1])
+
+    print("\nns a move of perft, with the legal moves after it   compiled  interpreted")
+    for game, depth in [("draughts", 11), ("chess", 5)]:
+        times = best(*(partial(perft, game, depth, setting) for setting in ({}, {"TITTAT_INTERPRET": "1"})))
+        print(f"{f'{game} {depth}':50}{times[0]:10.0f}{times[1]:13.0f}")
 
 
 def in_other_words(scratch: Path) -> None:
@@ -109,6 +124,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for source, games in BASELINES.items():
             against_baseline(Path(folder), source, games)
+        in_searches()
         in_other_words(Path(folder))
     on_larger_boards()
     every_game()

@@ -118,6 +118,15 @@ fn each_failure_has_its_exit_code_and_its_json() {
 }
 
 #[test]
+fn plan_shows_memory_and_code_without_their_tables() {
+    let text = run(&["plan", "amazons"]).stdout;
+    assert!(
+        ["Position, to ", "TemporarySet", "Move(1)\n", "OfferEach {", "rays: […]"].iter().all(|it| text.contains(it))
+    );
+    assert_eq!(json(&["plan", "amazons"])["plan"], text);
+}
+
+#[test]
 fn common_flags_are_taken_anywhere() {
     let output = run(&["--json", "--seed", "1", "perft", "--threads", "2", "jam", "--seed", "2", "1", "--json"]);
     assert_eq!(output.json(), json!({ "counts": [9] }));

@@ -22,6 +22,7 @@ pub(super) fn change<const W: usize>(
     match *change {
         Change::MergeOffers(how) => state.work += state.offers.merge(&state.rules, how),
         Change::ClearOffers => state.offers.clear(),
+        Change::Withdraw => state.offers.withdraw(state.run.drawn_at),
         Change::Unrecord if state.is_loaded(left) => {}
         Change::Unrecord => state.history.truncate(state.history.len().saturating_sub(1)),
         Change::Sow { ref paths } => {
@@ -53,7 +54,7 @@ pub(super) fn change<const W: usize>(
             change_piles(change, plan, memory, state)?;
             state.count_directions(left)?;
         }
-        Change::Remember { words } => memory.copy_position(words.into(), state.position_len),
+        Change::CopyWords { to, from, words } => memory.copy(to, from, words.into()),
         Change::Clear { cells, first, sets } => {
             let cells = memory.get::<W>(cells);
             clear(&mut memory, cells, first, sets);

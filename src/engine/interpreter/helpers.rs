@@ -55,6 +55,7 @@ pub(super) fn host<const W: usize>(rules: &Rules) -> Host {
     let fields = Fields {
         left: field!(run.left),
         rng: field!(run.rng),
+        drawn: field!(run.drawn),
         is_traced: field!(run.is_traced),
         trail: Stack::<[u64; 2]>::fields(field!(run.trail)),
         loaded_at: field!(loaded_at),
@@ -111,7 +112,6 @@ fn helpers<const W: usize>() -> Helpers {
         offer_members: helper!(offer_members),
         offer_each: helper!(offer_each),
         offer_sowings: helper!(offer_sowings),
-        offer_drawn: helper!(offer_drawn),
         draw: helper!(|long, plan, op| {
             let left = long.state.run.left;
             long.draw(op, plan.registers, left)

@@ -148,22 +148,15 @@ impl<const W: usize, C: Cpu> Long<'_, W, C> {
         });
     }
 
-    /// Draws with the run's generator, and says where the move is asked about.
+    /// Draws with the run's generator, and says where the move is tried.
     #[inline(always)]
     pub(super) fn draw(mut self, op: &Instruction, moved: MoveRegisters, left: usize) -> Result<Label, Cause> {
         let Draw { cost } = *op else { unreachable!() };
         self.state.spend(cost.into(), left)?;
         let place = self.state.offers.draw(self.cpu, &mut self.state.run.rng);
         let (drawn, check) = self.state.offers.at(place);
-        self.state.offers.withdraw(place);
-        self.state.run.drawn = drawn;
+        (self.state.run.drawn, self.state.run.drawn_at) = (drawn, place);
         self.memory.set_move(moved, drawn);
         Ok(check)
-    }
-
-    #[inline(always)]
-    pub(super) fn offer_drawn(self, op: &Instruction) {
-        let OfferDrawn { make } = *op else { unreachable!() };
-        self.state.offers.replace(&[(self.state.run.drawn, make)]);
     }
 }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Engine;
 use super::offers::Typed;
-use crate::engine::plan::{Instruction, Label, Merge, Report};
+use crate::engine::plan::{Drawing, Instruction, Label, Merge, Report};
 use crate::model::bits::Cpu;
 use crate::model::position::{Cause, Fault, Machine, Move, Site};
 use crate::model::typed::{LONGEST_TURN, PlayerId, Priority};
@@ -155,6 +155,15 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         if !self.plan.lookahead.has_conditions && self.state.offers.count() == 1 {
             return Ok(None);
         }
+        if self.take_drawing() == Drawing::Unjudged as i64 {
+            let drawn = (self.state.run.drawn, self.making(self.state.run.drawn, self.status()));
+            if self.stays(drawn)? {
+                self.state.offers.replace(&[drawn]);
+                return Ok(Some(drawn.0));
+            }
+            self.restore(0);
+            self.list(stage, priority)?;
+        }
         // An early draw mostly stays, so the moves are listed only if a trial has put others in their place.
         let mut first = None;
         while self.plan.lookahead.ideals[self.search.player].is_empty() && !self.plan.lookahead.keeps_duplicates {
@@ -189,6 +198,14 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
         }
         self.state.offers.replace(chosen.as_slice());
         Ok(chosen.filter(|_| is_latest).map(|(drawn, _)| drawn))
+    }
+
+    /// Ends the trial of a move that a playout has drawn by itself, and gives the [`Drawing`] that it had come to.
+    pub(super) fn take_drawing(&mut self) -> i64 {
+        let Some(register) = self.plan.lookahead.drawing else { return Drawing::Nothing as i64 };
+        let drawing = self.memory.registers().number(register);
+        self.memory.registers().set_number(register, Drawing::Nothing as i64);
+        drawing
     }
 
     /// The `must` moves are offered again among the ordinary ones, so that they hide those typed like them.

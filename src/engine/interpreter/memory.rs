@@ -76,10 +76,9 @@ impl Registers<'_> {
         &self.0[first.into()..][..len]
     }
 
-    /// Copies the first words of the position to the same places in a copy that starts at `to`.
     #[inline]
-    pub(super) fn copy_position(&mut self, words: usize, to: usize) {
-        self.0.copy_within(..words, to);
+    pub(super) fn copy(&mut self, to: Register, from: Register, words: usize) {
+        self.0.copy_within(usize::from(from)..usize::from(from) + words, to.into());
     }
 
     #[inline]

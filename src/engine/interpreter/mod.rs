@@ -159,7 +159,8 @@ impl<const W: usize, C: Cpu> Engine<W, C> {
 
     /// Blames the rule of the instruction that the run has just passed.
     #[cold]
-    fn fault(&self, cause: Cause) -> Fault {
+    fn fault(&mut self, cause: Cause) -> Fault {
+        self.take_drawing();
         let site = self.plan.sites.iter().rfind(|(start, _)| (*start as usize) < self.state.run.at);
         Fault { cause, site: site.map_or(Site::Move(0), |(_, site)| *site) }
     }

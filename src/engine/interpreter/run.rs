@@ -204,7 +204,11 @@ pub(super) fn run<const W: usize, C: Cpu>(
                 rng = state.run.rng.clone();
                 at = or_fault!(check) as usize;
             }
-            OfferDrawn { .. } => long!(offer_drawn(op)),
+            Accept { status } => {
+                state.offers.clear();
+                let drawn = state.run.drawn;
+                make!(drawn, status, at);
+            }
             Record if state.is_loaded(left) => {}
             Record => {
                 let position = memory.position(state.position_len);

@@ -28,8 +28,9 @@ pub(super) struct Run {
     /// It counts down, and so names the present move.
     pub(super) left: usize,
     pub(super) rng: Rng,
-    /// What the latest `Draw` gave.
+    /// What the latest `Draw` gave, and where that is among the offers.
     pub(super) drawn: Move,
+    pub(super) drawn_at: (usize, usize),
     /// If set, each random move goes on the trail, after the status in which it was made.
     pub(super) is_traced: bool,
     pub(super) trail: Stack<[u64; 2]>,
@@ -73,6 +74,7 @@ impl<const W: usize> State<W> {
                 left: 0,
                 rng: Rng::UNUSED,
                 drawn: Move::FORCED_PASS,
+                drawn_at: (0, 0),
                 is_traced: false,
                 trail: Stack::default(),
             },

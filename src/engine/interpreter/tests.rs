@@ -254,6 +254,14 @@ fn playouts_draw_evenly_among_the_moves_that_stay() {
     }
 }
 
+/// Of the nine moves that stay, three go on to a stage, and so are judged by the search.
+#[test]
+fn playouts_draw_evenly_where_some_moves_go_on() {
+    let rules = "place on empty & row(1..2)\nplace on empty & row(3) then continue more
+        stage more { take last }\nmust leave no mine & column(4) and not (no mine and x(to) = 1)";
+    assert_uniform(&Game::of_text(&format!("game \"Even\"\nplayers X, O\nboard grid(4, 3)\n{rules}")), 9);
+}
+
 const COSTLY_WHENS: [&str; 5] = [
     "place on empty when count(group(to, empty, orthogonal)) > 2",
     "place any on empty when chosen = king or count(group(to, empty, orthogonal)) < 9",

@@ -9,8 +9,8 @@ use crate::engine::plan::Plan;
 /// About what it costs to compile an instruction, in the engine's units of work.
 /// Cranelift is many times slower in a build for debugging.
 const WORK_PER_INSTRUCTION: u64 = if cfg!(debug_assertions) { 400_000 } else { 15_000 };
-/// Larger plans would take seconds.
-const MOST_INSTRUCTIONS: usize = 20_000;
+/// Instructions times the words in a set. Larger plans would take seconds.
+const MOST_SIZE: usize = 20_000;
 
 /// Shared by all the machines that run one plan.
 #[derive(Default)]
@@ -34,10 +34,12 @@ impl Compilation {
     /// Counts work that the interpreter has done, and starts to compile when that has cost as much as compiling will.
     pub(crate) fn count(self: &Arc<Self>, work: u64, plan: &Arc<Plan>, host: impl FnOnce() -> Host) {
         let (price, before) = (WORK_PER_INSTRUCTION * plan.code.len() as u64, self.work.fetch_add(work, Relaxed));
-        if before < price && before + work >= price && plan.code.len() <= MOST_INSTRUCTIONS {
+        if before < price && before + work >= price {
             let (shared, plan, host) = (Arc::clone(self), Arc::clone(plan), host());
-            // Without a thread, the interpreter just goes on.
-            _ = std::thread::Builder::new().spawn(move || shared.compile(&plan, &host));
+            if plan.code.len() * host.layout.width <= MOST_SIZE {
+                // Without a thread, the interpreter just goes on.
+                _ = std::thread::Builder::new().spawn(move || shared.compile(&plan, &host));
+            }
         }
     }
 

@@ -76,6 +76,18 @@ impl Writer<'_> {
         [from, to]: [Word; 2],
         chosen: impl FnOnce(&mut Self) -> Word,
     ) {
+        self.count_move(status, chosen);
+        self.set_field(self.host.fields.rng, drawn.rng);
+        self.set_number(self.plan.registers.from, from);
+        self.set_number(self.plan.registers.to, to);
+    }
+
+    pub(super) fn accept(&mut self, status: Register) {
+        self.count_move(status, |writer| writer.field(writer.host.fields.drawn));
+        self.end_offers([ZERO; 2]);
+    }
+
+    fn count_move(&mut self, status: Register, chosen: impl FnOnce(&mut Self) -> Word) {
         let fields = &self.host.fields;
         let is_traced = self.flag(fields.is_traced);
         self.provided(is_traced, true, |writer| {
@@ -87,10 +99,7 @@ impl Writer<'_> {
             writer.store_all(slot, &entry);
             writer.add_to_field(fields.trail.len, Known(1));
         });
-        self.set_field(fields.rng, drawn.rng);
         self.add_to_field(fields.left, ONES);
-        self.set_number(self.plan.registers.from, from);
-        self.set_number(self.plan.registers.to, to);
     }
 
     fn go_and_make(&mut self, make: Label, to: &Set) {

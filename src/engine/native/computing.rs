@@ -89,10 +89,10 @@ impl Writer<'_> {
                 let cells = self.set(cells);
                 self.clear(&cells, first, sets);
             }
-            Change::Remember { words } if self.has_short_positions() => {
-                for at in 0..words.into() {
-                    let word = self.word(at);
-                    self.set_word(self.host.layout.len + at, word);
+            Change::CopyWords { to, from, words } if self.has_short_positions() => {
+                for at in 0..words {
+                    let word = self.number(from + at);
+                    self.set_number(to + at, word);
                 }
             }
             Change::Sow { ref paths } if self.sow(paths).is_some() => {}

@@ -63,7 +63,7 @@ pub(super) fn makes(op: &Instruction) -> Vec<Label> {
         Offer { make, .. } | OfferMembers { make, .. } | OfferEach { make, .. } | OfferSowings { make, .. } => {
             vec![*make]
         }
-        OfferDrawn { make } | ChooseCell { make, .. } | ChooseSowing { make, .. } => vec![*make],
+        ChooseCell { make, .. } | ChooseSowing { make, .. } => vec![*make],
         OfferSteps { offers } | ChooseStep { offers, .. } => offers.iter().map(|offer| offer.make).collect(),
         _ => Vec::new(),
     }

@@ -17,6 +17,7 @@ pub(crate) struct Host {
 pub(crate) struct Fields {
     pub(crate) left: usize,
     pub(crate) rng: usize,
+    pub(crate) drawn: usize,
     pub(crate) is_traced: usize,
     pub(crate) trail: StackFields,
     pub(crate) loaded_at: usize,
@@ -48,7 +49,6 @@ pub(crate) struct Helpers {
     pub(crate) offer_members: usize,
     pub(crate) offer_each: usize,
     pub(crate) offer_sowings: usize,
-    pub(crate) offer_drawn: usize,
     pub(crate) draw: usize,
     pub(crate) choose: usize,
     pub(crate) finish: usize,

@@ -153,7 +153,7 @@ impl Writer<'_> {
             }
             OfferEach { .. } => _ = self.try_delegating(helpers.offer_each),
             OfferSowings { .. } => _ = self.delegate(helpers.offer_sowings),
-            OfferDrawn { .. } => _ = self.delegate(helpers.offer_drawn),
+            Accept { status } => self.accept(status),
             Draw { .. } => {
                 let check = self.try_delegating(helpers.draw);
                 self.go_to(check);

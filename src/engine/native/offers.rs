@@ -34,7 +34,7 @@ impl Writer<'_> {
         [self.add(len, added), self.add(count, moves)]
     }
 
-    fn end_offers(&mut self, [len, count]: Totals) {
+    pub(super) fn end_offers(&mut self, [len, count]: Totals) {
         self.set_field(self.host.fields.offers.len, len);
         self.set_field(self.host.fields.offer_count, count);
     }

@@ -15,6 +15,8 @@ use crate::model::position::Piles;
 const MOST_CELLS: usize = 32;
 /// A table says what sowing adds to every cell, for piles below this height.
 const HEIGHTS_SOWN: usize = 32;
+/// Each such table is large, so none is made once the code has this many of any sort.
+const MOST_TABLES: usize = 64;
 
 impl<'a> Writer<'a> {
     pub(super) fn counted_piles(&self) -> Option<&'a Piles> {
@@ -73,8 +75,9 @@ impl<'a> Writer<'a> {
         self.load_as(types::I16, landing)
     }
 
-    /// `None` if the board is too large for a table.
+    /// `None` if it is to have no table.
     pub(super) fn sow(&mut self, paths: &[SowingPath]) -> Option<()> {
+        (self.tables.len() < MOST_TABLES).then_some(())?;
         let (piles, cells) = (self.counted_piles().filter(|_| (2..=MOST_CELLS).contains(&paths.len()))?, paths.len());
         let ([high, past], from) = ([self.point(), self.point()], self.number(self.plan.registers.from));
         self.require_below(from, cells);

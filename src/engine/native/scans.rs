@@ -50,11 +50,11 @@ impl Writer<'_> {
             // Each cell has its pairs, padded to one length, and then the work.
             let row_len = 2 * width * most + 1;
             let table = self.keep_for(std::ptr::from_ref(pairs).addr(), || {
-                let row = |(listed, quads): (&Vec<Vec<u64>>, &Box<[Quad]>)| {
+                let row = |(listed, quads): (&Vec<Vec<u64>>, &[Quad])| {
                     let words = listed.concat().into_iter().chain(std::iter::repeat(0));
                     words.take(row_len - 1).chain([Pairs::work(quads)])
                 };
-                by_cell.iter().zip(&pairs.through).flat_map(row).collect()
+                by_cell.iter().zip(pairs.through.iter().map(Box::as_ref)).flat_map(row).collect()
             });
             let (row, set, mut given) = (self.item(table, cell, 8 * row_len), self.set(from), self.set(to));
             for pair in 0..most {

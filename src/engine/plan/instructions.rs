@@ -77,10 +77,10 @@ pub(crate) enum Instruction {
     OfferEach { origins: Register, through: Register, keep: Register, flip: i8, make: Label, base: u64, reach: Reach },
     /// Offers to sow each pile on `cells` that does not run off its path.
     OfferSowings { cells: Register, make: Label, base: u64, paths: Arc<[SowingPath]> },
-    /// Takes a random move off offer, puts it in its registers, and goes to its label, where it is only asked about.
+    /// Puts a random move in its registers and goes to its label, but leaves the offers, as it may yet be refused.
     Draw { cost: u32 },
-    /// Offers that move, and no other.
-    OfferDrawn { make: Label },
+    /// Counts that move as made, in this status.
+    Accept { status: Register },
     /// Adds the position to the history, unless it was loaded.
     Record,
     /// `status` holds the position's status, which is stored only when the engine stops.
@@ -175,6 +175,8 @@ pub(crate) enum Change {
     /// Makes one move of those that are written alike.
     MergeOffers(Merge),
     ClearOffers,
+    /// Takes the move that was drawn off offer.
+    Withdraw,
     /// Takes back a `Record`, for a player who turns out to have no move.
     Unrecord,
     /// Moves the pieces on a set of cells, paired in rising order.
@@ -183,8 +185,8 @@ pub(crate) enum Change {
     Piles(PileChange),
     /// Deals out the pile on the move's `from`, where all pieces are of one sort.
     Sow { paths: Arc<[SowingPath]> },
-    /// Copies the first `words` of the position to just after it, for `before`.
-    Remember { words: u16 },
+    /// Copies the position or its first part, as for `before`, or puts it back.
+    CopyWords { to: Register, from: Register, words: u16 },
     /// Takes cells out of `sets` sets that follow one another.
     Clear { cells: Register, first: Register, sets: u8 },
     Turn { player: u8, stage: u32, last: Register },
@@ -273,14 +275,14 @@ impl Instruction {
             | IfLess { goto, .. } | IfHasByTable { goto, .. } | IfHasByShapes { goto, .. } | IfOffers { goto, .. } | If { goto, .. }
             | NextCell { goto, .. } | NextMember { goto, .. } | NextNumber { goto, .. } | Offer { make: goto, .. }
             | OfferMembers { make: goto, .. } | OfferEach { make: goto, .. } | OfferSowings { make: goto, .. }
-            | OfferDrawn { make: goto } | IfTrying { goto, .. } | IfRepeated { goto, .. } => vec![goto],
+            | IfTrying { goto, .. } | IfRepeated { goto, .. } => vec![goto],
             Report(Continues { stuck, chance, .. }) => vec![stuck, chance],
             Report(Wanted { .. } | Listed | Breaks | Stays { .. }) => Vec::new(),
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | Flanked { .. }
             | Flankers { .. } | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Choose { .. } | Place { .. }
             | MoveOwnPiece { .. } | Transfer { .. } | Dispatch | Finish { .. } | Select { .. } | ImageByFan { .. }
             | Gather { .. } | Sight { .. } | SightFromCell { .. } | Last { .. } | Record | MovePiece { .. } | Remove { .. }
-            | Draw { .. } | Compute(_) | Change(_) => Vec::new(),
+            | Draw { .. } | Accept { .. } | Compute(_) | Change(_) => Vec::new(),
         }
     }
 
@@ -295,7 +297,7 @@ impl Instruction {
             SightFromCell { lines, .. } => 1 + width * (lines.ups + lines.downs) / 4,
             Compute(Weigh { weights, .. }) => 2 + weights.len() * width / 2,
             OfferSteps { offers } | ChooseStep { offers, .. } => 1 + offers.len() * width,
-            IfRepeated { .. } | Record | ChooseSowing { .. } | Choose { .. } | Draw { .. } | OfferDrawn { .. } | Report(_) => 3 + width,
+            IfRepeated { .. } | Record | ChooseSowing { .. } | Choose { .. } | Draw { .. } | Accept { .. } | Report(_) => 3 + width,
             CopySet { .. } | Union { .. } | Intersect { .. } | Subtract { .. } | Step { .. } | Row { .. } | GrowingGroup { .. }
             | Copy { .. } | Entry { .. } | Add { .. } | Count { .. } | Jump { .. } | IfMeets { .. } | IfWithin { .. } | IfEqual { .. }
             | IfLess { .. } | IfHasByTable { .. } | IfOffers { .. } | IfTrying { .. } | NextCell { .. } | NextMember { .. }

@@ -58,6 +58,8 @@ pub(crate) struct LookaheadPlan {
     /// For each player, ranks that no turn can beat.
     pub(crate) ideals: Vec<Vec<i64>>,
     pub(crate) has_conditions: bool,
+    /// Holds a [`Drawing`], if playouts try moves without the search.
+    pub(crate) drawing: Option<Register>,
     /// Set if a legal move is to be listed once for each rule that offers it.
     pub(crate) keeps_duplicates: bool,
     /// The words at the start of memory that hold the position and the move that led to it.
@@ -66,6 +68,15 @@ pub(crate) struct LookaheadPlan {
     pub(crate) trial_cost: u64,
     /// The same for listing the moves of one priority.
     pub(crate) listing_cost: u64,
+}
+
+/// How it stands with the move that a playout has drawn under `must leave`.
+#[derive(Clone, Copy)]
+pub(crate) enum Drawing {
+    Nothing,
+    Trying,
+    /// It goes on to a stage. The search must try it before any other, or it would be less likely than they are.
+    Unjudged,
 }
 
 /// Where the move being made is kept.

@@ -137,6 +137,7 @@ impl Choice {
 /// From the lowest bit: `to` (21 bits), `from` or a kind or word (21), the sort of choice (4), the
 /// rule (18). A number takes the first two fields together.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub(crate) struct Move(pub(crate) u64);
 
 impl Move {

@@ -24,6 +24,7 @@ impl Emitter<'_> {
     /// What follows a move that continues to a stage, whether it is made or only tried.
     pub(super) fn look_further(&mut self, me: PlayerId, stage: usize, stuck: Label) {
         let [made, chance] = [self.label(), self.label()];
+        self.give_up_if_drawn(me);
         self.push(Instruction::IfTrying { when: false, goto: made });
         self.push(Instruction::Report(Report::Continues { stage: stage as u32, stuck, chance }));
         self.place(made);
@@ -36,17 +37,22 @@ impl Emitter<'_> {
         if !self.looks_ahead() || stage != MAIN_STAGE && self.rules_of(stage, Priority::Chance).is_empty() {
             return Some(());
         }
-        let (made, breaks, start) =
-            (self.label(), self.set_aside(Instruction::Report(Report::Breaks)), self.code.len());
+        let [ask, made, breaks] = [(); 3].map(|()| self.label());
+        self.if_drawn(ask);
+        let start = self.code.len();
         self.push(Instruction::IfTrying { when: false, goto: made });
-        self.maybe(|emitter| emitter.ask_leave_rules(breaks))?;
-        self.place(made);
+        self.place(ask);
+        let stays = self.maybe(|emitter| emitter.ask_leave_rules(breaks))?;
         let making = self.making_cost / (self.rules.moves.len() * (self.lower.view.me + 1)).max(1) as u64;
-        self.lookahead.trial_cost = making + u64::from(self.cost_since(start.min(self.code.len())));
+        let asking = u64::from(self.cost_since(start.min(self.code.len()))) + stays.cost(self.layout.width) as u64;
+        self.lookahead.trial_cost = making + asking;
+        self.report_verdict(stays, breaks, made);
+        self.place(made);
         Some(())
     }
 
-    fn ask_leave_rules(&mut self, breaks: Label) -> Option<()> {
+    /// Gives the report to make if they all hold.
+    fn ask_leave_rules(&mut self, breaks: Label) -> Option<Instruction> {
         let mut leaves: Vec<_> = self.rules.leaves.iter().map(|leave| leave.demand).enumerate().collect();
         leaves.sort_by_key(|(_, demand)| !matches!(demand, Demand::Holds(_)));
         let (mut numbers, mut ideal) = (Vec::new(), Vec::new());
@@ -69,8 +75,7 @@ impl Emitter<'_> {
         }
         self.lookahead.ideals.resize(self.rules.seats, Vec::new());
         self.lookahead.ideals[self.lower.view.me] = ideal;
-        self.push(Instruction::Report(Report::Stays { numbers: numbers.into() }));
-        Some(())
+        Some(Instruction::Report(Report::Stays { numbers: numbers.into() }))
     }
 
     /// What a number can be, given what is ever stored in the vars. The tighter this is, the sooner a playout can stop
@@ -98,21 +103,27 @@ impl Emitter<'_> {
             let both = [&forced[..], &ordinary].concat();
             let may_hide = !forced.is_empty() && !ordinary.is_empty() && self.may_offer_alike(&both)?;
             let listing = [
-                self.listing(&chance)?,
-                self.listing(&forced)?,
-                self.listing(if may_hide { &both } else { &ordinary })?,
+                self.listing(stage, &chance)?,
+                self.listing(stage, &forced)?,
+                self.listing(stage, if may_hide { &both } else { &ordinary })?,
             ];
             self.lookahead.listing.push(listing);
+            if stage == MAIN_STAGE {
+                self.write_trials(me, listing[2]);
+            }
         }
         Some(())
     }
 
-    fn listing(&mut self, rules: &[usize]) -> Option<Option<Label>> {
+    fn listing(&mut self, stage: usize, rules: &[usize]) -> Option<Option<Label>> {
         let tier = self.tier(rules)?;
         Some((!tier.offerings.is_empty()).then(|| {
             let (label, start) = (self.label(), self.code.len());
             self.begin_block(label);
             self.offer_tier(&tier);
+            if stage == MAIN_STAGE {
+                self.draw_if_wanted(self.lower.view.me);
+            }
             self.push(Instruction::Report(Report::Listed));
             self.lookahead.listing_cost = self.lookahead.listing_cost.max(u64::from(self.cost_since(start)) / 2);
             label

@@ -14,6 +14,7 @@ mod peephole;
 mod pieces;
 mod postponed;
 mod set_moves;
+mod trials;
 mod turns;
 mod values;
 
@@ -26,7 +27,7 @@ use super::translate::Translator;
 use crate::engine::plan::{Instruction, Label, LookaheadPlan, MoveRegisters, Plan, Register, Role};
 use crate::model::facts::ranges::{Interval, Supply};
 use crate::model::position::{Duplicates, Layout, Position, Site};
-use crate::model::typed::{Rules, Uses};
+use crate::model::typed::{PlayerId, Rules, Uses};
 
 const MOST_INSTRUCTIONS: usize = 200_000;
 
@@ -70,6 +71,7 @@ struct Emitter<'a> {
     making: Vec<Label>,
     lookahead: LookaheadPlan,
     postponed: postponed::Postponed,
+    trials: HashMap<PlayerId, trials::Trials>,
     var_ranges: OnceCell<Option<(Vec<Interval>, Supply)>>,
     /// How many places in the code build a list.
     lists: u32,
@@ -125,6 +127,7 @@ impl<'a> Emitter<'a> {
             lookahead: LookaheadPlan::default(),
             postponed: Default::default(),
             var_ranges: OnceCell::new(),
+            trials: HashMap::default(),
             lists: 0,
             making_cost: 0,
             status: 0,
@@ -262,7 +265,10 @@ impl<'a> Emitter<'a> {
 
     /// A register that keeps its value from block to block.
     fn lasting(&mut self, sort: Sort) -> Register {
-        let words = if sort == Sort::Set { self.layout.width } else { 1 };
+        self.lasting_words(if sort == Sort::Set { self.layout.width } else { 1 })
+    }
+
+    fn lasting_words(&mut self, words: usize) -> Register {
         let at = self.memory.len().next_multiple_of(words.min(4));
         let Ok(register) = Register::try_from(at + words).map(|_| at as Register) else {
             self.overflowed = true;

@@ -7,7 +7,7 @@ use crate::engine::lower::graph::{Kind, NodeId, Over, Sort};
 use crate::engine::plan::{Change, Compute, Instruction, Label, MOST_STEPS_AT_ONCE, Reach, Register, StepOffer};
 use crate::model::bits::{Cell, CellSet};
 use crate::model::position::{Choice, Move, Site};
-use crate::model::typed::{Action, PlayerId, Priority, Uses};
+use crate::model::typed::{Action, MAIN_STAGE, PlayerId, Priority, Uses};
 
 impl Emitter<'_> {
     /// Offers a player's moves in a stage, and goes to `stuck` if there are none.
@@ -24,6 +24,9 @@ impl Emitter<'_> {
     /// Does what `offer` does, and goes on to make one of the moves.
     pub(super) fn offer_and_choose(&mut self, me: PlayerId, stage: usize, stuck: Label) -> Option<()> {
         if self.looks_ahead() {
+            if stage == MAIN_STAGE {
+                self.prefer_trials(me, stuck);
+            }
             self.ask_for_moves(me, stage, true, stuck);
             self.choose();
             return Some(());

@@ -6,7 +6,7 @@ use super::Emitter;
 use super::actions::Named;
 use super::offerings::Tier;
 use crate::engine::lower::graph::{Kind, Node, NodeId, Sort};
-use crate::engine::plan::{Instruction, Label, Test};
+use crate::engine::plan::{Change, Instruction, Label, Test};
 use crate::model::position::{Duplicates, Site};
 use crate::model::typed::{Action, MOST_MOVES, Priority};
 
@@ -75,7 +75,7 @@ impl Emitter<'_> {
         if !self.stand_apart(&rules, &offerings, |rule| postponed.contains(&rule)) {
             return Some(());
         }
-        let (tier, [listing, draw]) = (self.tier_of(&rules, offerings), [self.label(), self.label()]);
+        let (tier, [listing, refuse, draw]) = (self.tier_of(&rules, offerings), [(); 3].map(|()| self.label()));
         self.push(Instruction::If { test: Test::Stops, when: true, goto: listing });
         self.postponed.checks = rules.iter().map(|rule| (*rule, self.label())).collect();
         self.maybe(|emitter| emitter.offer_tier(&tier));
@@ -85,12 +85,14 @@ impl Emitter<'_> {
             self.place(check);
             let start = self.code.len();
             if postponed.contains(&rule) {
-                self.maybe(|emitter| emitter.ask_of_drawn(rule, draw))?;
+                self.maybe(|emitter| emitter.ask_of_drawn(rule, refuse))?;
             }
             cost = cost.max(self.cost_since(start));
-            self.push(Instruction::OfferDrawn { make: self.make_label(rule) });
-            self.push(Instruction::Choose { status: self.status });
+            self.push(Instruction::Accept { status: self.status });
+            self.push(Instruction::Jump { goto: self.make_label(rule) });
         }
+        self.place(refuse);
+        self.push(Change::Withdraw);
         self.place(draw);
         self.push(Instruction::IfOffers { when: false, goto: none });
         self.push(Instruction::Draw { cost });

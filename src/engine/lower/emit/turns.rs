@@ -172,7 +172,7 @@ impl Emitter<'_> {
                 (Uses::BEFORE | Uses::ME | Uses::PIECES | Uses::FROM | Uses::TO | Uses::CHOSEN).contains(read);
             let words =
                 if only_pieces { (1 + usize::from(self.piece_sets())) * self.layout.width } else { self.layout.len };
-            self.push(Change::Remember { words: words as u16 });
+            self.push(Change::CopyWords { to: self.layout.len as Register, from: 0, words: words as u16 });
         }
     }
 
