@@ -177,10 +177,6 @@ impl Swap {
         }
         Ok((self.swap || self.no_swap).then_some(self.swap))
     }
-
-    pub(super) fn applies(&self, rules: &Rules) -> Result<bool, Failure> {
-        Ok(self.asked(rules)?.unwrap_or(rules.may_swap && rules.seats == 2))
-    }
 }
 
 /// A value for one player, as in `X=hard`, or for everyone who is not named.

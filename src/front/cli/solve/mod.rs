@@ -56,7 +56,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let budget = args.limits.budget(common);
     let session = args.position.open()?;
     let goal = if args.quick { Goal::Winner } else { Goal::EveryMove };
-    let swap = args.swap.applies(session.rules())?;
+    let swap = args.swap.asked(session.rules())?.unwrap_or(session.has_pie_rule());
     let findings =
         find(&session, goal, args.count, swap, &budget).map_err(|faulted| faulted.diagnostic(session.game()))?;
     if common.json {
