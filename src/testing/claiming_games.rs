@@ -63,6 +63,8 @@ pub(crate) fn chain_game(rng: &mut Rng) -> String {
             "win when some group(near & mine, mine, ways) & far",
             "let chain = group(to, mine, ways)\nwin when some chain & near and some far & chain",
             "X wins when connects(X, bottom, top)\nO wins when some group(west, O, ways) & east",
+            "win when count(group(near, mine) & far) > 0",
+            "win when count(group(near, mine) & far) > 1",
             "win when connects(mine, bottom, top, west)",
             "win when connects(mine, bottom, top, west, east)",
             "win when connects(mine, bottom, west, top | east)",

@@ -56,6 +56,18 @@ fn quick_gives_only_the_winner_of_games_too_large_to_list() {
     }
 }
 
+/// The winners are those of the published solutions.
+#[test]
+fn quick_finds_the_published_winners_of_larger_games() {
+    let slow = [("hex --set=size=7", json!("X")), ("qubic", json!("X")), ("teeko", json!(null))];
+    let slow = slow.into_iter().chain([("breakthrough --set=width=5 --set=height=5", json!("Black"))]);
+    let quick = [("hex --set=size=6", json!("X")), ("hex --set=size=5 --moves=a3", json!("O"))];
+    for (game, winner) in slow.filter(|_| std::env::var_os("TITTAT_SOLVE_ALL").is_some()).chain(quick) {
+        let found = json(&["solve", "--quick"].into_iter().chain(game.split(' ')).collect::<Vec<_>>());
+        assert_eq!((&found["solved"], &found["winner"]), (&json!(true), &winner), "{game}");
+    }
+}
+
 #[test]
 fn the_line_of_best_play_can_be_played() {
     let found = json(&["solve", "tic-tac-toe", "--moves", "b2 b1"]);
@@ -124,6 +136,10 @@ fn the_pie_rule_says_which_seat_wins() {
     ] {
         let found = sandbox.run(&[&["solve", "pie.tat", "--json"], flags].concat()).json();
         assert_eq!((&found["winner"], &found["seat_wins"]), (&json!("X"), &seat), "{flags:?}");
+    }
+    sandbox.write("saved.txt", "tittat saved game, format 2\ngame: hex\noptions: size=3\npie: yes\nmoves:\n");
+    for (flags, seat) in [(&[][..], json!(2)), (&["--no-swap"], json!(null))] {
+        assert_eq!(sandbox.run(&[&["solve", "saved.txt", "--json"], flags].concat()).json()["seat_wins"], seat);
     }
     assert!(run(&["solve", "tic-tac-toe", "--swap"]).stdout.contains("neither seat can force a win"));
 }

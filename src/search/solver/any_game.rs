@@ -19,6 +19,8 @@ use crate::search::{Faulted, Meter};
 
 /// The keys of children are put off, as a later child may make them needless, until their positions take so many words.
 const MOST_WORDS_PUT_OFF: usize = 1 << 14;
+/// Looking through more replies than this for one that ends the game costs more than it saves.
+const MOST_REPLIES: usize = 64;
 /// A forecast is begun once so many positions have been searched. Tests want one in small games too.
 const SEARCHES_BEFORE_FORECAST: u64 = if cfg!(test) { 20 } else { 4000 };
 /// With worse log-odds than this, the mover's choices will most likely all be searched, in whatever order.
@@ -165,6 +167,7 @@ impl AnyGame {
     #[inline(always)]
     fn finish_at_once(&mut self) -> Option<Bounds> {
         let player = self.machine.status().to_move();
+        (self.machine.move_count() <= MOST_REPLIES).then_some(())?;
         self.replies.clear();
         self.machine.moves(&mut self.replies);
         let reply = self.replies[self.records.finisher(player, &self.replies)?];

@@ -83,6 +83,10 @@ impl ByPosition {
         self.solved.clone().filter(|solved| matches!(solved.values, Values::Wins(_)))
     }
 
+    pub(super) fn knows_claims(&self) -> bool {
+        self.pruning.knows_claims()
+    }
+
     pub(super) fn rules_out_chance(&self, position: &Position) -> bool {
         matches!(self.listed_value(position), Some(Value::Win { .. } | Value::Draw))
     }

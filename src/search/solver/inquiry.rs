@@ -83,6 +83,11 @@ impl Inquiry<'_> {
         self.solution.cannot_win = hopeless;
         let mut value = *self.solution.value.insert(value?);
         part_done();
+        // A search of claims says who wins far sooner than any search says how soon.
+        let are_moves_easier = goal >= Goal::EveryMove && self.oracle.positions.knows_claims();
+        if are_moves_easier {
+            self.find_moves(root, legal, value)?;
+        }
         if goal >= Goal::BestMove {
             value = self.with_distance(root, value)?;
             self.solution.value = Some(value);
@@ -90,17 +95,8 @@ impl Inquiry<'_> {
             part_done();
         }
         if goal >= Goal::EveryMove {
-            let mover = Status::of(&root.position).to_move();
-            for (at, chosen) in legal.iter().enumerate() {
-                let child = &self.oracle.after(root, *chosen, self.meter)?;
-                // Whoever cannot win here cannot after a move of their own; a win against the mover holds after any.
-                let after = match value.winner() {
-                    Some(player) if player != mover && child.result().is_none() => Value::Win { player, moves: None },
-                    Some(_) => self.value(child, &mut Vec::new())?,
-                    None => self.value(child, &mut vec![mover])?,
-                };
-                self.solution.moves[at].1 = Some(one_move_earlier(after));
-                part_done();
+            if !are_moves_easier {
+                self.find_moves(root, legal, value)?;
             }
             self.follow_line(root, value, usize::MAX)?;
             part_done();
@@ -111,6 +107,23 @@ impl Inquiry<'_> {
                 self.solution.moves[at].1 = Some(one_move_earlier(self.with_distance(child, won)?));
             }
             part_done();
+        }
+        Ok(())
+    }
+
+    /// Finds who wins after each move from a position of this value.
+    fn find_moves(&mut self, root: &Reached, legal: &[Move], value: Value) -> Result<(), Halt> {
+        let mover = Status::of(&root.position).to_move();
+        for (at, chosen) in legal.iter().enumerate() {
+            let child = &self.oracle.after(root, *chosen, self.meter)?;
+            // Whoever cannot win here cannot after a move of their own; a win against the mover holds after any.
+            let after = match value.winner() {
+                Some(player) if player != mover && child.result().is_none() => Value::Win { player, moves: None },
+                Some(_) => self.value(child, &mut Vec::new())?,
+                None => self.value(child, &mut vec![mover])?,
+            };
+            self.solution.moves[at].1 = Some(one_move_earlier(after));
+            self.meter.progress.parts_done.fetch_add(1, Relaxed);
         }
         Ok(())
     }

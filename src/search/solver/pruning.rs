@@ -108,6 +108,10 @@ impl Pruning {
         matches!(self.provers, Provers::Lines(..))
     }
 
+    pub(super) fn knows_claims(&self) -> bool {
+        self.claims.is_some()
+    }
+
     /// Whether play is known only to fill cells, so that it cannot go round.
     pub(super) fn only_fills(&self) -> bool {
         self.filling.as_ref().is_some_and(|filling| filling.draws_when_full)
@@ -174,7 +178,7 @@ impl Pruning {
             });
         }
         // Short wins are cheap to find or not there, so the share spent on them falls as the turns grow.
-        let until = meter.spent() + if in_one_go { nodes.min(nodes / 32 + 16 * FIRST_TURN) } else { nodes };
+        let until = meter.spent() + if in_one_go { nodes.min(nodes / 16 + 100 * FIRST_TURN) } else { nodes };
         while question.limit > DEEPEST
             && known.within(question.limit).is_none()
             && known.least <= DEEPEST

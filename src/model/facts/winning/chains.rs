@@ -3,7 +3,7 @@
 use super::lines::Reader;
 use crate::model::bits::{Cell, CellSet};
 use crate::model::board::{Board, Directions};
-use crate::model::typed::{Op, PlayerId, Rules, TermId, Type, Value};
+use crate::model::typed::{Op, PlayerId, Rules, TermId, Value};
 
 /// A condition that holds when one group of a player's pieces in `area` comes to share a cell with every side. Asking
 /// only about the group of `to` is read as the same, which it is where the player gains nothing but `to`.
@@ -63,15 +63,19 @@ impl Reader<'_> {
                 }
                 _ => None,
             },
-            Op::Some if reader.rules.terms[args[0]].ty == Type::Cells => reader.open(args[0], |reader, op, args| {
-                (*op == Op::Intersection).then_some(())?;
-                let mut either = [(0, 1), (1, 0)].into_iter();
-                let (mut chain, side) = either.find_map(|(a, b)| Some((reader.group(args[a], player)?, b)))?;
-                let is_of_to = chain.sides.is_empty();
-                chain.sides.push(reader.side(args[side], player)?);
-                Some((chain, is_of_to))
-            }),
-            _ => None,
+            _ => reader.not_empty(op, args, |reader, cells| reader.overlap(cells, player)),
+        })
+    }
+
+    /// The same, for the cells that a group and a side share.
+    fn overlap(&mut self, id: TermId, player: PlayerId) -> Option<(Chain, bool)> {
+        self.open(id, |reader, op, args| {
+            (*op == Op::Intersection).then_some(())?;
+            let mut either = [(0, 1), (1, 0)].into_iter();
+            let (mut chain, side) = either.find_map(|(a, b)| Some((reader.group(args[a], player)?, b)))?;
+            let is_of_to = chain.sides.is_empty();
+            chain.sides.push(reader.side(args[side], player)?);
+            Some((chain, is_of_to))
         })
     }
 

@@ -148,18 +148,30 @@ impl<'a> Reader<'a> {
                 let family = [*line].into_iter().collect();
                 Some(vec![Lines { holder: reader.holding(args[1])?, family }])
             }
-            Op::Some => reader.any_member(args[0]),
-            Op::Less if reader.constant(args[0]) == Some(&Value::Number(0)) => reader.counted(args[1]),
-            Op::Not => reader.open(args[0], |reader, op, args| match (op, reader.constant(*args.get(1)?)?) {
-                (Op::Less, Value::Number(1)) | (Op::Equal, Value::Number(0)) => reader.counted(args[0]),
-                _ => None,
-            }),
-            _ => None,
+            _ => reader.not_empty(op, args, Self::any_member),
         })
     }
 
-    fn counted(&mut self, number: TermId) -> Option<Vec<Lines>> {
-        self.open(number, |reader, op, args| (*op == Op::Count).then(|| reader.any_member(args[0]))?)
+    /// Reads a set or a family with `read`, if the condition is that it is not empty.
+    pub(super) fn not_empty<T>(
+        &mut self,
+        op: &Op,
+        args: &[TermId],
+        read: impl FnOnce(&mut Self, TermId) -> Option<T>,
+    ) -> Option<T> {
+        match op {
+            Op::Some => read(self, args[0]),
+            Op::Less if self.constant(args[0]) == Some(&Value::Number(0)) => self.counted(args[1], read),
+            Op::Not => self.open(args[0], |reader, op, args| match (op, reader.constant(*args.get(1)?)?) {
+                (Op::Less, Value::Number(1)) | (Op::Equal, Value::Number(0)) => reader.counted(args[0], read),
+                _ => None,
+            }),
+            _ => None,
+        }
+    }
+
+    fn counted<T>(&mut self, number: TermId, read: impl FnOnce(&mut Self, TermId) -> Option<T>) -> Option<T> {
+        self.open(number, |reader, op, args| (*op == Op::Count).then(|| read(reader, args[0]))?)
     }
 
     fn any_member(&mut self, family: TermId) -> Option<Vec<Lines>> {

@@ -48,6 +48,7 @@ fn assert_zones_hold<J: Judge<1>>(judge: J, filling: &Arc<Filling>, rng: &mut Rn
     for (attacker, numbers) in search.numbers.iter().enumerate() {
         for (state, wins, zone) in numbers.settled().take(40) {
             let (outside, loser) = (search.field.all - state.filled() - zone, attacker ^ usize::from(wins));
+            assert!((zone & state.filled()).is_empty(), "{text}");
             let skipped = if J::ZONES_ADD_UP { 0 } else { rng.below(outside.len()) };
             let gift: Vec<_> = outside.skip(skipped).take(if J::ZONES_ADD_UP { usize::MAX } else { 1 }).collect();
             if gift.is_empty() || filling.cells.len() - state.filled().len() - gift.len() > MOST_EMPTY {
