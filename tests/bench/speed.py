@@ -5,10 +5,10 @@ Run it from anywhere on an idle machine. It builds the program, unless $TITTAT n
 """
 import json
 import os
+import resource
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -46,10 +46,18 @@ TITTAT = os.environ.get("TITTAT") or build()
 Measure = Callable[[], float]
 
 
+def timed(command: list[str], environment: dict[str, str] | None = None) -> tuple[dict, float]:
+    """A program's JSON, and the processor time that it took, which other work on the machine adds little to."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = json.loads(subprocess.check_output(command, env={**os.environ, **(environment or {})}))
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return result, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def nanoseconds_a_move(command: list[str], environment: dict[str, str] | None = None) -> Measure:
     def measure() -> float:
-        result = json.loads(subprocess.check_output(command, env={**os.environ, **(environment or {})}))
-        return 1e9 * result["seconds"] / result["moves"]
+        result, seconds = timed(command, environment)
+        return 1e9 * min(seconds, result["seconds"]) / result["moves"]
 
     return measure
 
@@ -65,10 +73,8 @@ def best(*measures: Measure) -> list[float]:
 
 
 def first_move(game: str) -> float:
-    """Milliseconds for a whole process that lists the first moves."""
-    start = time.perf_counter()
-    subprocess.run([TITTAT, "perft", game, "1"], stdout=subprocess.DEVNULL, check=True)
-    return 1e3 * (time.perf_counter() - start)
+    """Milliseconds of processor time for a whole process that lists the first moves."""
+    return 1e3 * timed([TITTAT, "perft", game, "1", "--json"])[1]
 
 
 def against_baseline(scratch: Path, source: str, games: list[str]) -> None:
@@ -88,9 +94,8 @@ def in_searches() -> None:
     """The leaves of `perft` are counted without being made, so its moves are those one level up."""
 
     def perft(game: str, depth: int, environment: dict[str, str]) -> float:
-        command, start = [TITTAT, "perft", game, str(depth), "--threads", "1", "--json"], time.perf_counter()
-        counts = json.loads(subprocess.check_output(command, env={**os.environ, **environment}))["counts"]
-        return 1e9 * (time.perf_counter() - start) / sum(counts[:-1])
+        result, seconds = timed([TITTAT, "perft", game, str(depth), "--threads", "1", "--json"], environment)
+        return 1e9 * seconds / sum(result["counts"][:-1])
 
     print("\nns a move of perft, with the legal moves after it   compiled  interpreted")
     for game, depth in [("draughts", 11), ("chess", 5)]:
