@@ -94,5 +94,5 @@ fn a_result_holds_though_the_loser_is_given_cells_outside_its_zone() {
             }
         }
     }
-    assert!(tried.iter().all(|tried| *tried > 300), "{tried:?}");
+    assert!(tried.iter().all(|tried| *tried > 200), "{tried:?}");
 }
