@@ -7,6 +7,7 @@ use crate::play::render::board::{self, Marks, Screen};
 use crate::play::session::Session;
 use crate::play::{notation, record};
 use crate::search::Faulted;
+use crate::search::learning::Recall;
 use crate::search::player;
 use crate::search::solver::{Goal, Solver};
 
@@ -128,8 +129,9 @@ impl State {
 
     /// The computer's move, or chance's pick if chance is to move; `None` once the game is over.
     pub fn best_move(&self, limits: &Limits) -> Result<Option<String>, Error> {
-        let decision =
-            player::choose(self.0.root(), &limits.clock(), &limits.request()).map_err(|it| self.failure(&it))?;
+        let known = Recall::IfTimed.knowledge(self.0.game(), limits.request().effort.is_none());
+        let request = player::Request { knowledge: known.as_deref(), ..limits.request() };
+        let decision = player::choose(self.0.root(), &limits.clock(), &request).map_err(|it| self.failure(&it))?;
         Ok(decision.map(|decision| decision.chosen.written(self.0.rules())))
     }
 

@@ -29,6 +29,13 @@ impl Rng {
         ((u128::from(self.next()) * bound as u128) >> 64) as usize
     }
 
+    /// The Fisher–Yates shuffle.
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
     /// An index, chosen in proportion to these positive weights.
     pub(crate) fn weighted(&mut self, weights: &[u64]) -> usize {
         let total: u128 = weights.iter().copied().map(u128::from).sum();

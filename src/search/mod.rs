@@ -2,6 +2,7 @@
 
 mod budget;
 pub(crate) mod graph;
+pub(crate) mod learning;
 mod pages;
 pub(crate) mod perft;
 pub(crate) mod player;

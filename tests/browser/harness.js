@@ -32,7 +32,9 @@ export function run(...args) {
 /** Serves the page until the test ends. */
 export async function serve(t, ...args) {
   const flags = ["web", "--port", "0", "--no-open", "--seed", "1", "--threads", "1"];
-  const server = spawn(BINARY, [...flags, ...args], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  // What the computer learns goes with the folder, and what it learnt elsewhere stays out of the tests.
+  const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache") };
+  const server = spawn(BINARY, [...flags, ...args], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });
   t.after(() => server.kill());
   const [address] = await once(createInterface(server.stdout), "line");
   return { address, server };

@@ -197,3 +197,12 @@ test("titles, names and sayings stay text", async (t) => {
   assert.equal(await page.title(), `${markup} · tittat`);
   assert.equal(await page.locator("img:not([src^='data:'])").count(), 0);
 });
+
+test("the computer learns while a person thinks, and plays at any of ten levels", async (t) => {
+  const page = await open(t, ["connect-four", "--set", "width=8"]);
+  const lesson = await page.waitForResponse((response) => response.request().postData()?.includes('"ask":"learn"'));
+  assert.deepEqual(await lesson.json(), { answer: true });
+  await seat(page, ["", "3"]);
+  await cell(page, "d1").click();
+  await at(page, 2);
+});

@@ -186,8 +186,8 @@ fn help_completions_manual_and_docs_cover_every_command_and_flag() {
             "{command}"
         );
         let help = run(&[command, "--help"]).stdout;
-        for flag in help.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"))
-        {
+        let first_words = help.lines().filter_map(|line| line.trim_start().split([' ', '[']).next());
+        for flag in first_words.filter(|word| word.starts_with("--")) {
             assert!(manual.contains(flag) && script.contains(flag) && docs.contains(flag), "{command} {flag}");
         }
     }

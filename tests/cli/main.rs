@@ -13,6 +13,7 @@ mod harness;
 mod help;
 mod lab;
 mod language;
+mod learning;
 mod matches;
 mod player;
 mod repl;

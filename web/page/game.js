@@ -4,7 +4,7 @@
 /** @import { Kept } from "./store.js" */
 
 import { pause, wantsMotion } from "./dom.js";
-import { ask, Searcher } from "./engine.js";
+import { ask, learn, Searcher } from "./engine.js";
 import { messageOf, toast } from "./notices.js";
 import { keep } from "./store.js";
 
@@ -68,6 +68,12 @@ export class Game {
 
   get isComputersTurn() {
     return this.view?.toMove != null && !this.mode && !this.isPerson(this.view.players[this.view.toMove].seat);
+  }
+
+  /** Whether the computer is playing, and has to wait for a person's move. */
+  get #awaitsPerson() {
+    const hasComputer = this.view?.players.some((player) => !this.isPerson(player.seat));
+    return hasComputer && this.view?.toMove != null && !this.mode && !this.isComputersTurn;
   }
 
   /** @returns {Offer[]} what a person can do now */
@@ -142,6 +148,8 @@ export class Game {
     this.tell("view");
     if (this.isComputersTurn && !this.isPaused && this.table.at === this.table.steps.length && !this.view?.misfit) {
       this.think();
+    } else if (this.#awaitsPerson) {
+      learn(table, () => this.table === table && !this.left.aborted);
     }
     this.tell("status");
     if (isRefused) throw new Error(this.failure);

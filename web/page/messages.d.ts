@@ -1,7 +1,7 @@
 // The messages between the page and the engine. `src/front/web/messages.rs` is the other end.
 // Offsets into a text count UTF-16 units, as JavaScript does.
 
-export type Level = "easy" | "medium" | "hard";
+export type Level = "easy" | "2" | "3" | "4" | "medium" | "6" | "7" | "8" | "9" | "hard";
 
 /** A rule file. `isFile` if it stands for the one that the server was given, whose bases lie beside it. */
 export interface Rules {
@@ -176,6 +176,8 @@ export interface Messages {
   point: [{ table: Table; span: [number, number] }, { cells: string[]; words: string } | null];
   format: [{ rules: Rules }, string];
   think: [Search, string];
+  /** Whether there is more to learn. */
+  learn: [Search, boolean];
   hint: [Search, { step: string; words: string }];
   values: [Search, Worth[]];
   review: [Search, Review];

@@ -7,13 +7,12 @@ import { button, fill, html, prose, select } from "./dom.js";
 import { ask } from "./engine.js";
 import { dialog, messageOf } from "./notices.js";
 
+/** @type {Level[]} */
+const LEVELS = ["easy", "2", "3", "4", "medium", "6", "7", "8", "9", "hard"];
+/** @type {(level: Level, index: number) => [string, string]} */
+const computerAt = (level, index) => [level, `Computer ${index + 1}${Number(level) ? "" : `, ${level}`}`];
 /** @type {[string, string][]} */
-const SITTERS = [
-  ["", "Person"],
-  ["easy", "Computer, easy"],
-  ["medium", "Computer, medium"],
-  ["hard", "Computer, hard"],
-];
+const SITTERS = [["", "Person"], ...LEVELS.map(computerAt)];
 const TIMES = [0.2, 1, 3, 10, 30];
 
 /** @type {(label: string, control: Node, note?: string) => HTMLElement} */

@@ -1,6 +1,6 @@
 //! One game of the computer against itself, with a note of how it stood at each move.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use web_time::Instant;
 
@@ -10,6 +10,7 @@ use crate::engine::game::Game;
 use crate::model::position::{Machine, Move, Outcome, Position, Status};
 use crate::model::rng::Rng;
 use crate::model::typed::{MOST_PLAYERS, PlayerId};
+use crate::search::learning::Knowledge;
 use crate::search::player::{Level, Player, Request};
 use crate::search::{Budget, Faulted, Root};
 
@@ -28,6 +29,8 @@ pub(crate) struct Arena {
     pub(crate) game: Game,
     /// Whether the pie rule is in use.
     pub(crate) swap: bool,
+    /// What the players have learnt.
+    pub(crate) knowledge: Option<Arc<Knowledge>>,
     /// Holds what has been read from the rules, for each game's players to start from.
     first: Mutex<Player>,
 }
@@ -107,9 +110,10 @@ impl Played {
 }
 
 impl Arena {
-    pub(crate) fn new(game: &Game, swap: Option<bool>) -> Self {
+    pub(crate) fn new(game: &Game, swap: Option<bool>, lab: &Lab) -> Self {
         let swap = game.rules.seats == 2 && swap.unwrap_or(game.rules.may_swap);
-        Self { game: game.clone(), swap, first: Mutex::new(Player::new(game)) }
+        let knowledge = lab.recall.knowledge(game, lab.nodes.is_none());
+        Self { game: game.clone(), swap, knowledge, first: Mutex::new(Player::new(game)) }
     }
 
     /// What a player remembered from another game would depend on which thread had played it.
@@ -129,7 +133,8 @@ impl Arena {
         let (seed, mut may_swap) = (rng.next(), self.swap && bout.opening.is_none());
         while machine.move_count() > 0 && played.moves.len() < bout.longest {
             let (player, made) = (machine.status().to_move(), played.moves.len());
-            let request = |nodes| Request { effort: Some(nodes), frugal: true, seed, ..Request::default() };
+            let knowledge = self.knowledge.as_deref();
+            let request = |nodes| Request { knowledge, effort: Some(nodes), frugal: true, seed, ..Request::default() };
             if player == 1 && std::mem::take(&mut may_swap) {
                 played.swapped = match bout.nodes[1] {
                     0 => rng.below(2) == 0,
@@ -140,7 +145,7 @@ impl Arena {
             let (seat, given) = (played.seat_of(player), bout.opening.filter(|_| made == 0));
             let mut decision = None;
             if choices > 1 && bout.nodes[seat] > 0 && given.is_none() {
-                let level = if bout.slips > 0 && rng.below(bout.slips) == 0 { Level::Easy } else { Level::Hard };
+                let level = if bout.slips > 0 && rng.below(bout.slips) == 0 { Level::EASY } else { Level::HARD };
                 let (adventurous, even_opening) = (made < OPENING, may_swap);
                 let request = Request { level, adventurous, even_opening, ..request(bout.nodes[seat]) };
                 decision = players[seat].choose(&played.moves, &budget, &request)?;

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use web_time::Instant;
 
 use crate::model::rng::Rng;
+use crate::search::learning::Recall;
 use crate::search::solver::{Goal, Solution, Solver};
 use crate::search::{Budget, Faulted, threads};
 pub(crate) use bout::{Arena, Bout, Played, Step};
@@ -19,6 +20,9 @@ pub(crate) use words::{Finding, Sides, odds_as_json, percent, point_in_game, res
 /// Each strength is so many times the one below it.
 pub(super) const STRENGTH_STEP: u64 = 4;
 const STRONGEST: u64 = 4096;
+/// Games between the strongest equals: when the work is fixed, and at most when time decides.
+pub(super) const FIXED_GAMES: usize = 100;
+pub(super) const MOST_GAMES: usize = 600;
 /// The fewest games by which the cost of a strength is judged.
 const TRIAL_GAMES: usize = 8;
 /// Under a limit on nodes, the solver may take as long as so many moves of the players, and has at least so much.
@@ -41,6 +45,8 @@ pub(crate) struct Lab<'a> {
     pub(crate) longest: usize,
     /// Whether two players use the pie rule; `None` leaves it to the rules.
     pub(crate) swap: Option<bool>,
+    /// Whether the players use what was learnt. The experiment counts as timed unless it has `nodes`.
+    pub(crate) recall: Recall,
     pub(crate) seed: u64,
     /// Is told what is being done, and how much of that is done, from 0 to 1.
     pub(crate) watch: &'a (dyn Fn(&str, f64) + Sync),
@@ -50,7 +56,8 @@ impl Lab<'_> {
     pub(crate) const USUAL_LONGEST: usize = 1000;
 
     pub(crate) fn new(budget: Budget, seed: u64) -> Self {
-        Self { budget, nodes: None, games: None, longest: Self::USUAL_LONGEST, swap: None, seed, watch: &|_, _| {} }
+        let (nodes, games, swap, recall) = (None, None, None, Recall::Never);
+        Self { budget, nodes, games, longest: Self::USUAL_LONGEST, swap, recall, seed, watch: &|_, _| {} }
     }
 
     pub(super) fn is_over(&self) -> bool {

@@ -3,14 +3,15 @@
 mod results;
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use web_time::Instant;
 
 use crate::model::position::{Move, Outcome};
 use crate::model::rng::Rng;
+use crate::search::learning::Knowledge;
 use crate::search::player::{Level, Player, Request};
 use crate::search::solver::{Goal, Seat, Solver, Value};
 use crate::search::{Budget, Faulted, Root, threads};
@@ -24,6 +25,8 @@ const SOLVING_NODES: u64 = 6_000_000;
 const HOPELESS_NODES: u64 = 100_000;
 /// A shorter match hardly gives a verdict that a solve could correct, and gets only its share of those nodes.
 const GAMES_FOR_A_VERDICT: usize = 20;
+/// The most that goes to reading the rules beforehand, for which a short move would leave no time.
+const READING_TIME: Duration = Duration::from_millis(100);
 
 /// How somebody plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +36,8 @@ pub(crate) enum Strength {
     Computer {
         level: Level,
         effort: Option<u64>,
+        /// Whether it plays with [`Match::knowledge`].
+        learnt: bool,
     },
 }
 
@@ -42,6 +47,7 @@ pub(crate) struct Match<'a> {
     pub(crate) games: usize,
     /// Who sits in each seat.
     pub(crate) seats: Vec<Strength>,
+    pub(crate) knowledge: Option<Arc<Knowledge>>,
     pub(crate) time_per_move: Option<Duration>,
     /// Its threads and memory are shared among the games.
     pub(crate) budget: Budget,
@@ -99,7 +105,11 @@ impl Match<'_> {
         let minds = (0..self.seats.len()).filter(|seat| self.first_like(*seat) == *seat).count();
         let memory_bytes = self.budget.memory_bytes / threads / minds;
         let budget = Budget { threads: 1, memory_bytes, ..self.budget.clone() };
-        let (first, mut results) = (Mutex::new(Player::new(self.root.game)), Results::new(&self.root.game.rules));
+        let first = Player::new(self.root.game);
+        if self.time_per_move.is_some() {
+            first.read_the_rules(&Budget { deadline: Instant::now().checked_add(READING_TIME), ..budget.clone() });
+        }
+        let (first, mut results) = (Mutex::new(first), Results::new(&self.root.game.rules));
         // What a player remembered from another game would depend on which thread had played it.
         let fresh_player = |_| first.lock().expect("no thread panics").afresh();
         let play = |number: usize| self.play_one(number, self.seats.iter().map(fresh_player).collect(), &budget);
@@ -143,8 +153,17 @@ impl Match<'_> {
             let adventurous = moves.len() < self.root.moves.len() + OPENING;
             let request = match self.seats[seat] {
                 Strength::Random => None,
-                Strength::Computer { level, effort } => {
-                    Some(Request { level, effort, seed, adventurous, even_opening: may_swap, ..Request::default() })
+                Strength::Computer { level, effort, learnt } => {
+                    let knowledge = self.knowledge.as_deref().filter(|_| learnt);
+                    Some(Request {
+                        level,
+                        knowledge,
+                        effort,
+                        seed,
+                        adventurous,
+                        even_opening: may_swap,
+                        ..Request::default()
+                    })
                 }
             };
             if may_swap && player == 1 {

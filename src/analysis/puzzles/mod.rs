@@ -77,7 +77,7 @@ pub(crate) struct Puzzles {
 
 /// It fails only if the rules do. It may find fewer than are wanted.
 pub(crate) fn find(game: &Game, lab: &Lab, wanted: Wanted) -> Result<Puzzles, Faulted> {
-    let (arena, mut seen, choosy_until) = (Arena::new(game, Some(false)), Seen::new(game), lab.after(CHOOSY_TIME));
+    let (arena, mut seen, choosy_until) = (Arena::new(game, Some(false), lab), Seen::new(game), lab.after(CHOOSY_TIME));
     let patience = if lab.nodes.is_some() { FIXED_PATIENCE } else { PATIENCE };
     // Each is kept with its rank among those of its own game, which have much in common.
     let (mut found, mut latest, mut fault) = (Vec::<(usize, Puzzle)>::new(), 0, Ok(()));

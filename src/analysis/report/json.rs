@@ -67,6 +67,7 @@ impl Report {
             "typical": self.course.typical.as_ref().map(specimen),
             "odd": self.course.odd.as_ref().map(specimen),
             "seed": self.seed,
+            "learnt": self.learnt,
             "complete": !self.is_cut_short,
         })
     }

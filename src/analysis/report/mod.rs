@@ -47,6 +47,8 @@ pub(crate) struct Report {
     pub(crate) seed: u64,
     /// Whether the games were played with the pie rule.
     pub(crate) swap: bool,
+    /// Whether the players used what they had learnt.
+    pub(crate) learnt: bool,
     /// What best play gives, without the pie rule, if that is proved.
     pub(crate) proved: Option<Value>,
     /// The weakest first, as in `ladder`. A strength at which no game was finished is left out.
@@ -67,7 +69,7 @@ pub(crate) struct Report {
 
 /// It fails only if the rules do.
 pub(crate) fn report(game: &Game, lab: &Lab) -> Result<Report, Faulted> {
-    let (arena, (solution, seat)) = (Arena::new(game, lab.swap), prove(game, lab)?);
+    let (arena, (solution, seat)) = (Arena::new(game, lab.swap, lab), prove(game, lab)?);
     let mut schedule = Schedule::new(&arena, lab, Openings::of(game, &solution)?);
     schedule.run()?;
     let mut report = schedule.into_report(solution.value, seat);
@@ -78,7 +80,7 @@ pub(crate) fn report(game: &Game, lab: &Lab) -> Result<Report, Faulted> {
 /// That part of a report alone.
 pub(crate) fn openings(game: &Game, lab: &Lab) -> Result<Openings, Faulted> {
     let mut openings = Openings::of(game, &prove(game, lab)?.0)?;
-    openings.play(&Arena::new(game, lab.swap), lab)?;
+    openings.play(&Arena::new(game, lab.swap, lab), lab)?;
     Ok(openings)
 }
 

@@ -5,14 +5,12 @@ use std::ops::Range;
 use web_time::Instant;
 
 use super::{Course, Openings, Pie, Report, Rung, Seats, Usage, Verdict};
-use crate::analysis::lab::{Arena, Balance, Bout, Lab, Mean, Played, STRENGTH_STEP, Sides};
+use crate::analysis::lab::{Arena, Balance, Bout, FIXED_GAMES, Lab, MOST_GAMES, Mean, Played, STRENGTH_STEP, Sides};
 use crate::analysis::matches::Results;
 use crate::search::Faulted;
 use crate::search::solver::{Seat, Value};
 
-/// Games between the strongest equals: when the work is fixed, at most when time decides, and in a round.
-const FIXED_GAMES: usize = 100;
-const MOST_GAMES: usize = 600;
+/// Games between the strongest equals in a round.
 const STRONG_GAMES_A_ROUND: usize = 2;
 /// The players are as strong as allows so many of those games, each of which brings others that cost this many more.
 const WANTED_GAMES: usize = 130;
@@ -156,6 +154,7 @@ impl<'a> Schedule<'a> {
             is_cut_short: lab.was_cut_short() || seats.is_empty() && proved.is_none(),
             seed: lab.seed,
             swap: arena.swap,
+            learnt: arena.knowledge.is_some(),
             usage: tally.usage,
             verdict: Verdict::default(),
             findings: Vec::new(),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 use web_time::Instant;
 
-use super::lab::{Arena, Bout, Finding, Lab};
+use super::lab::{Arena, Bout, FIXED_GAMES, Finding, Lab, MOST_GAMES};
 use crate::engine::game::Game;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::wording::{abridged, counted, grouped, listed};
@@ -24,9 +24,7 @@ pub(crate) use settings::Axis;
 /// The fractions of the time left for a first try at solving every setting, and a second at those that resist.
 const SOLVING: [f64; 2] = [0.1, 0.6];
 const LEAST_SOLVING_BYTES: usize = 256 << 20;
-/// Games for each setting: when the work is fixed, at most when time decides, and where the result is proved.
-const FIXED_GAMES: usize = 100;
-const MOST_GAMES: usize = 600;
+/// Games for a setting whose result is proved.
 const PROVED_GAMES: usize = 20;
 /// The players are as strong as allows so many games of each setting.
 const WANTED_GAMES: usize = 150;
@@ -54,7 +52,7 @@ pub(crate) fn sweep(game: &Game, axes: &[Axis], lab: &Lab) -> Result<Sweep, Vec<
     refuse_excess(&axes).map_err(|error| vec![*error])?;
     let mut rows = Vec::new();
     for settings in settings::combinations(&axes) {
-        let row = Row::new(game, settings, lab.swap);
+        let row = Row::new(game, settings, lab);
         match row.trial {
             Err(errors) if errors.iter().any(|error| error.code == Code::BadOption) => return Err(errors),
             _ => rows.push(row),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::analysis::lab::{Arena, Balance, Mean, NEARLY_EVEN, Sides, odds_as_json, results_as_json, unevenness};
+use crate::analysis::lab::{Arena, Balance, Lab, Mean, NEARLY_EVEN, Sides, odds_as_json, results_as_json, unevenness};
 use crate::analysis::matches::{Results, Share};
 use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
@@ -33,9 +33,9 @@ pub(crate) struct Trial {
 }
 
 impl Row {
-    pub(super) fn new(game: &Game, given: Vec<Setting>, swap: Option<bool>) -> Self {
+    pub(super) fn new(game: &Game, given: Vec<Setting>, lab: &Lab) -> Self {
         let trial = game.with_settings(&given).map(|game| {
-            let (arena, results) = (Arc::new(Arena::new(&game, swap)), Results::new(&game.rules));
+            let (arena, results) = (Arc::new(Arena::new(&game, lab.swap, lab)), Results::new(&game.rules));
             Trial { sides: Sides::of(&arena), arena, proved: None, seat: None, results, balance: Balance::Unclear }
         });
         let settings = game.rules.options.iter().map(|option| {
@@ -94,6 +94,7 @@ impl Row {
             "winner": trial.proved.and_then(Value::winner).map(|winner| &rules.players[winner].name),
             "odds": odds_as_json(rules, trial.proved),
             "swap": trial.arena.swap,
+            "learnt": trial.arena.knowledge.is_some(),
             "fair": trial.is_fair(),
             "error": null,
         });

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Failure;
@@ -17,6 +18,7 @@ use crate::play::record;
 pub(super) use crate::play::session::read_seconds as seconds;
 use crate::play::session::{self, Seating, Session, saved};
 use crate::search::Budget;
+use crate::search::learning::{Knowledge, Recall};
 use crate::search::player::Level;
 
 const MOST_THREADS: usize = 256;
@@ -179,6 +181,54 @@ impl Swap {
     }
 }
 
+// `[--learnt[=PLAYER] | --no-learnt]`
+#[derive(Debug, Default, clap::Args)]
+pub(super) struct Learnt {
+    /// Let the computer, or only this player, use what was learnt even where its work is fixed (see `tittat learn`)
+    #[arg(long, value_name = "PLAYER", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    learnt: Vec<String>,
+    /// Neither use what was learnt nor learn more
+    #[arg(long, conflicts_with = "learnt")]
+    no_learnt: bool,
+}
+
+impl Learnt {
+    fn names_a_player(&self) -> bool {
+        self.learnt.iter().any(|name| !name.eq_ignore_ascii_case("all"))
+    }
+
+    /// For those who are not named.
+    pub(super) fn for_the_rest(&self) -> Recall {
+        match self.learnt[..] {
+            _ if self.no_learnt || self.names_a_player() => Recall::Never,
+            [] => Recall::IfTimed,
+            _ => Recall::Always,
+        }
+    }
+
+    /// For a command in which all play alike.
+    pub(super) fn for_all(&self) -> Result<Recall, Failure> {
+        if self.names_a_player() {
+            return Err(Failure::usage("`--learnt` cannot name a player here", "give it alone, for all the players"));
+        }
+        Ok(self.for_the_rest())
+    }
+
+    pub(super) fn by_seat(&self, seating: &Seating, rules: &Rules) -> Result<[Recall; MOST_PLAYERS], Failure> {
+        let named = seating.find(&self.learnt.join(","), rules)?;
+        Ok(std::array::from_fn(|seat| if named.contains(&seat) { Recall::Always } else { self.for_the_rest() }))
+    }
+}
+
+/// What a search is to use. Whoever asked for that is told if there is nothing.
+pub(super) fn recalled(recall: Recall, game: &Game, is_timed: bool) -> Option<Arc<Knowledge>> {
+    let knowledge = recall.knowledge(game, is_timed);
+    if knowledge.is_none() && recall == Recall::Always {
+        terminal::eprintln("note: nothing has been learnt that plays this game better; see `tittat learn --help`");
+    }
+    knowledge
+}
+
 /// A value for one player, as in `X=hard`, or for everyone who is not named.
 #[derive(Clone, Debug)]
 pub(super) struct ForPlayer<T> {
@@ -201,9 +251,12 @@ pub(super) fn nodes_for(text: &str) -> Result<ForPlayer<u64>, String> {
 
 /// Reads `[PLAYER=]LEVEL`: `#[arg(value_parser = level_for)]`.
 pub(super) fn level_for(text: &str) -> Result<ForPlayer<Level>, String> {
-    for_player(text, |level| {
-        Level::named(level.trim()).ok_or_else(|| "the levels are easy, medium and hard".to_owned())
-    })
+    for_player(text, level)
+}
+
+/// `#[arg(value_parser = level)]`.
+pub(super) fn level(text: &str) -> Result<Level, String> {
+    Level::named(text.trim()).ok_or_else(|| Level::CHOICE.to_owned())
 }
 
 /// The last value that names no player.

@@ -1,19 +1,16 @@
 //! `tittat best`: the computer's move.
 
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::args::{Common, PositionArgs, count, seconds};
+use super::args::{Common, Learnt, PositionArgs, count, level, recalled, seconds};
 use super::{Exit, Failure, output};
 use crate::language::wording::counted;
-use crate::model::facts::Writes;
 use crate::model::position::Outcome;
-use crate::model::typed::Rules;
 use crate::play::render::report::safe;
-use crate::play::session::Session;
+use crate::play::session::{Seating, Session};
 use crate::search::player::{self, Decision, Level, Prospect, Request};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -32,13 +29,11 @@ pub(super) struct Args {
     /// Do this much work instead, so that the answer repeats
     #[arg(long, value_name = "N", value_parser = count)]
     nodes: Option<usize>,
-    /// How well to play
-    #[arg(long, default_value = "hard", ignore_case = true, value_parser = level())]
+    /// How well to play: 1 to 10, or easy, medium or hard
+    #[arg(long, default_value = "hard", value_parser = level)]
     level: Level,
-}
-
-pub(super) fn level() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(Level::ALL.map(Level::name)).map(|name| Level::named(&name).unwrap_or_default())
+    #[command(flatten)]
+    learnt: Learnt,
 }
 
 /// Under `--nodes` the answer is to repeat, whether or not a seed is given.
@@ -48,13 +43,18 @@ pub(super) fn seed(common: &Common, nodes: Option<usize>) -> u64 {
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let time = args.time.or(args.nodes.is_none().then_some(DEFAULT_TIME));
-    let budget = common.budget(time, None);
+    let mut budget = common.budget(time, None);
     let mut session = args.position.open()?;
     if let Some(stuck) = session.stuck() {
         return Err(stuck.into());
     }
     let effort = args.nodes.map(|nodes| nodes as u64);
-    let request = Request { level: args.level, effort, seed: seed(common, args.nodes), ..Request::default() };
+    let (recall, began) = (args.learnt.by_seat(&Seating::default(), session.rules())?, Instant::now());
+    let known = recalled(recall[session.status().to_move()], session.game(), args.level.is_timed(effort));
+    // Reading the cache is no part of thinking.
+    budget.deadline = budget.deadline.and_then(|deadline| deadline.checked_add(began.elapsed()));
+    let (level, knowledge) = (args.level, known.as_deref());
+    let request = Request { level, knowledge, effort, seed: seed(common, args.nodes), ..Request::default() };
     let decision =
         player::choose(session.root(), &budget, &request).map_err(|fault| fault.diagnostic(session.game()))?;
     let text = decision.as_ref().map_or_else(|| result(&session), |decision| described(&session, decision));
@@ -97,18 +97,13 @@ fn described(session: &Session, decision: &Decision) -> String {
         proof if decision.proven => format!("Proven: {proof} for {name}."),
         proof => format!("This is certain to give {name} a {proof}; another move might do better."),
     };
-    let outlook = outlook + &own_turns(session.rules(), decision.prospect, &name).unwrap_or_default();
+    let outlook = outlook + &own_turns(session, decision.prospect, &name).unwrap_or_default();
     format!("{}\n{outlook}", safe(&decision.chosen.written(session.rules())))
 }
 
 /// What the length of a win of several moves means for the winner.
-fn own_turns(rules: &Rules, prospect: Prospect, name: &str) -> Option<String> {
+fn own_turns(session: &Session, prospect: Prospect, name: &str) -> Option<String> {
     let Prospect::Win(Some(moves @ 2..)) = prospect else { return None };
-    let alternates = rules.seats == 2 && rules.moves.iter().all(|rule| !rule.effects_write().contains(Writes::TURN));
-    let own = if alternates {
-        format!(": {name} has {} among them", counted(moves.div_ceil(2), "turn"))
-    } else {
-        String::new()
-    };
-    Some(format!("\nThat counts every player's moves{own}."))
+    let own = session.own_turns(moves).map(|turns| format!(": {name} has {} among them", counted(turns, "turn")));
+    Some(format!("\nThat counts every player's moves{}.", own.unwrap_or_default()))
 }

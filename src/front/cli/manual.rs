@@ -55,8 +55,13 @@ pub(super) fn completions(args: CompletionArgs) -> Result<Exit, Failure> {
 
 /// `--level` may name a player too, so it has no list of values of its own.
 fn with_levels() -> Command {
-    let offer_levels =
-        |arg: Arg| if arg.get_long() == Some("level") { arg.value_parser(Level::ALL.map(Level::name)) } else { arg };
+    let offer_levels = |arg: Arg| {
+        if arg.get_long() == Some("level") {
+            arg.value_parser(Vec::from_iter(Level::all().map(Level::name)))
+        } else {
+            arg
+        }
+    };
     Cli::command().mut_subcommands(|command| command.mut_args(offer_levels))
 }
 

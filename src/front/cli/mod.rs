@@ -9,6 +9,7 @@ mod engine;
 mod failure;
 mod fmt;
 mod lab;
+mod learn;
 mod list;
 mod lsp;
 mod manual;
@@ -90,6 +91,8 @@ enum Command {
     Solve(solve::Args),
     /// Ask the computer for its move
     Best(best::Args),
+    /// Let the computer learn a game, by playing itself
+    Learn(learn::Args),
     /// Let the computer play itself: is the game fair, how long, how drawish?
     Match(matches::Args),
     /// Find out whether a game is fair and worth thinking about
@@ -149,6 +152,7 @@ fn dispatch(command: Option<Command>, common: &Common) -> Result<Exit, Failure> 
         Command::Show(args) => show::run(args, common),
         Command::Solve(args) => solve::run(args, common),
         Command::Best(args) => best::run(args, common),
+        Command::Learn(args) => learn::run(args, common),
         Command::Match(args) => matches::run(args, common),
         Command::Report(args) => report::run(args, common),
         Command::Sweep(args) => sweep::run(args, common),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::args::{self, Common, ForPlayer, PositionArgs, Swap, seconds};
+use super::args::{self, Common, ForPlayer, Learnt, PositionArgs, Swap, seconds};
 use super::{Exit, Failure};
 use crate::engine::game::Game;
 use crate::front::repl::{self, Computer, Table};
@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// Only name the players: the computer still plays all but the first
     #[arg(long, value_name = "Ann,Bo")]
     names: Option<String>,
-    /// How well the computer plays, for all or for one player: easy, medium or hard [default: hard]
+    /// How well the computer plays, for all or for one player: 1 to 10, or easy, medium or hard [default: hard]
     #[arg(long, value_name = "[PLAYER=]LEVEL", value_parser = args::level_for)]
     level: Vec<ForPlayer<Level>>,
     /// The computer's seconds for a move [default: 1]
@@ -46,6 +46,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "[PLAYER=]N", value_parser = args::nodes_for)]
     nodes: Vec<ForPlayer<u64>>,
     #[command(flatten)]
+    learnt: Learnt,
+    #[command(flatten)]
     swap: Swap,
     /// Draw the bare cells, without the rule file's own picture of them
     #[arg(long)]
@@ -53,8 +55,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn prompt(common: &Common) -> Result<Exit, Failure> {
-    let computer =
-        Computer { level: Level::default(), time: Computer::USUAL_TIME, nodes: None, threads: common.threads() };
+    let (level, nodes, recall) = Default::default();
+    let computer = Computer { level, time: Computer::USUAL_TIME, nodes, recall, threads: common.threads() };
     talk(None, computer, common)
 }
 
@@ -81,6 +83,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let levels = args::by_seat(&args.level, &seating, rules)?;
     seating.levels = std::array::from_fn(|player| levels[player].or(seating.levels[player]));
     seating.nodes = args::by_seat(&args.nodes, &seating, rules)?;
+    seating.recall = args.learnt.by_seat(&seating, rules)?.map(Some);
     let (level, nodes) = (args::for_all(&args.level).unwrap_or_default(), args::for_all(&args.nodes));
     if nodes.is_some() && args.time.is_some() {
         return Err(Failure::usage("`--nodes` cannot be used with `--time`", "leave one of them out"));
@@ -89,8 +92,8 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let remark = (is_left_alone && (1..named).any(|player| seating.is_computer[player])).then(|| {
         format!("To seat a person for each, use `--people {}`, or type `human all`.", seating.names.join(","))
     });
-    let computer =
-        Computer { level, time: args.time.unwrap_or(Computer::USUAL_TIME), nodes, threads: common.threads() };
+    let (time, recall) = (args.time.unwrap_or(Computer::USUAL_TIME), args.learnt.for_the_rest());
+    let computer = Computer { level, time, nodes, recall, threads: common.threads() };
     let mut table = Table::new(session, seating, &settings);
     (table.hides_picture, table.remark) = (args.no_picture, remark);
     talk(Some(table), computer, common)

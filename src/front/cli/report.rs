@@ -1,6 +1,6 @@
 //! `tittat report`: is it a good game?
 
-use super::args::{Common, GameArgs, Swap, count};
+use super::args::{Common, GameArgs, Swap, count, recalled};
 use super::lab::{self, Naming, Terms};
 use super::{Exit, Failure};
 use crate::analysis::lab::{Lab, percent};
@@ -11,6 +11,7 @@ use crate::front::terminal::wrapped;
 use crate::language::wording::{abridged, counted, grouped};
 use crate::play::render::report::safe;
 use crate::play::session::written_options;
+use crate::search::learning::Recall;
 use crate::search::player::Prospect;
 
 /// Of more openings than twice this, only so many of the best and of the worst are shown.
@@ -39,7 +40,11 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let game = args.naming.apply(args.game.open()?, common)?;
     let (games, swap) = (args.games, args.swap.asked(&game.rules)?);
-    let report = args.terms.run(common, |lab| report::report(&game, &Lab { games, swap, ..lab }))?;
+    let recall = args.terms.learnt.for_all()?;
+    if recall == Recall::Always {
+        recalled(recall, &game, true);
+    }
+    let report = args.terms.run(common, |lab| report::report(&game, &Lab { games, swap, recall, ..lab }))?;
     let report = report.map_err(|faulted| faulted.diagnostic(&game))?;
     args.terms.deliver(common, || report.to_json(), || as_text(&report), || paper::report(&report))?;
     Ok(if report.is_cut_short { lab::stopped("Stopped: the time ran out. `--time` gives more.") } else { Exit::Done })
@@ -47,7 +52,8 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
 
 fn as_text(report: &Report) -> String {
     let (rules, swap) = (&report.game.rules, if report.swap { "with the pie rule" } else { "" });
-    let terms = [written_options(rules), swap.to_owned(), format!("seed {}", report.seed)];
+    let learnt = if report.learnt { "with what the computer has learnt" } else { "" };
+    let terms = [written_options(rules), swap.to_owned(), learnt.to_owned(), format!("seed {}", report.seed)];
     let terms: Vec<String> = terms.into_iter().filter(|term| !term.is_empty()).collect();
     let title = format!("{}  {}\n", styled(BOLD, &rules.title), styled(DIM, &terms.join(" · ")));
     let mut parts = vec![title + &styled(BOLD, report.verdict.headline()) + "\n" + &lab::findings(&report.findings)];

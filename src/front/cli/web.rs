@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::args::{Common, Settings, Start, Swap};
+use super::args::{Common, Learnt, Settings, Start, Swap};
 use super::{Exit, Failure, output};
 use crate::engine::game::Game;
 use crate::front::web::document::Boot;
@@ -30,6 +30,8 @@ pub(super) struct Args {
     game: Option<String>,
     #[command(flatten)]
     opening: Opening,
+    #[command(flatten)]
+    learnt: Learnt,
     /// Listen on this port, or 0 for any that is free
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -84,7 +86,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
         }
         (boot.identity, boot.game) = (json!(lasting).to_string(), Some((table, title)));
     }
-    let server = Server::bind(args.port, boot, file, common.threads()).map_err(|error| {
+    let server = Server::bind(args.port, boot, file, common.threads(), args.learnt.for_all()?).map_err(|error| {
         Failure::usage(format!("the page cannot be served: {error}"), "give another port, or `--port 0` for any")
     })?;
     output::println(server.address());

@@ -42,7 +42,8 @@ pub(crate) fn page(report: &Report) -> String {
     body +=
         &(course(report) + &openings(&report.game, &report.openings, "Openings") + &usage(report) + &specimens(report));
     let kind = if report.swap { "Report, with the pie rule" } else { "Report" };
-    document(&rules.title, &format!("{} · seed {}", kind_and_options(kind, rules), report.seed), &body)
+    let learnt = if report.learnt { " · with what the computer has learnt" } else { "" };
+    document(&rules.title, &format!("{}{learnt} · seed {}", kind_and_options(kind, rules), report.seed), &body)
 }
 
 pub(super) fn findings(findings: &[Finding]) -> String {

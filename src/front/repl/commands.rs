@@ -62,7 +62,8 @@ pub(super) const GROUPS: &[(&str, &[Command])] = commands! {
         "ai" "PLAYER" seats::ai, "let it play for a player, or `all`" "";
         "human" "PLAYER" seats::human, "take over a player, or `all`" "`human all` is a game among friends.";
         "level" "[LEVEL] [SECONDS]" seats::level, "easy, medium or hard, and its time for a move"
-            "For example: `level easy`, `level hard 5`, or `level O=medium` for one player.";
+            "For example: `level easy`, `level hard 5`, or `level O=medium` for one player. A number alone is seconds: \
+             for the levels from 1 (easy) by 5 (medium) to 10 (hard), type `level all=3` or `level O=3`.";
         "analyse" "" inspect::analyse, "judge the legal moves" "A result that is only an estimate is shown as one.";
         "review" "" inspect::review, "find the move that threw the game away" "";
         "solve" "[SECONDS]" inspect::solve, "find who wins from here with best play"

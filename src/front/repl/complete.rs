@@ -43,7 +43,7 @@ impl Completions {
         match command {
             Some("new") => words(&self.options).collect(),
             Some("ai" | "human" | "resign") => words(&self.players).collect(),
-            Some("level") => Level::ALL.map(Level::name).to_vec(),
+            Some("level") => [Level::EASY, Level::MEDIUM, Level::HARD].map(Level::name).to_vec(),
             Some("help") => help::topics().collect(),
             Some("eval") => BUILTINS.iter().map(|builtin| builtin.name).chain(words(&self.names)).collect(),
             _ => Vec::new(),

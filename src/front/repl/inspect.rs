@@ -131,7 +131,7 @@ pub(super) fn hint(repl: &mut Repl, _: &str) -> Reply {
     if table.session.is_chance() && !table.session.may_swap() {
         return Err(Complaint::new("chance is to move, so there is nothing to choose", "`moves` shows the odds"));
     }
-    let advice = repl.think(Computer { level: Level::Hard, ..repl.computer }, repl.aside_seed())?;
+    let advice = repl.think(Computer { level: Level::HARD, ..repl.computer }, repl.aside_seed())?;
     println(terminal::wrapped(&Narrator { has_styles: false, ..*repl.table()?.view() }.hint(&advice)));
     Ok(())
 }
@@ -145,8 +145,9 @@ impl Repl {
     }
 
     fn study(&self, moves: u32, study: Study) -> Reply {
-        let (table, budget) = (self.table()?, self.computer.budget(moves));
-        let request = Request { level: Level::Hard, ..self.computer.request(moves, self.aside_seed()) };
+        let computer = Computer { level: Level::HARD, ..self.computer };
+        let (table, known, budget) = (self.table()?, self.knowledge(computer), computer.budget(moves));
+        let request = Request { knowledge: known.as_deref(), ..computer.request(moves, self.aside_seed()) };
         let work = || study(&table.view(), &budget, request);
         println(terminal::while_showing("Thinking… (Ctrl-C stops)", work)?);
         Ok(())

@@ -8,6 +8,7 @@ mod files;
 mod help;
 mod input;
 mod inspect;
+mod learning;
 mod paste;
 mod puzzle;
 mod seats;
@@ -28,6 +29,7 @@ use crate::play::render::report::safe;
 use crate::play::session::Seating;
 use crate::play::telling::in_paragraphs;
 use crate::search::Budget;
+use crate::search::learning::{Course, Recall};
 use crate::search::player::{Level, Request};
 use complaint::Complaint;
 use input::Input;
@@ -41,6 +43,7 @@ pub(crate) struct Computer {
     pub(crate) time: Duration,
     /// A limit on work, in place of the one on time.
     pub(crate) nodes: Option<u64>,
+    pub(crate) recall: Recall,
     pub(crate) threads: usize,
 }
 
@@ -52,6 +55,7 @@ impl Computer {
         Self {
             level: seating.levels[player].unwrap_or(self.level),
             nodes: seating.nodes[player].or(self.nodes),
+            recall: seating.recall[player].unwrap_or(self.recall),
             ..self
         }
     }
@@ -76,6 +80,8 @@ impl Computer {
 struct Repl {
     table: Option<Table>,
     computer: Computer,
+    /// What the computer is learning while people think.
+    course: Option<Course>,
     rng: Rng,
     /// What followed the last `play`, for `reload` to try again if its file had mistakes.
     last_tried: Option<String>,
@@ -90,8 +96,8 @@ type Reply = Result<(), Complaint>;
 /// Talks until the input ends.
 pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
     let mut input = Input::new();
-    let (rng, (last_tried, gathered, obstacles)) = (Rng::new(seed), Default::default());
-    let mut repl = Repl { table: None, computer, rng, last_tried, gathered, obstacles, is_leaving: false };
+    let (rng, (course, last_tried, gathered, obstacles)) = (Rng::new(seed), Default::default());
+    let mut repl = Repl { table: None, computer, course, rng, last_tried, gathered, obstacles, is_leaving: false };
     let mut reply = match table {
         Some(table) => repl.sit_down(table),
         None => help::welcome(),
@@ -100,16 +106,17 @@ pub(crate) fn run(table: Option<Table>, computer: Computer, seed: u64) {
         repl.obstacles = reply.as_ref().err().map(Complaint::obstacles).unwrap_or_default();
         reply.unwrap_or_else(|complaint| complaint.print());
         if repl.is_leaving || terminal::is_closed() {
-            return;
+            break;
         }
         terminal::clear_stop_flag();
-        let Some(line) = input.line(&repl.prompt(), repl.table.as_ref()) else {
-            return paste::finish(&mut repl).unwrap_or_else(|complaint| complaint.print());
+        let Some(line) = repl.wait_for_line(&mut input) else {
+            break paste::finish(&mut repl).unwrap_or_else(|complaint| complaint.print());
         };
         // Where there is no line editor, a Ctrl-C at the prompt sets the flag too.
         terminal::clear_stop_flag();
         reply = commands::obey(&mut repl, line.trim());
     }
+    repl.course.iter_mut().for_each(Course::put_away);
 }
 
 impl Repl {

@@ -42,7 +42,9 @@ pub(super) fn names(repl: &mut Repl, names: &str) -> Reply {
 pub(super) fn level(repl: &mut Repl, words: &str) -> Reply {
     let (mut computer, mut seating) = (repl.computer, repl.table.as_ref().map(|table| table.seating.clone()));
     for word in setting_words(words) {
-        match (Level::named(&word), read_seconds(&word), seating.as_mut()) {
+        // A number alone is seconds.
+        let for_all = word.strip_prefix("all=").or(read_seconds(&word).is_err().then_some(&word));
+        match (for_all.and_then(Level::named), read_seconds(&word), seating.as_mut()) {
             (Some(level), _, seating) => {
                 computer.level = level;
                 seating.into_iter().for_each(|seating| seating.levels = Default::default());
@@ -53,7 +55,8 @@ pub(super) fn level(repl: &mut Repl, words: &str) -> Reply {
             }
             (_, _, Some(seating)) if word.contains('=') => seating.set_levels(&word, repl.table()?.session.rules())?,
             _ => {
-                let help = "the levels are `easy`, `medium` and `hard`, and a number is the seconds for a move";
+                let help =
+                    "type `easy`, `medium`, `hard`, or `all=1` to `all=10`; a number alone is the seconds for a move";
                 return Err(Complaint::new(format!("there is no level `{}`", abridged(&word)), help));
             }
         }
@@ -77,6 +80,9 @@ pub(super) fn level(repl: &mut Repl, words: &str) -> Reply {
     } else {
         let each: Vec<String> = each.iter().map(|(player, told)| format!("for {player} it is {told}")).collect();
         println(format!("The computer's level depends on the side: {}.", in_a_list(&each)));
+    }
+    if Level::named(words.trim()).is_some() && read_seconds(words.trim()).is_ok() {
+        println(format!("For level {0} of 10, type `level all={0}`.", words.trim()));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use super::{Complaint, Computer, Repl, Reply, Table};
 use crate::front::terminal::{self, println};
 use crate::language::wording::counted;
 use crate::play::session::Advice;
+use crate::search::player::Request;
 
 /// After so many moves in a row the computer waits, as its game may never end.
 const LONGEST_RUN: usize = 1100;
@@ -20,8 +21,10 @@ impl Repl {
     }
 
     pub(super) fn think(&mut self, computer: Computer, seed: u64) -> Result<Advice, Complaint> {
-        let table = self.table_mut()?;
-        let ask = || table.session.advice(&mut table.player, || computer.budget(1), computer.request(1, seed));
+        let known = self.knowledge(computer);
+        let (request, table) =
+            (Request { knowledge: known.as_deref(), ..computer.request(1, seed) }, self.table_mut()?);
+        let ask = || table.session.advice(&mut table.player, || computer.budget(1), request);
         terminal::while_showing("Thinking…", ask)?.ok_or_else(Complaint::game_over)
     }
 

@@ -60,6 +60,11 @@ impl Go {
         self.nodes.filter(|_| !self.infinite)
     }
 
+    /// Whether the answer is left to the clock, and so need not repeat.
+    pub(super) fn is_timed(&self) -> bool {
+        self.effort().is_none() && self.depth().is_none()
+    }
+
     /// How long `player` may think.
     pub(super) fn time(&self, player: PlayerId) -> Option<Duration> {
         /// Kept back for the answer to reach the runner.

@@ -8,14 +8,17 @@ mod thinker;
 
 use std::fmt::Display;
 use std::io::BufRead;
+use std::sync::Arc;
 
 use crate::engine::game::Game;
 use crate::front::terminal;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::abridged;
 use crate::model::position::Outcome;
+use crate::model::typed::PlayerId;
 use crate::play::render::report::safe;
 use crate::play::session::Session;
+use crate::search::learning::Knowledge;
 use go::Go;
 pub(crate) use options::Options;
 use position::Record;
@@ -67,7 +70,11 @@ impl Engine {
                 self.options.declarations(rules).into_iter().for_each(say);
                 say("ugiok");
             }
-            ["isready", ..] => say("readyok"),
+            ["isready", ..] => {
+                // Reading what was learnt takes a moment, which is better spent off the clock.
+                (0..2).for_each(|player| drop(self.knowledge(player, true)));
+                say("readyok");
+            }
             ["setoption", rest @ ..] => {
                 if let Some(game) = self.options.set(rest, self.record.game())? {
                     self.record = Record::start(game).map_err(|error| error.message)?;
@@ -91,7 +98,8 @@ impl Engine {
         complaint.into_iter().for_each(inform);
         let position = self.record.position();
         let session = position.map(|position| position.session());
-        let mut budget = go.budget(session.map_or(0, |session| session.status().to_move()));
+        let player = session.map_or(0, |session| session.status().to_move());
+        let mut budget = go.budget(player);
         (budget.threads, budget.memory_bytes) = (self.options.threads, self.options.megabytes << 20);
         let seed = self.options.seed.wrapping_add(self.games);
         self.thinker.think(Search {
@@ -100,10 +108,15 @@ impl Engine {
             any_move: position.and_then(|position| position.any_move(seed)),
             game_number: self.games,
             level: self.options.level,
+            knowledge: self.knowledge(player, go.is_timed()),
             seed,
             go,
             budget,
         });
+    }
+
+    fn knowledge(&self, player: PlayerId, is_timed: bool) -> Option<Arc<Knowledge>> {
+        self.options.recall[player].knowledge(self.record.game(), is_timed && self.options.level.is_timed(None))
     }
 
     fn answer(&self, question: &[&str]) -> Result<&'static str, String> {

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use crate::engine::game::Game;
 use crate::language::wording::abridged;
-use crate::model::typed::{Literal, Rules};
+use crate::model::typed::{Literal, MOST_PLAYERS, Rules};
 use crate::play::session::{changed_settings, overridden, read_setting};
+use crate::search::learning::Recall;
 use crate::search::player::Level;
 
 const THREADS: RangeInclusive<usize> = 1..=256;
@@ -18,19 +19,21 @@ pub(crate) struct Options {
     pub(super) level: Level,
     pub(super) move_limit: usize,
     pub(super) seed: u64,
+    /// For each player.
+    pub(super) recall: [Recall; MOST_PLAYERS],
 }
 
 impl Options {
-    pub(crate) fn new(threads: usize, seed: u64) -> Self {
+    pub(crate) fn new(threads: usize, seed: u64, recall: [Recall; MOST_PLAYERS]) -> Self {
         let threads = threads.min(*THREADS.end());
-        Self { threads, megabytes: 256, level: Level::default(), move_limit: 2000, seed }
+        Self { threads, megabytes: 256, level: Level::default(), move_limit: 2000, seed, recall }
     }
 
     /// The `option` lines.
     pub(super) fn declarations(&self, rules: &Rules) -> Vec<String> {
         let spin =
             |value, range: RangeInclusive<_>| format!("spin default {value} min {} max {}", range.start(), range.end());
-        let levels = Level::ALL.map(|level| format!(" var {}", level.name())).concat();
+        let levels: String = Level::all().map(|level| format!(" var {}", level.name())).collect();
         let own = [
             ("Threads", spin(self.threads, THREADS)),
             ("Hash", spin(self.megabytes, MEGABYTES)),
@@ -64,7 +67,7 @@ impl Options {
             "threads" => self.threads = within(THREADS)?,
             "hash" => self.megabytes = within(MEGABYTES)?,
             "movelimit" => self.move_limit = within(MOVE_LIMIT)?,
-            "level" => self.level = Level::named(value).ok_or("the levels are `easy`, `medium` and `hard`")?,
+            "level" => self.level = Level::named(value).ok_or(Level::CHOICE)?,
             lower => {
                 let known = names().find(|known| known.to_lowercase() == lower);
                 let known = known.ok_or_else(|| format!("there is no option `{}`", abridged(name)))?;

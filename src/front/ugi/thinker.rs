@@ -12,6 +12,7 @@ use crate::engine::game::Game;
 use crate::model::position::Move;
 use crate::model::typed::Rules;
 use crate::search::Budget;
+use crate::search::learning::Knowledge;
 use crate::search::player::{Decision, Level, Player, Prospect, Request};
 
 /// What `bestmove` names when the game is over.
@@ -22,9 +23,10 @@ pub(super) struct Search {
     pub(super) moves: Vec<Move>,
     /// What to play if the search meets a fault in the rules. `None` if there is nothing to search.
     pub(super) any_move: Option<Move>,
-    /// What was learned in one game is forgotten in the next.
+    /// What was solved in one game is forgotten in the next.
     pub(super) game_number: u64,
     pub(super) level: Level,
+    pub(super) knowledge: Option<Arc<Knowledge>>,
     pub(super) seed: u64,
     pub(super) go: Go,
     pub(super) budget: Budget,
@@ -47,15 +49,13 @@ impl Thinker {
                 // A search that had to wait for another still gets all its time.
                 search.budget.deadline =
                     search.budget.deadline.and_then(|deadline| deadline.checked_add(given.elapsed()));
-                latest.take_if(|(game, number, _)| {
-                    !Arc::ptr_eq(&game.rules, &search.game.rules) || *number != search.game_number
-                });
-                answer(
-                    &search,
-                    &mut latest
-                        .get_or_insert_with(|| (search.game.clone(), search.game_number, Player::new(&search.game)))
-                        .2,
-                );
+                latest.take_if(|(game, ..)| !Arc::ptr_eq(&game.rules, &search.game.rules));
+                let (_, number, player) =
+                    latest.get_or_insert_with(|| (search.game.clone(), search.game_number, Player::new(&search.game)));
+                if std::mem::replace(number, search.game_number) != search.game_number {
+                    *player = player.afresh();
+                }
+                answer(&search, player);
             }
         });
         Self { searches, thread, flags: Vec::new() }
@@ -93,6 +93,7 @@ fn answer(search: &Search, player: &mut Player) {
     let report = |decision: &Decision| say(info(rules, decision, started));
     let request = Request {
         level: search.level,
+        knowledge: search.knowledge.as_deref(),
         seed: search.seed,
         effort: search.go.effort(),
         depth: search.go.depth(),

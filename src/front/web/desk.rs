@@ -12,6 +12,7 @@ use crate::engine::game::Game;
 use crate::language::source;
 use crate::model::resolve::Program;
 use crate::play::session::Session;
+use crate::search::learning::{Course, Knowledge};
 use crate::search::player::Player;
 
 const MOST_STEPS: usize = 10_000;
@@ -40,6 +41,8 @@ pub(super) struct Desk {
     laid: Option<Laid>,
     /// The computer player, who remembers what it has solved of this game.
     player: Option<(Game, Player)>,
+    /// What the computer is learning while people think.
+    pub(super) course: Option<Course>,
 }
 
 impl Desk {
@@ -64,6 +67,17 @@ impl Desk {
         let game = sitting.session.game();
         self.player.take_if(|(known, _)| !Arc::ptr_eq(&known.rules, &game.rules));
         Ok((sitting, &mut self.player.get_or_insert_with(|| (game.clone(), Player::new(game))).1))
+    }
+
+    /// What the computer is to play with, if its search is left to the clock or not.
+    pub(super) fn knowledge(
+        &mut self,
+        table: &Table,
+        host: &Host,
+        is_timed: bool,
+    ) -> Result<Option<Arc<Knowledge>>, Refusal> {
+        let game = self.start(table, host)?.session.game().clone();
+        Ok(Course::knowledge(self.course.as_ref(), &game, host.recall, is_timed))
     }
 
     pub(super) fn line(&mut self, table: &Table, host: &Host) -> Result<Line, Refusal> {

@@ -12,6 +12,7 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::abridged;
 use crate::play::telling::{about, sentence};
 use crate::search::Budget;
+use crate::search::learning::Recall;
 
 /// What the carrier of the messages has to offer.
 pub(super) struct Host<'a> {
@@ -19,6 +20,7 @@ pub(super) struct Host<'a> {
     pub(super) file: Option<&'a Path>,
     /// The threads, the memory and the stop flag. Each search sets its own deadline.
     pub(super) budget: Budget,
+    pub(super) recall: Recall,
     /// Is given the answer that a search would give if it were stopped now.
     pub(super) so_far: &'a dyn Fn(Json),
 }
@@ -61,6 +63,7 @@ enum Question {
     Point { table: Table, span: [usize; 2] },
     Format { rules: RuleFile },
     Think(Search),
+    Learn(Search),
     Hint(Search),
     Values(Search),
     Review(Search),
@@ -107,6 +110,7 @@ pub(super) fn answer(message: &Json, desk: &mut Desk, host: &Host) -> Answer {
         Question::Point { table, span } => Ok(editor::point(&desk.sitting(&table, host)?.session, span)),
         Question::Format { rules } => Ok(crate::front::format::format(&rules.source(host))?.into()),
         Question::Think(search) => search.think(desk, host),
+        Question::Learn(search) => search.learn(desk, host),
         Question::Hint(search) => search.hint(desk, host),
         Question::Values(search) => search.values(desk, host),
         Question::Review(search) => search.review(desk, host),

@@ -35,7 +35,7 @@ pub(crate) fn answer_the_page(message: &str, post: &dyn Fn(&str)) {
 
     let budget = crate::search::Budget { memory_bytes: MEMORY, ..Default::default() };
     let so_far = |answer| post(&serde_json::json!({ "soFar": answer }).to_string());
-    let host = messages::Host { file: None, budget, so_far: &so_far };
+    let host = messages::Host { file: None, budget, recall: Default::default(), so_far: &so_far };
     let answer = messages::read(message).and_then(|it| DESK.with_borrow_mut(|desk| messages::answer(&it, desk, &host)));
     post(&messages::reply(answer));
 }

@@ -1,5 +1,6 @@
 //! The questions that take a search.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -23,6 +24,7 @@ use crate::play::render::board::Tone;
 use crate::play::session::Advice;
 use crate::play::telling::review::{Judged, Review};
 use crate::play::telling::values;
+use crate::search::learning::{Course, Knowledge};
 use crate::search::player::{Decision, Prospect, Request};
 use crate::search::{Budget, Faulted};
 
@@ -54,8 +56,8 @@ impl Search {
         Budget { deadline: Some(Instant::now() + time), ..host.budget.clone() }
     }
 
-    fn request(&self) -> Request<'static> {
-        Request { seed: self.seed, ..Request::default() }
+    fn request<'a>(&self, known: &'a Option<Arc<Knowledge>>) -> Request<'a> {
+        Request { knowledge: known.as_deref(), seed: self.seed, ..Request::default() }
     }
 
     fn turns(&self) -> usize {
@@ -64,28 +66,40 @@ impl Search {
 
     /// The step that the computer takes, or chance.
     pub(super) fn think(&self, desk: &mut Desk, host: &Host) -> Answer {
+        let sitting = desk.sitting(&self.table, host)?;
+        let to_move = sitting.to_move().ok_or_else(game_over)?;
+        let level = sitting.seating.levels[to_move].unwrap_or_default();
+        let known = desk.knowledge(&self.table, host, level.is_timed(None))?;
         let (sitting, player) = desk.with_player(&self.table, host)?;
-        let (session, to_move) = (&sitting.session, sitting.to_move().ok_or_else(game_over)?);
+        let session = &sitting.session;
         let may_swap = session.may_swap() && sitting.seating.is_computer[to_move];
         if !may_swap && (session.is_chance() || session.legal().len() == 1) {
             return Ok(sitting.step_of(session.random_move(&mut Rng::new(self.seed))).into());
         }
         let so_far = |decision: &Decision| (host.so_far)(sitting.step_of(decision.chosen).into());
-        let level = sitting.seating.levels[to_move].unwrap_or_default();
-        let request = Request { level, progress: Some(&so_far), ..self.request() };
+        let request = Request { level, progress: Some(&so_far), ..self.request(&known) };
         Ok(step_of(sitting, &session.advice(player, || self.budget(host), request)?.ok_or_else(game_over)?).into())
     }
 
+    /// Learns for a moment, on one thread, and says whether there is more to learn.
+    pub(super) fn learn(&self, desk: &mut Desk, host: &Host) -> Answer {
+        let game = desk.start(&self.table, host)?.session.game().clone();
+        let learn = |course: &mut Course| course.go_on(&Budget { threads: 1, ..self.budget(host) });
+        Ok((host.recall.applies(true) && learn(Course::in_place(&mut desk.course, &game))).into())
+    }
+
     pub(super) fn hint(&self, desk: &mut Desk, host: &Host) -> Answer {
+        let known = desk.knowledge(&self.table, host, true)?;
         let (sitting, player) = desk.with_player(&self.table, host)?;
         let hint =
             |advice: &Advice| json!({ "step": step_of(sitting, advice), "words": sitting.narrator().hint(advice) });
         let so_far = |decision: &Decision| (host.so_far)(hint(&Advice::Play(decision.clone())));
-        let request = Request { progress: Some(&so_far), ..self.request() };
+        let request = Request { progress: Some(&so_far), ..self.request(&known) };
         Ok(hint(&sitting.session.advice(player, || self.budget(host), request)?.ok_or_else(game_over)?))
     }
 
     pub(super) fn values(&self, desk: &mut Desk, host: &Host) -> Answer {
+        let known = desk.knowledge(&self.table, host, true)?;
         let (sitting, player) = desk.with_player(&self.table, host)?;
         let session = &sitting.session;
         let worth = |&(made, prospect): &(Move, Prospect)| {
@@ -104,7 +118,7 @@ impl Search {
             moves.iter().map(worth).collect()
         };
         let so_far = |decision: &Decision| (host.so_far)(worths(decision));
-        let request = Request { every_move: true, progress: Some(&so_far), ..self.request() };
+        let request = Request { every_move: true, progress: Some(&so_far), ..self.request(&known) };
         let decision =
             player.choose(session.moves(), &self.budget(host), &request).map_err(failure_in(session.game()))?;
         Ok(worths(&decision.ok_or_else(game_over)?))
@@ -112,12 +126,13 @@ impl Search {
 
     /// Of the whole game, wherever the board stands in it.
     pub(super) fn review(&self, desk: &mut Desk, host: &Host) -> Answer {
+        let known = desk.knowledge(&self.table, host, true)?;
         let sitting = desk.sitting(&Table { at: usize::MAX, ..self.table.clone() }, host)?;
         let (session, narrator) = (&sitting.session, sitting.narrator());
         if session.moves().is_empty() {
             return Err(Refusal("No move has been made yet.".to_owned()));
         }
-        let review = Review::of(session, &self.budget(host), self.request())?;
+        let review = Review::of(session, &self.budget(host), self.request(&known))?;
         let mut mistakes = review.mistakes(&narrator).into_iter();
         let fortune = |judged: &Judged| {
             let (name, made) = (narrator.player(judged.player), narrator.written(session.moves()[judged.at]));
@@ -153,7 +168,7 @@ impl Search {
 
     pub(super) fn report(&self, desk: &mut Desk, host: &Host) -> Answer {
         let game = self.whole_game(desk, host)?;
-        let lab = Lab { swap: self.table.pie_rule, ..Lab::new(self.budget(host), self.seed) };
+        let lab = Lab { swap: self.table.pie_rule, recall: host.recall, ..Lab::new(self.budget(host), self.seed) };
         let report = report::report(&game, &lab).map_err(failure_in(&game))?;
         let findings: Json = report.findings.iter().map(|finding| finding.text.as_str()).collect();
         Ok(json!({ "headline": report.verdict.headline(), "findings": findings, "html": paper::report(&report) }))

@@ -120,7 +120,7 @@ impl Table {
 
     pub(super) fn seating(&self) -> Seating {
         let mut seating = Seating::default();
-        seating.levels.fill(Some(Level::Medium));
+        seating.levels.fill(Some(Level::MEDIUM));
         for (player, seat) in self.seats.iter().take(MOST_PLAYERS).enumerate() {
             seating.names.push(Seating::split_names(&seat.name).join(" "));
             seating.is_computer[player] = seat.level.is_some();

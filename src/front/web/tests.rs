@@ -8,7 +8,8 @@ use crate::model::rng::Rng;
 use crate::search::Budget;
 
 fn ask_at(desk: &mut Desk, message: Json) -> Result<Json, String> {
-    let host = Host { file: None, budget: Budget::default(), so_far: &drop };
+    let host =
+        Host { file: None, budget: Budget::default(), recall: crate::search::learning::Recall::Never, so_far: &drop };
     messages::answer(&message, desk, &host).map_err(|refusal| refusal.0)
 }
 

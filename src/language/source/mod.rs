@@ -19,5 +19,5 @@ pub(crate) use size::check_size;
 pub(crate) use {
     decode::decode,
     disk::{own_folder, rule_files},
-    write::{write_new, write_text},
+    write::{write_bytes, write_new, write_text},
 };

@@ -11,12 +11,17 @@ use crate::language::diagnostic::{Code, Diagnostic};
 
 /// Writes a file, or leaves it as it was. One that exists keeps its owner, its permissions and every link to it.
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Box<Diagnostic>> {
+    write_bytes(path, text.as_bytes())
+}
+
+/// As [`write_text`].
+pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Box<Diagnostic>> {
     let written = match fs::metadata(path) {
         Ok(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
-        Ok(old) if !old.is_file() => fs::write(path, text),
+        Ok(old) if !old.is_file() => fs::write(path, bytes),
         Ok(old) if old.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
-        Ok(old) => replace(&behind_links(path), &old, text.as_bytes()),
-        Err(error) if error.kind() == ErrorKind::NotFound => create(&behind_links(path), text.as_bytes()),
+        Ok(old) => replace(&behind_links(path), &old, bytes),
+        Err(error) if error.kind() == ErrorKind::NotFound => create(&behind_links(path), bytes),
         Err(error) => Err(error),
     };
     written.map_err(|error| unwritable(path, &error))

@@ -4,6 +4,7 @@ use super::Session;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::wording::{QUOTES, abridged};
 use crate::model::typed::{MOST_PLAYERS, PlayerId, Rules};
+use crate::search::learning::Recall;
 use crate::search::player::Level;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,9 +12,10 @@ pub(crate) struct Seating {
     /// What to call the first few players. Those who are left out, or empty, have the names that the rules give them.
     pub(crate) names: Vec<String>,
     pub(crate) is_computer: [bool; MOST_PLAYERS],
-    /// The computer's level and its work for a move, where a seat has its own.
+    /// The computer's level, its work for a move and its use of what it has learnt, where a seat has its own.
     pub(crate) levels: [Option<Level>; MOST_PLAYERS],
     pub(crate) nodes: [Option<u64>; MOST_PLAYERS],
+    pub(crate) recall: [Option<Recall>; MOST_PLAYERS],
     /// Who gave up, of the last two players.
     pub(crate) resigned: Option<PlayerId>,
     /// Whether the first two have changed sides since the game began.
@@ -23,8 +25,16 @@ pub(crate) struct Seating {
 impl Default for Seating {
     /// A person first, and then the computer.
     fn default() -> Self {
-        let (names, levels, nodes, resigned, is_swapped) = Default::default();
-        Self { names, is_computer: std::array::from_fn(|player| player > 0), levels, nodes, resigned, is_swapped }
+        let (names, levels, nodes, recall, resigned, is_swapped) = Default::default();
+        Self {
+            names,
+            is_computer: std::array::from_fn(|player| player > 0),
+            levels,
+            nodes,
+            recall,
+            resigned,
+            is_swapped,
+        }
     }
 }
 
@@ -66,6 +76,7 @@ impl Seating {
             self.is_computer.swap(0, 1);
             self.levels.swap(0, 1);
             self.nodes.swap(0, 1);
+            self.recall.swap(0, 1);
         }
     }
 
@@ -74,8 +85,7 @@ impl Seating {
         for word in super::setting_words(list) {
             let (players, name) = word.split_once('=').unwrap_or(("all", &word));
             let unknown = || Diagnostic::new(Code::Usage, format!("there is no level `{}`", abridged(name)));
-            let level =
-                Level::named(name).ok_or_else(|| unknown().help("the levels are `easy`, `medium` and `hard`"))?;
+            let level = Level::named(name).ok_or_else(|| unknown().help(Level::CHOICE))?;
             self.find(players, rules)?.into_iter().for_each(|player| self.levels[player] = Some(level));
         }
         Ok(())

@@ -14,12 +14,14 @@ pub(super) struct Candidate {
     merit: f64,
     /// Whether making it runs into a fault in the rules.
     pub(super) is_faulty: bool,
+    /// Whether the searches are to leave it alone.
+    pub(super) is_overlooked: bool,
 }
 
 impl Candidate {
     /// Whether a search could still learn something about it.
     pub(super) fn is_open(&self) -> bool {
-        !self.prospect.is_proven() && !self.is_faulty
+        !self.prospect.is_proven() && !self.is_faulty && !self.is_overlooked
     }
 
     /// Of two proofs of one result, the shorter counts.
@@ -76,11 +78,22 @@ pub(super) struct Candidates {
 
 impl Candidates {
     pub(super) fn new(mut moves: Vec<Move>, rng: &mut Rng) -> Self {
-        for last in (1..moves.len()).rev() {
-            moves.swap(last, rng.below(last + 1));
-        }
-        let unknown = |choice| Candidate { choice, prospect: Prospect::Estimate(0.5), merit: 0.5, is_faulty: false };
+        rng.shuffle(&mut moves);
+        let unknown = |choice| Candidate {
+            choice,
+            prospect: Prospect::Estimate(0.5),
+            merit: 0.5,
+            is_faulty: false,
+            is_overlooked: false,
+        };
         Self { all: moves.into_iter().map(unknown).collect(), is_settled: false, depth: 1 }
+    }
+
+    /// Opens the moves that were overlooked again, to be taken only if all the others lose.
+    pub(super) fn look_again(&mut self) {
+        for candidate in self.all.iter_mut().filter(|candidate| candidate.is_overlooked) {
+            (candidate.is_overlooked, candidate.merit, self.is_settled) = (false, -1.0, false);
+        }
     }
 
     /// Indexes into `all`, the best first.

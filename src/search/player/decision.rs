@@ -1,35 +1,14 @@
 //! What the computer player is asked, and what it answers.
 
+use super::Level;
 use crate::model::position::Move;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Level {
-    Easy,
-    Medium,
-    #[default]
-    Hard,
-}
-
-impl Level {
-    pub(crate) const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-        }
-    }
-
-    /// The level of that name, in any letter case.
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name))
-    }
-}
+use crate::search::learning::Knowledge;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
     pub(crate) level: Level,
+    /// What was learnt of this game, if it is to be used.
+    pub(crate) knowledge: Option<&'a Knowledge>,
     /// The work for this move as users count it, such as `--nodes`: a simulated game, or eight nodes.
     pub(crate) effort: Option<u64>,
     /// Decides among equally good moves. One seed may serve a whole game.

@@ -1,5 +1,5 @@
 //! The computer player. It asks the solver where that can answer in time. Elsewhere it looks ahead
-//! with alpha-beta if the endings show how to judge a position, and grows a tree of random games if not.
+//! with alpha-beta if it has learnt, or the endings show, how to judge a position, and grows a tree of random games if not.
 
 mod alpha_beta;
 mod candidates;
@@ -8,6 +8,7 @@ mod exact;
 mod guard;
 mod insight;
 mod keys;
+mod level;
 mod monte_carlo;
 mod schedule;
 mod start;
@@ -26,10 +27,11 @@ use crate::engine::game::Game;
 use crate::model::position::Move;
 use crate::model::rng::Rng;
 use candidates::Candidates;
-pub(crate) use decision::{Decision, Level, Prospect, Request};
+pub(crate) use decision::{Decision, Prospect, Request};
 use exact::Exact;
 use guard::Guard;
-use insight::Learning;
+use insight::Reading;
+pub(crate) use level::Level;
 use schedule::Schedule;
 use start::{Played, Start};
 pub(crate) use threats::Threats;
@@ -53,17 +55,22 @@ pub(crate) struct Player {
     game: Game,
     played: Played,
     exact: Exact,
-    learning: Arc<Learning>,
+    reading: Arc<Reading>,
 }
 
 impl Player {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { game: game.clone(), played: Played::default(), exact: Exact::new(game), learning: Arc::default() }
+        Self { game: game.clone(), played: Played::default(), exact: Exact::new(game), reading: Arc::default() }
     }
 
     /// A player who knows what this one has read from the rules, but no position.
     pub(crate) fn afresh(&self) -> Self {
-        Self { learning: Arc::clone(&self.learning), ..Self::new(&self.game) }
+        Self { reading: Arc::clone(&self.reading), ..Self::new(&self.game) }
+    }
+
+    /// Does now what the first move would otherwise have to find time for.
+    pub(crate) fn read_the_rules(&self, budget: &Budget) {
+        self.reading.insight(&self.game, budget);
     }
 
     /// As [`choose`], for the position after these moves.
@@ -98,12 +105,15 @@ impl Player {
             // Trying the replies takes about as long again for each move that turns out to lose.
             let reserve = budget.time_left().unwrap_or_default().mul_f64(0.5).min(8 * began.elapsed());
             meter.budget.deadline = budget.deadline.map(|deadline| deadline.checked_sub(reserve).unwrap_or(deadline));
-            if request.level != Level::Easy && !candidates.is_done(request.every_move) {
+            if request.level != Level::EASY && !candidates.is_done(request.every_move) {
+                if !request.every_move {
+                    request.level.overlook(&start, &mut candidates, &mut rng);
+                }
                 let schedule = Schedule::new(&start, request, rng.next(), &mut candidates, &mut meter);
-                schedule.run(&mut self.exact, &self.learning);
+                schedule.run(&mut self.exact, &self.reading);
+                candidates.look_again();
             }
-            // `easy` overlooks every other threat.
-            if request.level != Level::Easy || rng.below(2) == 0 {
+            if request.level.takes_care(&mut rng) {
                 guard.avoid_blunders(&mut candidates);
             }
         }

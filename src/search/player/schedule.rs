@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::alpha_beta::{self, Aim};
 use super::candidates::Candidates;
 use super::exact::Exact;
-use super::insight::{Insight, Learning};
+use super::insight::{Insight, Reading};
 use super::start::Start;
 use super::{Level, NODES_PER_EFFORT, Prospect, Request, monte_carlo, traps};
 use crate::model::rng::Rng;
@@ -24,8 +24,6 @@ const FEW_NODES: u64 = 10_000 * NODES_PER_EFFORT;
 const LEAST_FOR_THE_SOLVER: u64 = 200 * NODES_PER_EFFORT;
 /// A game that can be solved with this many nodes is played perfectly whatever the effort.
 const LEAST_SOLVER_NODES: u64 = 100_000;
-const MEDIUM_NODES: u64 = 200 * NODES_PER_EFFORT;
-const MEDIUM_DEPTH: u32 = 2;
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 pub(super) struct Schedule<'a> {
@@ -46,32 +44,32 @@ impl<'a> Schedule<'a> {
         candidates: &'a mut Candidates,
         meter: &'a mut Meter,
     ) -> Self {
-        let mut depth = request.depth;
-        if request.level != Level::Hard {
-            depth = Some(depth.map_or(MEDIUM_DEPTH, |depth| depth.min(MEDIUM_DEPTH)));
-            meter.cap(MEDIUM_NODES);
+        let depth = request.depth.into_iter().chain(request.level.depth()).min();
+        if let Some(effort) = request.level.effort() {
+            meter.cap(effort * NODES_PER_EFFORT);
         }
         Self { start, request, depth, rng: Rng::new(seed), candidates, meter, reported: Instant::now().into() }
     }
 
-    pub(super) fn run(mut self, exact: &mut Exact, learning: &Learning) {
+    pub(super) fn run(mut self, exact: &mut Exact, reading: &Reading) {
         if self.meter.budget.time_left() == Some(Duration::ZERO) {
             return;
         }
         self.hurry_if_forced();
-        if self.request.level == Level::Hard && self.solve(exact) {
+        if self.request.level == Level::HARD && self.solve(exact) {
             if self.is_done() {
                 return self.set_traps();
             } else if !self.request.every_move {
                 self.meter.cap(FEW_NODES);
             }
         }
-        let learnt = learning.insight(self.start.game, &self.meter.share(0.5));
-        let insight = learnt.as_deref();
+        let insight = reading.insight(self.start.game, &self.meter.share(0.5));
+        let insight = insight.as_deref();
         if !self.is_done() {
-            match insight {
-                Some(_) => self.run_alpha_beta(self.settings(Aim::Play, insight), self.meter.rest()),
-                None => self.simulate(),
+            if insight.is_some() || self.request.knowledge.is_some() {
+                self.run_alpha_beta(self.settings(Aim::Play, insight), self.meter.rest());
+            } else {
+                self.simulate();
             }
         }
         self.settle_distance(insight);
@@ -155,11 +153,15 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    fn settings<'i>(&self, aim: Aim, insight: Option<&'i Insight>) -> alpha_beta::Settings<'i> {
+    fn settings<'i>(&self, aim: Aim, insight: Option<&'i Insight>) -> alpha_beta::Settings<'i>
+    where
+        'a: 'i,
+    {
         let (every_move, seed) = (self.request.every_move, self.rng.clone().next());
         alpha_beta::Settings {
             aim,
             insight,
+            knowledge: self.request.knowledge.filter(|_| aim == Aim::Play),
             every_move,
             adventurous: self.request.adventurous,
             depth: self.depth,

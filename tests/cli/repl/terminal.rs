@@ -169,3 +169,14 @@ fn reload_follows_the_file_and_never_loses_the_game() {
     terminal.ask("check\r", "mine.tat: ok");
     terminal.close();
 }
+
+#[test]
+fn the_computer_learns_while_a_person_thinks() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "play connect-four --time 0.05", "1");
+    let has_learnt = || std::fs::read_dir(sandbox.path(".cache/tittat")).is_ok_and(|mut files| files.next().is_some());
+    let mut waits = (0..PATIENCE_MS / 20).map(|_| std::thread::sleep(std::time::Duration::from_millis(20)));
+    assert!(waits.any(|()| has_learnt()));
+    terminal.ask("d\r", "O plays");
+    terminal.close();
+}

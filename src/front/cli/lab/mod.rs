@@ -9,7 +9,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{Common, count, seconds};
+use super::args::{Common, Learnt, count, seconds};
 use super::{Exit, Failure, best, output};
 use crate::analysis::lab::{Finding, Lab};
 use crate::engine::game::Game;
@@ -19,6 +19,7 @@ use crate::language::source;
 use crate::play::render::board::Tone;
 use crate::play::render::report::safe;
 use crate::play::session::Session;
+use crate::search::learning::Recall;
 
 const USUAL_TIME: Duration = Duration::from_secs(20);
 const TICK: Duration = Duration::from_millis(150);
@@ -35,6 +36,8 @@ pub(super) struct Terms {
     /// Leave a game unfinished after so many moves
     #[arg(long, value_name = "N", default_value_t = Lab::USUAL_LONGEST, value_parser = count)]
     longest: usize,
+    #[command(flatten)]
+    pub(super) learnt: Learnt,
     /// Also write a page to print to this file
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     pub(super) html: Option<PathBuf>,
@@ -63,7 +66,10 @@ impl Terms {
         // A seed that is short to type, since it is shown so that it can be given back.
         let seed = common.seed.unwrap_or_else(|| best::seed(common, self.nodes) % 1_000_000);
         let (nodes, longest) = (self.nodes.map(|nodes| nodes as u64), self.longest);
-        let found = experiment(Lab { nodes, longest, watch: &watch, ..Lab::new(common.budget(time, None), seed) });
+        // Unless it is asked for, a setting that happens to have been learnt must not stand out from the others.
+        let recall = if self.learnt.for_all()? == Recall::Always { Recall::Always } else { Recall::Never };
+        let found =
+            experiment(Lab { nodes, longest, recall, watch: &watch, ..Lab::new(common.budget(time, None), seed) });
         bar.finish_and_clear();
         Ok(found)
     }

@@ -2,18 +2,23 @@
 
 mod report;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{Common, ForPlayer, PositionArgs, Swap, by_seat, count, level_for, nodes_for, seconds};
+use super::args::{
+    Common, ForPlayer, Learnt, PositionArgs, Swap, by_seat, count, level_for, nodes_for, recalled, seconds,
+};
 use super::{Exit, Failure, output};
 use crate::analysis::matches::{Match, Record, Strength};
+use crate::engine::game::Game;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::wording::{abridged, counted};
 use crate::model::typed::{PlayerId, Rules};
 use crate::play::session::{Seating, Session};
 use crate::search::Budget;
+use crate::search::learning::Knowledge;
 use crate::search::player::Level;
 use report::Report;
 
@@ -41,9 +46,11 @@ pub(super) struct Args {
     /// Let this player, or `all`, move at random (repeatable)
     #[arg(long, value_name = "PLAYER")]
     random: Vec<String>,
-    /// How well the computer plays: easy, medium or hard (repeatable) [default: hard]
+    /// How well the computer plays: 1 to 10, or easy, medium or hard (repeatable) [default: hard]
     #[arg(long, value_name = "[PLAYER=]LEVEL", value_parser = level_for)]
     level: Vec<ForPlayer<Level>>,
+    #[command(flatten)]
+    learnt: Learnt,
     /// Leave a game unfinished after so many moves
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LONGEST, value_parser = count)]
     longest: usize,
@@ -54,10 +61,12 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, common: &Common) -> Result<Exit, Failure> {
     let mut session = args.position.open()?;
     session.ask_for_pie_rule(args.swap.asked(session.rules())?.or(session.pie_rule_asked()));
+    let (seats, knowledge) = args.strengths(session.game())?;
     let contest = Match {
         root: session.root(),
         games: args.games,
-        seats: args.strengths(session.rules())?,
+        seats,
+        knowledge,
         time_per_move: args.time.first().copied(),
         budget: common.budget(None, None),
         longest: args.longest,
@@ -92,7 +101,11 @@ pub(crate) fn at_prompt(
     let contest = Match {
         root: session.root(),
         games: usize::try_from(games).unwrap_or(usize::MAX),
-        seats: vec![Strength::Computer { level, effort: Some(DEFAULT_NODES) }; session.rules().seats],
+        seats: vec![
+            Strength::Computer { level, effort: Some(usual_nodes(level)), learnt: false };
+            session.rules().seats
+        ],
+        knowledge: None,
         time_per_move: None,
         budget: Budget { deadline: None, nodes: None, ..budget.clone() },
         longest: DEFAULT_LONGEST,
@@ -117,8 +130,9 @@ fn play<'a>(contest: &'a Match, mut on_game: impl FnMut(&Record, bool) + Send) -
 }
 
 impl Args {
-    fn strengths(&self, rules: &Rules) -> Result<Vec<Strength>, Failure> {
-        let seating = Seating::default();
+    /// How each seat plays, and what was learnt, if any uses that.
+    fn strengths(&self, game: &Game) -> Result<(Vec<Strength>, Option<Arc<Knowledge>>), Failure> {
+        let (rules, seating) = (&game.rules, Seating::default());
         let random: Result<Vec<_>, _> = self.random.iter().map(|name| seating.find(name, rules)).collect();
         let random = random?.concat();
         if self.time.iter().any(|time| *time != self.time[0]) {
@@ -128,14 +142,24 @@ impl Args {
         refuse_clashes("--level", &self.level, ["hard", "medium"], &random, rules)?;
         refuse_clashes("--nodes", &self.nodes, ["8000", "2000"], &random, rules)?;
         let (levels, nodes) = (by_seat(&self.level, &seating, rules)?, by_seat(&self.nodes, &seating, rules)?);
-        let computer = |seat: PlayerId| Strength::Computer {
-            level: levels[seat].unwrap_or_default(),
-            effort: nodes[seat].or(self.time.is_empty().then_some(DEFAULT_NODES)),
+        let recall = self.learnt.by_seat(&seating, rules)?;
+        let level = |seat: PlayerId| levels[seat].unwrap_or_default();
+        let effort = |seat: PlayerId| nodes[seat].or(self.time.is_empty().then(|| usual_nodes(level(seat))));
+        let recalls =
+            |seat: &PlayerId| !random.contains(seat) && recall[*seat].applies(level(*seat).is_timed(effort(*seat)));
+        let knowledge = (0..rules.seats).find(recalls).and_then(|seat| recalled(recall[seat], game, true));
+        let strength = |seat: PlayerId| {
+            let learnt = knowledge.is_some() && recalls(&seat);
+            let computer = Strength::Computer { level: level(seat), effort: effort(seat), learnt };
+            if random.contains(&seat) { Strength::Random } else { computer }
         };
-        Ok((0..rules.seats)
-            .map(|seat| if random.contains(&seat) { Strength::Random } else { computer(seat) })
-            .collect())
+        Ok(((0..rules.seats).map(strength).collect(), knowledge))
     }
+}
+
+/// The higher of the numbered levels need more work than is usual to be themselves.
+fn usual_nodes(level: Level) -> u64 {
+    level.effort().unwrap_or(0).max(DEFAULT_NODES)
 }
 
 /// Whoever gives two strengths means a contest between them, so neither may be dropped in silence.

@@ -81,6 +81,7 @@ impl Report<'_> {
             "odds": odds,
             "swaps": self.swaps.map(|swaps| swaps.games),
             "wins_by_seat": self.swaps.map(|swaps| swaps.seat_wins),
+            "learnt": by_player(&|seat| matches!(self.contest.seats[seat], Strength::Computer { learnt: true, .. }).into()),
             "records": records,
         })
     }
@@ -98,10 +99,10 @@ impl Report<'_> {
 
     /// As in `hard at 2,000 nodes a move`.
     fn described(&self, strength: Strength) -> String {
-        let Strength::Computer { level, effort } = strength else { return "random play".to_owned() };
+        let Strength::Computer { level, effort, learnt } = strength else { return "random play".to_owned() };
         let time = self.contest.time_per_move.map(|time| format!("{} s", time.as_secs_f64()));
         let limits: Vec<_> = time.into_iter().chain(effort.map(|nodes| counted(nodes, "node"))).collect();
-        format!("{} at {} a move", level.name(), limits.join(" or "))
+        format!("{level} at {} a move{}", limits.join(" or "), if learnt { ", with what it has learnt" } else { "" })
     }
 
     fn heading(&self) -> String {

@@ -17,6 +17,7 @@ use super::desk::Desk;
 use super::document::{Boot, digest, document};
 use super::messages::{self, Answer, Host, Refusal};
 use crate::search::Budget;
+use crate::search::learning::Recall;
 use http::{Connection, Head, Response};
 
 /// Tried first, because a browser keeps games by the address that they were played at.
@@ -36,6 +37,7 @@ pub(crate) struct Server {
     boot: Boot,
     file: Option<PathBuf>,
     threads: usize,
+    recall: Recall,
     quick: Desks,
     searching: Desks,
     /// By the name that the page gave each search. A stop may arrive before its search does.
@@ -66,7 +68,13 @@ impl Desks {
 
 impl Server {
     /// Port 0 is any that is free.
-    pub(crate) fn bind(port: Option<u16>, boot: Boot, file: Option<PathBuf>, threads: usize) -> io::Result<Self> {
+    pub(crate) fn bind(
+        port: Option<u16>,
+        boot: Boot,
+        file: Option<PathBuf>,
+        threads: usize,
+        recall: Recall,
+    ) -> io::Result<Self> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
         let address = listener.local_addr()?.to_string();
@@ -80,6 +88,7 @@ impl Server {
             boot,
             file,
             threads,
+            recall,
             quick: Desks::new(),
             searching: Desks::new(),
             stop_flags: Mutex::default(),
@@ -149,7 +158,7 @@ impl Server {
             _ => {
                 let budget = Budget { threads: self.threads, memory_bytes: SEARCH_MEMORY, stop, ..Budget::default() };
                 let desks = if field("search").is_some() { &self.searching } else { &self.quick };
-                desks.answer(message, &Host { file, budget, so_far: &drop })
+                desks.answer(message, &Host { file, budget, recall: self.recall, so_far: &drop })
             }
         }
     }

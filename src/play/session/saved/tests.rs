@@ -43,7 +43,7 @@ fn format_2_loads_and_is_written_back_the_same() {
     assert_eq!((session.has_pie_rule(), session.swapped_after(), seating.resigned), (true, Some(1), Some(1)));
     assert_eq!(seating.names, ["Bo", "Zoë"]);
     assert_eq!(seating.is_computer[..2], [true, false]);
-    assert_eq!(seating.levels[..2], [Some(Level::Easy), Some(Level::Medium)]);
+    assert_eq!(seating.levels[..2], [Some(Level::EASY), Some(Level::MEDIUM)]);
     assert_eq!(text(&session, &seating), FORMAT_2);
     for (old, new, code) in
         [("X: c1", "X: c9", Code::BadPosition), ("=easy", "=soft", Code::Syntax), ("pie: yes", "pie: 3", Code::Syntax)]

@@ -5,6 +5,7 @@ mod score;
 mod searcher;
 mod table;
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::candidates::Candidates;
@@ -13,8 +14,9 @@ use super::start::Start;
 use super::{Prospect, Report};
 use crate::model::position::Move;
 use crate::model::rng::Rng;
+use crate::search::learning::Knowledge;
 use crate::search::{Budget, threads};
-use score::{INFINITE, LARGEST_GUESS, MOST_PLIES, Score};
+use score::{INFINITE, LARGEST_GUESS, MOST_PLIES, PLY, Score};
 use searcher::{Breadth, Searcher, Stopped, Window};
 use table::ScoreTable;
 
@@ -27,7 +29,7 @@ const LARGEST_HANDICAP: usize = CLEAR_LEAD as usize / 3;
 pub(super) enum Aim {
     /// Only certain wins and losses, the quickest first.
     Proofs,
-    /// Estimates as well, for which it needs an insight.
+    /// Estimates as well, for which it needs an insight or knowledge.
     Play,
 }
 
@@ -35,6 +37,7 @@ pub(super) enum Aim {
 pub(super) struct Settings<'a> {
     pub(super) aim: Aim,
     pub(super) insight: Option<&'a Insight>,
+    pub(super) knowledge: Option<&'a Knowledge>,
     pub(super) every_move: bool,
     pub(super) adventurous: bool,
     pub(super) depth: Option<u32>,
@@ -52,7 +55,7 @@ pub(super) fn search(
     let table = ScoreTable::new(budget.expected_nodes(), budget.memory_bytes);
     let is_called_off = AtomicBool::new(false);
     let run = |helper: usize, candidates: &mut Candidates, report: Report| {
-        let guide = || settings.insight.map(|insight| Guide::new(insight, start));
+        let guide = || Guide::new(settings.insight, settings.knowledge, start);
         let mut searcher = Searcher::new(start, guide(), (&table, &is_called_off), budget, settings.seed);
         searcher.breadth = if settings.aim == Aim::Play { Breadth::Selective } else { Breadth::Full };
         let mut deepening = Deepening::new(start, settings, guide(), searcher, candidates);
@@ -78,6 +81,8 @@ struct FirstMove {
     choice: Move,
     /// Taken off its score, unless that is decided.
     handicap: Score,
+    /// The depth that it costs at first, where priors were learnt.
+    cost: Option<i32>,
     /// At most this, and exactly this for the best move or if every move is wanted.
     score: Option<Score>,
 }
@@ -109,13 +114,17 @@ impl<'a> Deepening<'a> {
         let (mut rng, is_handicapped) = (Rng::new(settings.seed), settings.adventurous && settings.aim == Aim::Play);
         let first_move = |index: usize| {
             let handicap = if is_handicapped { rng.below(LARGEST_HANDICAP) as Score } else { 0 };
-            FirstMove { index, choice: candidates.all[index].choice, handicap, score: None }
+            FirstMove { index, choice: candidates.all[index].choice, handicap, cost: None, score: None }
         };
         let mut moves: Vec<_> = candidates.ranking().into_iter().filter(is_wanted).map(first_move).collect();
         let mut width = usize::MAX;
         if let Some(mut guide) = guide {
-            guide.look_at(&start.position);
-            moves.sort_by_cached_key(|first| std::cmp::Reverse(guide.rate(&start.position, start.me, first.choice)));
+            let choices: Vec<Move> = moves.iter().map(|first| first.choice).collect();
+            let mut priors = Vec::new();
+            guide.look_at((&start.position, start.moves.last().copied()), &choices, &mut priors);
+            moves.iter_mut().zip(priors).for_each(|(first, prior)| first.cost = Some(order::cost_of(prior)));
+            moves
+                .sort_by_cached_key(|first| (first.cost, Reverse(guide.rate(&start.position, start.me, first.choice))));
             if guide.can_rank() && settings.aim == Aim::Play && !settings.every_move {
                 width = FIRST_MOVES + moves.iter().filter(|first| !Guide::can_rate(first.choice)).count();
             }
@@ -169,15 +178,25 @@ impl<'a> Deepening<'a> {
                 self.searcher.guesses += 1;
                 break;
             }
-            let FirstMove { choice, handicap, .. } = self.moves[tried];
+            let FirstMove { choice, handicap, cost, .. } = self.moves[tried];
+            // An unlikely move waits for a deeper search, unless all the others lose.
+            if !self.settings.every_move && best >= -LARGEST_GUESS && cost.is_some_and(|cost| cost > (depth + 2) * PLY)
+            {
+                self.searcher.guesses += 1;
+                continue;
+            }
             let low = if self.settings.every_move { -INFINITE } else { score::shifted(best, handicap) };
             let mut score = INFINITE;
             if low > -INFINITE && depth > 1 {
-                let is_late = self.settings.aim == Aim::Play && tried >= 4 && depth >= 4 && low >= -LARGEST_GUESS;
-                score = self.searcher.first_move(choice, depth - i32::from(is_late), Window { low, high: low + 1 })?;
+                let cut = match cost {
+                    _ if self.settings.aim != Aim::Play || low < -LARGEST_GUESS => 0,
+                    Some(cost) => ((cost - PLY) * 3 / 4).clamp(0, (depth - 1) * PLY),
+                    None => PLY * i32::from(tried >= 4 && depth >= 4),
+                };
+                score = self.searcher.first_move(choice, depth * PLY - cut, Window { low, high: low + 1 })?;
             }
             if score > low {
-                score = self.searcher.first_move(choice, depth, Window { low, high: INFINITE })?;
+                score = self.searcher.first_move(choice, depth * PLY, Window { low, high: INFINITE })?;
             }
             // That a move wins no sooner than the best does not mean that it wins.
             self.moves[tried].score = Some(if score <= low { score.min(LARGEST_GUESS) } else { score });

@@ -7,6 +7,8 @@ pub(super) type Score = i32;
 
 /// The search goes no further from the root.
 pub(super) const MOST_PLIES: usize = 120;
+/// One move's worth of depth. A likely move may cost less, and an unlikely one more.
+pub(super) const PLY: i32 = 8;
 /// A win against every defence.
 pub(super) const PROVEN: Score = 30_000;
 /// A win against every defence that was tried.

@@ -12,14 +12,14 @@ pub(super) struct Entry {
     /// Whether the true score is at least, and at most, `score`.
     pub(super) is_floor: bool,
     pub(super) is_ceiling: bool,
-    pub(super) depth: u8,
+    pub(super) depth: u16,
     /// The key of the best move.
     pub(super) best: u16,
 }
 
 impl Entry {
     /// The depth of a search that reached the end of every line.
-    pub(super) const TO_THE_END: u8 = u8::MAX;
+    pub(super) const TO_THE_END: u16 = u16::MAX;
 }
 
 /// A slot holds an entry, and its hash mixed with it, so that one torn between threads is not found.
@@ -46,9 +46,9 @@ impl ScoreTable {
         (check ^ bits == hash).then(|| Entry {
             score: (bits as i16).into(),
             best: (bits >> 16) as u16,
-            depth: (bits >> 32) as u8,
-            is_floor: bits >> 40 & 1 == 1,
-            is_ceiling: bits >> 41 & 1 == 1,
+            depth: (bits >> 32) as u16,
+            is_floor: bits >> 48 & 1 == 1,
+            is_ceiling: bits >> 49 & 1 == 1,
         })
     }
 
@@ -56,8 +56,8 @@ impl ScoreTable {
         let bits = u64::from(entry.score as u16)
             | u64::from(entry.best) << 16
             | u64::from(entry.depth) << 32
-            | u64::from(entry.is_floor) << 40
-            | u64::from(entry.is_ceiling) << 41;
+            | u64::from(entry.is_floor) << 48
+            | u64::from(entry.is_ceiling) << 49;
         let [check, slot] = self.slot(hash);
         check.store(hash ^ bits, Ordering::Relaxed);
         slot.store(bits, Ordering::Relaxed);

@@ -1,5 +1,6 @@
 //! Tests of the computer player.
 
+mod levels;
 mod limits;
 mod perfection;
 mod proofs;

@@ -38,7 +38,7 @@ fn never_loses_tic_tac_toe_or_misere_against_any_moves_from_either_seat() {
 fn easy_can_be_beaten_from_either_seat() {
     let mut player = Player::new(&Game::shipped("tic-tac-toe", &[]));
     for seat in 0..2 {
-        assert!(losses(&mut player, &Request { level: Level::Easy, ..seeded(1) }, seat, &mut Vec::new()) > 10);
+        assert!(losses(&mut player, &Request { level: Level::EASY, ..seeded(1) }, seat, &mut Vec::new()) > 10);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::alpha_beta::Aim;
 use super::*;
 use crate::model::typed::PlayerId;
+use crate::search::learning::tests::nonsense;
 use crate::search::perft::perft;
 use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
 
@@ -116,7 +117,7 @@ impl<'a> Case<'a> {
 
 #[test]
 fn proofs_agree_with_minimax() {
-    let (mut rng, mut proofs) = (Rng::new(11), [0; 4]);
+    let (mut rng, mut proofs) = (Rng::new(11), [0; 5]);
     for round in 0..ROUNDS {
         let is_plain = round % 4 != 3;
         let text = if is_plain { plain_rules(&mut rng) } else { random_rules(&mut rng, SMALL_BOARDS) };
@@ -132,10 +133,13 @@ fn proofs_agree_with_minimax() {
         let (start, every_move) = (&case.start, rng.below(2) == 0);
         let budget = Budget { threads: 1 + round % 3, ..nodes(1500) };
         let insight = if is_plain { Insight::of(&game, &budget) } else { None };
-        let run_alpha_beta = |aim| {
+        // However wrong what was learnt is, the proofs must hold.
+        let known = nonsense(&game, &mut Rng::new(round as u64));
+        let run_alpha_beta = |aim, knowledge| {
             let settings = alpha_beta::Settings {
                 aim,
                 insight: insight.as_ref(),
+                knowledge,
                 every_move,
                 adventurous: round % 5 == 0,
                 depth: None,
@@ -145,14 +149,15 @@ fn proofs_agree_with_minimax() {
         };
         let few = Budget { nodes: Some(if is_plain { 2400 } else { 400 }), ..budget.clone() };
         let claims = [
-            run_alpha_beta(Aim::Proofs),
+            run_alpha_beta(Aim::Proofs, None),
             // The solver, which is slow on wild rules, is tried on them by its own tests.
             if is_plain {
                 decide(&game, &moves, &nodes(1000), Request { every_move, ..seeded(1) }).moves
             } else {
                 Vec::new()
             },
-            run_alpha_beta(Aim::Play),
+            run_alpha_beta(Aim::Play, None),
+            run_alpha_beta(Aim::Play, Some(&known)),
             case.claims(|candidates| monte_carlo::search(start, every_move, &few, &mut rng, candidates, &|_, _| {})),
         ];
         for (search, claims) in claims.iter().enumerate() {

@@ -26,7 +26,7 @@ fn with_no_budget_it_still_sees_wins_and_losses_in_one() {
             let mut moves = random_game(&game, 400, &mut rng);
             moves.truncate(moves.len() - 1 - round % 2);
             let me = machine_after(&game, &moves).status().to_move();
-            let request = Request { level: Level::Medium, ..seeded(0) };
+            let request = Request { level: Level::MEDIUM, ..seeded(0) };
             let chosen = player.choose(&moves, &nodes(0), &request).unwrap().unwrap().chosen;
             let (win, loss) = (Some(Outcome::Win(me)), Some(Outcome::Win(1 - me)));
             let is_fatal = |(choice, outcome): &(Move, Option<Outcome>)| {
@@ -97,7 +97,7 @@ fn every_shipped_game_gets_a_legal_move() {
     for (name, _) in source::SHIPPED {
         let game = Game::shipped(name, &[]);
         let moves = random_game(&game, 2, &mut rng);
-        let request = Request { level: Level::Medium, ..seeded(1) };
+        let request = Request { level: Level::MEDIUM, ..seeded(1) };
         let decision = decide(&game, &moves, &nodes(10), request);
         assert!(legal(&*machine_after(&game, &moves)).contains(&decision.chosen), "{name}");
     }

@@ -1,9 +1,12 @@
 //! One thread's alpha-beta search. The player at the root is one side, and all the others are the other.
 
+mod guessing;
+
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::order::Order;
-use super::score::{self, LARGEST_GUESS, LIKELY, MOST_PLIES, PROVEN, Score};
+use super::score::{self, LARGEST_GUESS, LIKELY, MOST_PLIES, PLY, PROVEN, Score};
 use super::table::{Entry, ScoreTable};
 use crate::model::position::{Machine, Move, Outcome};
 use crate::model::typed::{PlayerId, Priority};
@@ -12,10 +15,9 @@ use crate::search::player::start::Start;
 use crate::search::{Budget, Meter, WORK_PER_NODE};
 
 /// How far past its depth the search follows captures, threats and unfinished turns.
-const MOST_OVERRUN: i32 = 8;
-/// How many moves are tried where the guide can rank them, and how many if one has to be a block.
+const MOST_OVERRUN: i32 = 8 * PLY;
+/// How many moves are tried where the guide can rank them.
 const WIDTH: usize = 12;
-const WIDTH_UNDER_THREAT: usize = 2;
 
 /// The budget ran out.
 pub(super) struct Stopped;
@@ -37,6 +39,10 @@ pub(super) struct Window {
     pub(super) high: Score,
 }
 
+impl Window {
+    const WIDEST: Self = Self { low: -score::INFINITE, high: score::INFINITE };
+}
+
 pub(super) struct Searcher<'a> {
     start: &'a Start<'a>,
     table: &'a ScoreTable,
@@ -47,6 +53,10 @@ pub(super) struct Searcher<'a> {
     order: Order<'a>,
     /// The position at each ply of the present line.
     line: Vec<u64>,
+    /// The move that led to the machine's position.
+    previous: Option<Move>,
+    /// Whether the guide is.
+    is_learnt: bool,
     has_forced_moves: bool,
     /// Varies the guesses a little, and with them the play.
     seed: u64,
@@ -69,6 +79,8 @@ impl<'a> Searcher<'a> {
             is_called_off,
             meter: Meter::new(budget),
             machine: start.machine(),
+            is_learnt: guide.as_ref().is_some_and(Guide::is_learnt),
+            previous: None,
             guide,
             order: Order::new(&start.game.rules),
             line: vec![0; start.position.len() * MOST_PLIES],
@@ -79,12 +91,13 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// The score of a move from the root, looking `depth` moves ahead in all.
+    /// The score of a move from the root, looking ahead to this depth in all.
     pub(super) fn first_move(&mut self, chosen: Move, depth: i32, window: Window) -> Result<Score, Stopped> {
         self.count_move()?;
         self.order.stack.clear();
+        self.previous = Some(chosen);
         match self.start.play(&mut *self.machine, chosen) {
-            Ok(()) => self.after_move(self.start.me, depth - 1, 1, window),
+            Ok(()) => self.after_move(self.start.me, depth - PLY, 1, window),
             Err(_) => Ok(self.unknown()),
         }
     }
@@ -110,11 +123,39 @@ impl<'a> Searcher<'a> {
             _ if self.start.is_lost(status) => Ok(-win),
             Some(Outcome::Win(_)) => Ok(win),
             Some(_) => Ok(0),
-            None if !self.machine.weights().is_empty() || ply == MOST_PLIES => Ok(self.unknown()),
+            None if ply == MOST_PLIES => Ok(self.unknown()),
+            None if !self.machine.weights().is_empty() => self.expect(mover, depth, ply),
             None if (status.to_move() == me) == (mover == me) => {
                 self.visit(depth, ply, window, status.to_move() == mover)
             }
             None => Ok(-self.visit(depth, ply, Window { low: -window.high, high: -window.low }, false)?),
+        }
+    }
+
+    /// Keeps the machine's position for the moves from it, and gives the length of its history.
+    fn keep_position(&mut self, ply: usize) -> usize {
+        let words = self.start.position.len();
+        self.line[ply * words..][..words].copy_from_slice(self.machine.position());
+        self.machine.history().len()
+    }
+
+    /// The score of a move from the position that was kept at this ply, for the side of `mover`.
+    #[inline(always)]
+    fn attempt(
+        &mut self,
+        (ply, history): (usize, usize),
+        mover: PlayerId,
+        chosen: Move,
+        depth: i32,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        self.count_move()?;
+        self.machine.history().truncate(history);
+        self.previous = Some(chosen);
+        let words = self.start.position.len();
+        match self.machine.play_from(&self.line[ply * words..][..words], chosen) {
+            Ok(()) => self.after_move(mover, depth, ply + 1, window),
+            Err(_) => Ok(self.unknown()),
         }
     }
 
@@ -126,7 +167,7 @@ impl<'a> Searcher<'a> {
         } else if window.high <= -quickest_win {
             return Ok(-quickest_win);
         }
-        let overrun = if self.breadth == Breadth::Full { 2 } else { MOST_OVERRUN };
+        let overrun = if self.breadth == Breadth::Full { 2 * PLY } else { MOST_OVERRUN };
         if depth <= 0 && !(is_mid_turn && depth > -overrun) {
             return self.quiesce(depth, ply, window);
         }
@@ -135,18 +176,16 @@ impl<'a> Searcher<'a> {
         if let Some(score) = entry.and_then(|entry| self.recall(entry, depth, ply, window)) {
             return Ok(score);
         }
-        let (guesses, first) = (self.guesses, self.order.stack.len());
-        let urgency = self.order.push(&*self.machine, self.guide.as_mut(), ply, entry.map(|entry| entry.best));
-        let can_prune = self.breadth != Breadth::Full && self.guide.as_ref().is_some_and(Guide::can_rank);
-        let unrated = || self.order.stack[first..].iter().filter(|rated| !Guide::can_rate(rated.choice)).count();
-        let width = match urgency {
-            _ if !can_prune => usize::MAX,
-            Urgency::Block => WIDTH_UNDER_THREAT + unrated(),
-            _ => WIDTH + unrated(),
+        let reach = match self.prejudge(depth, window, is_mid_turn) {
+            ControlFlow::Break(score) => return Ok(score),
+            ControlFlow::Continue(reach) => reach,
         };
+        let (guesses, first, best) = (self.guesses, self.order.stack.len(), entry.map(|entry| entry.best));
+        let urgency = self.order.push(&*self.machine, self.guide.as_mut(), (ply, self.previous), best);
+        let width = self.width(first, urgency, reach);
         let low = window.low;
         let (score, best) = self.try_moves(first, width, depth, ply, &mut window)?;
-        let depth = if self.guesses == guesses { Entry::TO_THE_END } else { depth.max(0) as u8 };
+        let depth = if self.guesses == guesses { Entry::TO_THE_END } else { depth.max(0) as u16 };
         let (is_floor, is_ceiling, best) = (score > low, score < window.high, self.order.keys.of(best));
         self.table.put(hash, Entry { score: score::rebased(score, ply as Score), is_floor, is_ceiling, depth, best });
         Ok(score)
@@ -168,35 +207,6 @@ impl<'a> Searcher<'a> {
         answers.then_some(score)
     }
 
-    /// Past the depth: guesses the score, unless something is in the balance.
-    fn quiesce(&mut self, depth: i32, ply: usize, mut window: Window) -> Result<Score, Stopped> {
-        self.guesses += 1;
-        let Some(guide) = self.guide.as_mut().filter(|_| self.breadth != Breadth::Full) else {
-            return Ok(0);
-        };
-        let (advantage, is_tense) = guide.judge(&*self.machine);
-        let jitter = (ScoreTable::hash(self.machine.position()) ^ self.seed).wrapping_mul(self.seed | 1) >> 61;
-        let guess = advantage.saturating_add(jitter as Score - 4).clamp(-LARGEST_GUESS, LARGEST_GUESS);
-        let can_stand = !guide.can_rank() && !self.has_forced_moves;
-        if !is_tense || depth <= -MOST_OVERRUN || can_stand && guess >= window.high {
-            return Ok(guess);
-        }
-        let first = self.order.stack.len();
-        let urgency = self.order.push(&*self.machine, Some(guide), ply, None);
-        let rule = self.order.stack[first].choice.rule();
-        let is_forced = rule.is_some_and(|rule| self.start.game.rules.moves[rule].priority == Priority::Must);
-        let urgent = self.order.stack[first..].iter().filter(|rated| rated.urgency == urgency).count();
-        if is_forced || urgency == Urgency::Block {
-            return Ok(self.try_moves(first, urgent, depth, ply, &mut window)?.0);
-        }
-        if urgency == Urgency::Quiet || guess >= window.high {
-            self.order.stack.truncate(first);
-            return Ok(guess);
-        }
-        window.low = window.low.max(guess);
-        Ok(self.try_moves(first, urgent, depth, ply, &mut window)?.0.max(guess))
-    }
-
     /// The best of the first `width` moves on the stack from `first`, which it pops, with its score.
     fn try_moves(
         &mut self,
@@ -206,9 +216,7 @@ impl<'a> Searcher<'a> {
         ply: usize,
         window: &mut Window,
     ) -> Result<(Score, Move), Stopped> {
-        let (mover, history) = (self.machine.status().to_move(), self.machine.history().len());
-        let words = self.start.position.len();
-        self.line[ply * words..][..words].copy_from_slice(self.machine.position());
+        let (mover, kept) = (self.machine.status().to_move(), (ply, self.keep_position(ply)));
         let count = self.order.stack.len() - first;
         let mut best = (-score::INFINITE, self.order.stack[first].choice);
         for tried in 0..count {
@@ -222,25 +230,21 @@ impl<'a> Searcher<'a> {
             let Some(rated) = self.order.pick(first, tried) else { break };
             let is_selective = self.breadth != Breadth::Full;
             let is_free = is_selective && (count == 1 || rated.urgency == Urgency::Block) && depth > 0;
-            let deeper = depth - i32::from(!is_free);
-            let is_late = is_selective && tried >= 3 && depth >= 3 && rated.urgency == Urgency::Quiet && !is_lost;
-            let mut attempt = |depth: i32, window: Window| {
-                self.count_move()?;
-                self.machine.history().truncate(history);
-                match self.machine.play_from(&self.line[ply * words..][..words], rated.choice) {
-                    Ok(()) => self.after_move(mover, depth, ply + 1, window),
-                    Err(_) => Ok(self.unknown()),
-                }
+            let is_late = tried >= 3 && depth >= 3 * PLY && rated.urgency == Urgency::Quiet && !is_lost;
+            let cost = match () {
+                () if is_free => 0,
+                () if !is_selective => PLY,
+                () if self.order.has_priors() => rated.cost,
+                () => PLY * (1 + i32::from(is_late) + i32::from(is_late && tried >= 8 && depth >= 5 * PLY)),
             };
             // Most moves are no better than the first, which a narrow and shallow search shows cheaply.
-            let narrow = Window { low: window.low, high: window.low + 1 };
-            let is_probed = tried > 0 && deeper > 0 && (is_late || window.high > narrow.high);
+            let (deeper, narrow) = (depth - cost.min(PLY), Window { low: window.low, high: window.low + 1 });
             let mut score = score::INFINITE;
-            if is_probed {
-                score = attempt(deeper - i32::from(is_late) - i32::from(is_late && tried >= 8 && depth >= 5), narrow)?;
+            if tried > 0 && deeper > 0 && (cost > PLY || window.high > narrow.high) {
+                score = self.attempt(kept, mover, rated.choice, depth - cost, narrow)?;
             }
             if score > window.low {
-                score = attempt(deeper, *window)?;
+                score = self.attempt(kept, mover, rated.choice, deeper, *window)?;
             }
             if score > best.0 {
                 best = (score, rated.choice);
@@ -248,7 +252,7 @@ impl<'a> Searcher<'a> {
             }
             if score >= window.high {
                 if rated.urgency == Urgency::Quiet {
-                    self.order.reward(mover, rated.choice, ply, depth.max(1));
+                    self.order.reward(mover, rated.choice, ply, depth);
                 }
                 break;
             }

@@ -1,0 +1,198 @@
+//! Tests of learning. All are limited by work, so they repeat.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::record::Record;
+use super::student::Student;
+use super::trial::{Pace, Tally, Trial};
+use super::*;
+use crate::engine::game::Game;
+use crate::model::bits::Cell;
+use crate::model::position::Machine;
+use crate::model::rng::Rng;
+use crate::search::player::{Request, choose};
+use crate::search::{Budget, Root};
+use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
+
+/// Piles, dice, vars, `last`, many kinds, tracks and three players.
+const VARIED: [&str; 7] =
+    ["backgammon", "kalah", "ultimate", "quarto", "gobblet-gobblers", "nine-mens-morris", "three-player"];
+
+fn student(game: &Game, nodes: u64) -> Student {
+    let mut student = Student::new(Arc::new(Features::of(game)));
+    student.study(&Budget { nodes: Some(nodes), ..Budget::default() });
+    student
+}
+
+/// What so much work teaches.
+fn learnt(game: &Game, nodes: u64) -> Knowledge {
+    let mut student = student(game, nodes);
+    // What is played in one round is learnt in the next.
+    student.study(&Budget { nodes: Some(1), ..Budget::default() });
+    student.knowledge().clone()
+}
+
+/// Random weights, of which every one counts.
+pub(crate) fn nonsense(game: &Game, rng: &mut Rng) -> Knowledge {
+    let (features, mut weight) = (Arc::new(Features::of(game)), || rng.below(201) as f32 / 1000.0 - 0.1);
+    let weights = (0..features.patterns.weights).map(|_| Lanes(std::array::from_fn(|_| weight()))).collect();
+    let policy = (0..policy::weight_count(&features)).map(|_| weight()).collect();
+    Knowledge::new(features, 0, weights, policy)
+}
+
+/// A trial that runs until one side is clearly ahead.
+fn trial(challenger: Knowledge, holder: Option<Knowledge>, effort: u64) -> Tally {
+    let mut trial = Trial::new(Arc::new(challenger), holder.map(Arc::new), Pace::Effort(effort), Duration::MAX);
+    assert!(trial.go_on(&Budget::default()));
+    trial.tally
+}
+
+/// Shows `visit` each position of a random game that is not over.
+fn wander(machine: &mut dyn Machine, moves: usize, rng: &mut Rng, mut visit: impl FnMut(&dyn Machine)) {
+    let mut is_sound = machine.start().is_ok();
+    for _ in 0..moves {
+        if !is_sound || machine.move_count() == 0 {
+            break;
+        }
+        visit(machine);
+        is_sound = machine.playout(rng, 1, None).is_ok();
+    }
+}
+
+#[test]
+fn a_little_learning_beats_the_search_that_has_none() {
+    let game = Game::shipped("reversi", &[("size", 6)]);
+    let tally = trial(learnt(&game, 300_000), None, 20);
+    assert!(tally.is_won() && tally.points > 0.7 * tally.games as f64, "{tally:?}");
+}
+
+#[test]
+fn what_is_worse_than_before_loses_its_trial() {
+    let game = Game::shipped("kalah", &[]);
+    let tally = trial(learnt(&game, 1), Some(learnt(&game, 200_000)), 10);
+    assert!(tally.games > 0 && !tally.is_won(), "{tally:?}");
+}
+
+#[test]
+fn it_learns_with_dice_and_with_three_players() {
+    let race = "game \"Race\"\nplayers A, B, C\nboard grid(1, 1)\nvar die = 0\n\
+        chance choose 1..3 then set die = chosen, continue pick\n\
+        stage pick { choose 0..3 then add die + chosen to score }\n\
+        win when score >= 60\n";
+    let game = Game::of_text(race);
+    let (blank, known) = (learnt(&game, 1), learnt(&game, 100_000));
+    let tally = trial(known, Some(blank), 2);
+    assert!(tally.points > 0.7 * tally.games as f64, "{tally:?}");
+}
+
+/// Following positions one after another must give what reading each afresh does, whatever the rules hold.
+#[test]
+fn judgements_do_not_depend_on_the_way_to_a_position() {
+    let mut rng = Rng::new(5);
+    let mut games: Vec<Game> = VARIED.iter().map(|name| Game::shipped(name, &[])).collect();
+    games.extend((0..40).map(|_| Game::of_text(&random_rules(&mut rng, SMALL_BOARDS))));
+    let mut differing = 0;
+    for game in games {
+        let known = nonsense(&game, &mut rng);
+        let (mut judge, mut adviser, mut seen) = (known.judge(), known.adviser(), Vec::new());
+        for _ in 0..2 {
+            wander(&mut *game.machine(), 20, &mut rng, |machine| {
+                let (position, mut moves, mut priors) = (machine.position(), Vec::new(), [Vec::new(), Vec::new()]);
+                let log_odds = judge.log_odds(machine, 0);
+                assert_eq!(log_odds, known.judge().log_odds(machine, 0), "{}", game.source().text);
+                machine.moves(&mut moves);
+                adviser.priors(position, moves.first().copied(), &moves, &mut priors[0]);
+                known.adviser().priors(position, moves.first().copied(), &moves, &mut priors[1]);
+                assert_eq!(priors[0], priors[1], "{}", game.source().text);
+                let total: f32 = priors[0].iter().map(|prior| prior.exp()).sum();
+                assert!((total - 1.0).abs() < 0.01, "{total} in {}", game.source().text);
+                seen.push(log_odds);
+            });
+        }
+        differing += usize::from(seen.windows(2).any(|pair| pair[0] != pair[1]));
+    }
+    assert!(differing > 25, "only {differing} games were judged at all");
+}
+
+#[test]
+fn images_of_a_position_are_judged_alike() {
+    let game = Game::shipped("reversi", &[("size", 6)]);
+    let (known, mut rng, mut turned) = (learnt(&game, 30_000), Rng::new(1), game.machine());
+    let symmetries = crate::search::symmetry::Symmetries::of(&game, &Budget::default());
+    assert_eq!(symmetries.count(), 8);
+    wander(&mut *game.machine(), 30, &mut rng, |machine| {
+        for map in symmetries.maps() {
+            let mut image = machine.position().to_vec();
+            for at in (0..game.layout.sets).map(|set| set * game.layout.width) {
+                let cells = game.layout.set(&image, at).iter().map(|cell| map[cell.index()]).collect();
+                game.layout.write_set(&mut image, at, cells);
+            }
+            turned.load(&image).unwrap();
+            assert_eq!(known.judge().log_odds(&*turned, 0), known.judge().log_odds(machine, 0));
+        }
+    });
+}
+
+#[test]
+fn players_change_places_only_where_the_rules_treat_them_alike() {
+    let image_of_b1 = |game: &Game| {
+        let b1: Cell = game.rules.board.find("b1").unwrap();
+        mirror::of(game).map(|map| game.rules.board.name(map[b1.index()]).to_owned())
+    };
+    let cases = [("reversi", Some("b1")), ("breakthrough", Some("b8")), ("hex", Some("a2")), ("order-and-chaos", None)];
+    for (name, image) in cases {
+        assert_eq!(image_of_b1(&Game::shipped(name, &[])).as_deref(), image, "{name}");
+    }
+}
+
+#[test]
+fn a_record_comes_back_whole_or_not_at_all() {
+    let game = Game::shipped("connect-four", &[("width", 5), ("height", 4)]);
+    let student = student(&game, 30_000);
+    let (features, champion) = (Arc::clone(&student.knowledge().features), Some(Arc::new(learnt(&game, 5000))));
+    let bytes =
+        Record { student, champion, studied: Duration::from_secs(3), tried_at: Duration::from_secs(2) }.to_bytes();
+    let read = |bytes: &[u8]| Record::from_bytes(bytes, || Arc::clone(&features)).map(|record| record.to_bytes());
+    assert!(read(&bytes) == Some(bytes.clone()));
+    let mut rng = Rng::new(2);
+    for at in (0..64).chain((0..40).map(|_| rng.below(bytes.len()))) {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 1;
+        assert!(read(&damaged).is_none() && read(&bytes[..at]).is_none(), "at {at}");
+    }
+    let other = || Arc::new(Features::of(&Game::shipped("connect-four", &[("width", 4), ("height", 5)])));
+    assert!(Record::from_bytes(&bytes, other).is_none());
+}
+
+#[test]
+fn only_a_change_of_meaning_changes_where_knowledge_is_kept() {
+    let of = |rules: &str| {
+        meaning::of(&Game::of_text(&format!("game \"G\"\nplayers X, O\nboard grid(4, 4)\n{rules}")).rules)
+    };
+    let plain = of("place on empty\nwin when mine has line(3)\ndraw when no empty");
+    let reworded = "about \"Mine.\"\nlet unused = count(filled)\nlet three = line(1 + 2) # so\n\
+        put: place on empty called \"a mark\"\nwin when mine has three\ndraw when no empty";
+    assert_eq!(of(reworded), plain);
+    for changed in [
+        "place on empty\nwin when mine has line(4)\ndraw when no empty",
+        "place on empty\nlose when mine has line(3)\ndraw when no empty",
+        "place on empty then again\nwin when mine has line(3)\ndraw when no empty",
+        "start O on a1\nplace on empty\nwin when mine has line(3)\ndraw when no empty",
+    ] {
+        assert_ne!(of(changed), plain, "{changed}");
+    }
+}
+
+#[test]
+fn games_of_every_sort_can_be_learnt_and_then_played() {
+    for name in VARIED.iter().chain(&["jam", "qubic", "torus", "quoridor", "pentago"]) {
+        let game = Game::shipped(name, &[]);
+        let (known, mut machine, mut moves) = (learnt(&game, 500), game.machine(), Vec::new());
+        let request = Request { knowledge: Some(&known), effort: Some(20), frugal: true, ..Request::default() };
+        let decision = choose(Root { game: &game, moves: &[] }, &Budget::default(), &request).unwrap().unwrap();
+        machine.start().unwrap();
+        machine.moves(&mut moves);
+        assert!(moves.contains(&decision.chosen) && decision.prospect.score().is_finite(), "{name}");
+    }
+}
