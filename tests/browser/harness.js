@@ -32,6 +32,8 @@ export function run(...args) {
 /** Serves the page until the test ends. */
 export async function serve(t, ...args) {
   const flags = ["web", "--port", "0", "--no-open", "--seed", "1", "--threads", "1"];
+  // Learning would take a core from every test.
+  if (!args.includes("--learnt")) flags.push("--no-learnt");
   // What the computer learns goes with the folder, and what it learnt elsewhere stays out of the tests.
   const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache") };
   const server = spawn(BINARY, [...flags, ...args], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });

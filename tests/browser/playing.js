@@ -199,7 +199,7 @@ test("titles, names and sayings stay text", async (t) => {
 });
 
 test("the computer learns while a person thinks, and plays at any of ten levels", async (t) => {
-  const page = await open(t, ["connect-four", "--set", "width=8"]);
+  const page = await open(t, ["connect-four", "--learnt"]);
   const lesson = await page.waitForResponse((response) => response.request().postData()?.includes('"ask":"learn"'));
   assert.deepEqual(await lesson.json(), { answer: true });
   await seat(page, ["", "3"]);

@@ -3,7 +3,8 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+
+use web_time::SystemTime;
 
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source;
