@@ -1,10 +1,11 @@
-//! Plays whole games at random, to measure the engine.
+//! Plays whole games at random, to measure the engine or to see how a game tends to go.
 
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::{Budget, Faulted, Meter, Root, Shortfall};
+use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Move, Position};
 use crate::model::rng::Rng;
 use crate::model::typed::PlayerId;
@@ -84,10 +85,30 @@ fn play(
     Ok(made)
 }
 
+/// Shows `visit` every position of so many games from the start, the same ones on every call. A game is left if it is long or
+/// the rules fail, and all are when the meter is spent.
+pub(crate) fn glimpse(game: &Game, games: usize, meter: &Meter, mut visit: impl FnMut(&dyn Machine)) {
+    const LONGEST_GAME: usize = 400;
+    let (mut machine, mut rng) = (game.machine(), Rng::new(0));
+    for _ in 0..games {
+        let mut is_sound = machine.start().is_ok();
+        for _ in 0..=LONGEST_GAME {
+            if meter.is_spent() {
+                return;
+            } else if is_sound {
+                visit(&*machine);
+            }
+            if !is_sound || machine.move_count() == 0 {
+                break;
+            }
+            is_sound = meter.run(&mut *machine, |machine| machine.playout(&mut rng, 1, None)).is_ok();
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::game::Game;
 
     #[test]
     fn only_the_stop_flag_counts_as_an_interruption() {

@@ -1,8 +1,10 @@
 //! Learns any game from its rules alone, by playing itself. What is learnt guides play; no proof rests on it.
 
+mod adviser;
 #[cfg_attr(not(feature = "system"), path = "no_cache.rs")]
 mod cache;
 mod course;
+mod crossings;
 mod features;
 mod meaning;
 mod mirror;
@@ -23,12 +25,11 @@ mod value;
 
 use std::sync::Arc;
 
-use crate::model::position::{Move, Position};
+pub(crate) use adviser::Adviser;
 pub(crate) use course::{Course, Lesson};
 use features::Features;
 pub(crate) use odds::{logistic, picks};
 pub(crate) use recall::{Recall, forget};
-pub(crate) use value::Judge;
 use value::{Entry, Lanes};
 
 /// What has been learnt of one game.
@@ -50,31 +51,7 @@ impl Knowledge {
         Self { features, games, weights, table, policy }
     }
 
-    pub(crate) fn judge(&self) -> Judge<'_> {
-        Judge::new(&self.features, &self.table)
-    }
-
     pub(crate) fn adviser(&self) -> Adviser<'_> {
-        Adviser { ranker: policy::Ranker::new(&self.features), weights: &self.policy }
-    }
-}
-
-/// One thread's judge of moves.
-pub(crate) struct Adviser<'a> {
-    ranker: policy::Ranker<'a>,
-    weights: &'a [f32],
-}
-
-impl Adviser<'_> {
-    /// Puts in `out`, for each legal move, the logarithm of the probability that it is the best, and gives the greatest
-    /// of them. `previous` led to the position.
-    pub(crate) fn priors(
-        &mut self,
-        position: &Position,
-        previous: Option<Move>,
-        moves: &[Move],
-        out: &mut Vec<f32>,
-    ) -> f32 {
-        self.ranker.rank(self.weights, (position, previous), moves, out)
+        Adviser::new(self)
     }
 }

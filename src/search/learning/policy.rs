@@ -1,7 +1,9 @@
 //! Judges moves at a glance: how likely each is to be the best, from what can be seen from its cells.
 
+use super::crossings::{CLASSES, Class, GRADES};
 use super::features::Features;
 use super::odds::{power, sum_of_powers};
+use super::self_play::Ranked;
 use super::sites::{Site, Sites};
 use super::tuples::Cursor;
 use crate::model::bits::with_fast_instructions;
@@ -44,9 +46,18 @@ impl Aim {
 const ROLES: usize = 5;
 /// The weights for whole moves, which are found by a hash.
 const KEY_BITS: u32 = 15;
+/// After those come the weights for the mover's class of a cell and for the other player's, and then those for the views.
+const FIRST_VIEW_WEIGHT: usize = (1 << KEY_BITS) + 2 * (CLASSES + GRADES);
+
+/// The indexes of the weights for a class of the mover (0) or the other player (1): its own, and that of its best grade.
+#[inline(always)]
+fn weights_of_class(class: Class, whose: usize) -> [usize; 2] {
+    let first = (1 << KEY_BITS) + whose * (CLASSES + GRADES);
+    [first + class.index(), first + CLASSES + class.best_grade()]
+}
 
 pub(super) fn weight_count(features: &Features) -> usize {
-    (1 << KEY_BITS) + features.game.rules.seats.div_ceil(2) * ROLES * 2 * features.views.weights
+    FIRST_VIEW_WEIGHT + features.game.rules.seats.div_ceil(2) * ROLES * 2 * features.views.weights
 }
 
 /// One thread's judge of moves. It is quickest when each position is like the one before.
@@ -68,11 +79,12 @@ impl<'a> Ranker<'a> {
         Self { features, cursor, mover: 0, answers: Vec::new(), urgency: vec![0.0; cells], sums: vec![[0.0; 2]; cells] }
     }
 
-    /// As [`super::Adviser::priors`].
+    /// As [`super::Adviser::priors`]. `classes` are those of the position.
     pub(super) fn rank(
         &mut self,
         weights: &[f32],
         (position, previous): (&Position, Option<Move>),
+        classes: &[[Class; 2]],
         moves: &[Move],
         out: &mut Vec<f32>,
     ) -> f32 {
@@ -83,7 +95,7 @@ impl<'a> Ranker<'a> {
                 self.look_at(weights, position, previous);
                 let mut best = f32::MIN;
                 for (legal, score) in moves.iter().zip(out.iter_mut()) {
-                    *score = self.score(weights, *legal);
+                    *score = self.score(weights, classes, *legal);
                     best = if *score > best { *score } else { best };
                 }
                 let shift = best + sum_of_powers(out, best).ln();
@@ -113,10 +125,16 @@ impl<'a> Ranker<'a> {
     }
 
     #[inline(always)]
-    fn score(&mut self, weights: &[f32], legal: Move) -> f32 {
+    fn score(&mut self, weights: &[f32], classes: &[[Class; 2]], legal: Move) -> f32 {
         let aim = Aim::of(legal);
         let keys = self.keys(legal, aim);
         let mut score = weights[keys[0]] + weights[keys[1]];
+        self.weights_of_crossing(
+            classes,
+            aim,
+            #[inline(always)]
+            |weight| score += weights[weight],
+        );
         match aim {
             Aim::Nowhere => {}
             Aim::At(cell, role) => score += self.urgency[cell] + self.sum(weights, cell, role),
@@ -151,7 +169,21 @@ impl<'a> Ranker<'a> {
 
     #[inline(always)]
     fn first_weight(&self, role: Role) -> usize {
-        (1 << KEY_BITS) + (self.mover / 2 * ROLES + role as usize) * 2 * self.features.views.weights
+        FIRST_VIEW_WEIGHT + (self.mover / 2 * ROLES + role as usize) * 2 * self.features.views.weights
+    }
+
+    /// Gives `take` the indexes of the weights for the classes of the cell that a move fills.
+    #[inline(always)]
+    fn weights_of_crossing(&self, classes: &[[Class; 2]], aim: Aim, mut take: impl FnMut(usize)) {
+        if let Aim::At(cell, Role::Filled) | Aim::Across { to: cell, .. } = aim
+            && let Some(classes) = classes.get(cell)
+        {
+            for whose in 0..2 {
+                let [own, shared] = weights_of_class(classes[whose ^ (self.mover % 2)], whose);
+                take(own);
+                take(shared);
+            }
+        }
     }
 
     /// The indexes of the weights of a cell in a role.
@@ -174,9 +206,10 @@ impl<'a> Ranker<'a> {
     }
 
     /// Gives `take` the index of every weight that counts for a move.
-    fn each_weight(&self, legal: Move, mut take: impl FnMut(usize)) {
+    fn each_weight(&self, classes: &[[Class; 2]], legal: Move, mut take: impl FnMut(usize)) {
         let aim = Aim::of(legal);
         self.keys(legal, aim).into_iter().for_each(&mut take);
+        self.weights_of_crossing(classes, aim, &mut take);
         let (cell, role) = match aim {
             Aim::Nowhere => return,
             Aim::At(cell, role) => (cell, role),
@@ -190,6 +223,42 @@ impl<'a> Ranker<'a> {
     }
 }
 
+/// Ranks placements by their crossings alone, to drop most of them.
+pub(super) struct Sieve {
+    /// For the mover and for the other player, by class.
+    worths: [[f32; 256]; 2],
+    scores: Vec<f32>,
+}
+
+impl Sieve {
+    /// How much less likely than the best a move may be, in logarithms.
+    const GAP: f32 = 4.0;
+
+    pub(super) fn new(weights: &[f32]) -> Self {
+        let worth =
+            |whose, class| weights_of_class(Class::numbered(class % CLASSES), whose).map(|at| weights[at]).iter().sum();
+        Self { worths: [0, 1].map(|whose| std::array::from_fn(|class| worth(whose, class))), scores: Vec::new() }
+    }
+
+    pub(super) fn sift(&mut self, position: &Position, classes: &[[Class; 2]], moves: &mut Vec<Move>) {
+        let mover = Status::of(position).to_move() % 2;
+        let (firsts, seconds, mut best) = (&self.worths[mover], &self.worths[1 - mover], f32::MIN);
+        self.scores.resize(moves.len(), 0.0);
+        for (legal, score) in moves.iter().zip(&mut self.scores) {
+            let Choice::Place { to, .. } = legal.choice() else { return };
+            let [first, second] = classes[to.index()];
+            *score = firsts[first.index()] + seconds[second.index()];
+            best = if *score > best { *score } else { best };
+        }
+        let (mut kept, least) = (0, best - Self::GAP);
+        for (at, score) in self.scores.iter().enumerate() {
+            moves[kept] = moves[at];
+            kept += usize::from(*score >= least);
+        }
+        moves.truncate(kept.max(1));
+    }
+}
+
 /// Weights in training, by AdaGrad on the cross-entropy.
 pub(super) struct PolicyTrainer {
     pub(super) weights: Vec<f32>,
@@ -198,19 +267,24 @@ pub(super) struct PolicyTrainer {
 
 impl PolicyTrainer {
     const RATE: f32 = 0.25;
-    /// Smaller errors than this are not worth the time.
+    /// Smaller errors than this are saved up, and then charged to one move. To drop them would favour the commonest patterns.
     const LEAST_ERROR: f32 = 0.004;
 
     /// Moves the probabilities of the moves towards `shares`.
-    pub(super) fn train(&mut self, ranker: &mut Ranker, at: (&Position, Option<Move>), moves: &[Move], shares: &[f32]) {
-        let mut scores = Vec::with_capacity(moves.len());
-        ranker.rank(&self.weights, at, moves, &mut scores);
+    pub(super) fn train(&mut self, ranker: &mut Ranker, classes: &[[Class; 2]], lesson: &Ranked) {
+        let Ranked { position, previous, moves, shares } = lesson;
+        let (mut scores, mut saved) = (Vec::with_capacity(moves.len()), 0.0_f32);
+        ranker.rank(&self.weights, (position, *previous), classes, moves, &mut scores);
         for ((legal, share), score) in moves.iter().zip(shares).zip(scores) {
-            let error = share - power(score);
+            let mut error = share - power(score);
             if error.abs() < Self::LEAST_ERROR {
-                continue;
+                saved += error;
+                if saved.abs() < Self::LEAST_ERROR {
+                    continue;
+                }
+                error = std::mem::take(&mut saved);
             }
-            ranker.each_weight(*legal, |weight| {
+            ranker.each_weight(classes, *legal, |weight| {
                 // The cap lets weights go on following the judgement of positions as that improves.
                 self.visits[weight] = (self.visits[weight] + error * error).min(300.0);
                 self.weights[weight] += Self::RATE * error / (self.visits[weight] + 0.5).sqrt();

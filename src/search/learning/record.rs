@@ -13,7 +13,7 @@ use super::student::Student;
 use super::value::{LANES, Lanes};
 
 /// The version changes with the meaning of the weights. A file of another is ignored, and in time replaced.
-const HEADING: &[u8] = b"tittat learnt, format 1\n";
+const HEADING: &[u8] = b"tittat learnt, format 2\n";
 
 pub(super) struct Record {
     pub(super) student: Student,

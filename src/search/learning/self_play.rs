@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Knowledge;
+use super::features::Manner;
 use super::odds::{gumbel, logistic, picks, power};
-use super::policy::Ranker;
-use super::value::{Judge, Setting};
+use super::value::Setting;
+use super::{Adviser, Knowledge};
 use crate::model::position::{Fault, Machine, Move};
 use crate::model::rng::Rng;
 use crate::model::typed::{MOST_PLAYERS, PlayerId};
@@ -18,11 +18,9 @@ const CERTAIN: f32 = 12.0;
 /// So that the games differ, each begins with up to so many random moves, and later moves are random once in so many.
 const LONGEST_OPENING: usize = 10;
 const STRAYS_ONCE_IN: usize = 25;
-/// In log-odds: the noise on the choice of a move, and how much worse than the best makes a move e times less deserving.
+/// The noise on the choice of a move, in log-odds.
 const WHIM: f32 = 0.05;
-const SOFTNESS: f32 = 0.1;
-/// Mostly only so many moves are tried, or a sixteenth of many. They are drawn by their priors to this power.
-const SHORTLIST: usize = 5;
+/// The moves to try are drawn by their priors to this power.
 const FLATTENING: f32 = 0.7;
 const LESSON_ONCE_IN: usize = 6;
 const MOST_PICKS: usize = 8;
@@ -58,8 +56,7 @@ pub(super) struct SelfPlay<'a> {
     meter: &'a Meter,
     rng: Rng,
     seats: usize,
-    judge: Judge<'a>,
-    ranker: Ranker<'a>,
+    adviser: Adviser<'a>,
     /// The work of the machine that the meter has counted.
     charged: u64,
     position: Vec<u64>,
@@ -81,8 +78,7 @@ impl<'a> SelfPlay<'a> {
             meter,
             rng: Rng::new(seed),
             seats: knowledge.features.game.rules.seats,
-            judge: knowledge.judge(),
-            ranker: Ranker::new(&knowledge.features),
+            adviser: knowledge.adviser(),
             position: Vec::new(),
             moves: Vec::new(),
             priors: Vec::new(),
@@ -92,13 +88,17 @@ impl<'a> SelfPlay<'a> {
         }
     }
 
+    fn manner(&self) -> &Manner {
+        &self.knowledge.features.manner
+    }
+
     /// A game on which the rules fail, or for which there is no more time, teaches as far as it got.
     pub(super) fn play_game(&mut self) {
         let first = self.lessons.valued.len();
         self.guesses.clear();
         self.lessons.games += u64::from(self.play_moves().is_ok_and(|is_finished| is_finished));
         // The λ-return: what came as a surprise at the next position was partly to be foreseen at this one.
-        let (mut surprise, trace) = ([0.0; MOST_PLAYERS], if self.knowledge.features.is_sharp { 0.5 } else { 0.8 });
+        let (mut surprise, trace) = ([0.0; MOST_PLAYERS], self.manner().trace);
         for (valued, guess) in self.lessons.valued[first..].iter_mut().zip(&self.guesses).rev() {
             for player in 0..self.seats {
                 valued.scores[player] = (valued.scores[player] + trace * surprise[player]).clamp(0.0, 1.0);
@@ -123,7 +123,7 @@ impl<'a> SelfPlay<'a> {
             self.moves.clear();
             self.machine.moves(&mut self.moves);
             let (guess, first_entry) = (self.scores(), self.lessons.entries.len());
-            self.judge.list_entries(&mut self.lessons.entries);
+            self.adviser.judge.list_entries(&mut self.lessons.entries);
             self.meter.add_work((self.lessons.entries.len() - first_entry) as u64);
             let (history, is_by_chance) = (self.machine.history().len(), !self.machine.weights().is_empty());
             let at_random = self.machine.random_move(&mut self.rng);
@@ -151,7 +151,7 @@ impl<'a> SelfPlay<'a> {
         let status = self.machine.status();
         match status.outcome().map(|outcome| outcome.winner()) {
             _ if status.is_out(player) => -CERTAIN,
-            None => self.judge.log_odds(self.machine, player),
+            None => self.adviser.log_odds(self.machine, player),
             Some(Some(winner)) if winner == player => CERTAIN,
             Some(Some(_)) => -CERTAIN,
             // Those who are left share a draw.
@@ -205,8 +205,8 @@ impl<'a> SelfPlay<'a> {
             }
         }
         if is_lesson {
-            let mut shares = vec![0.0; self.moves.len()];
-            self.tried.iter().for_each(|(at, log_odds)| shares[*at] = power((log_odds - best.0) / SOFTNESS));
+            let (mut shares, softness) = (vec![0.0; self.moves.len()], self.manner().softness);
+            self.tried.iter().for_each(|(at, log_odds)| shares[*at] = power((log_odds - best.0) / softness));
             let total: f32 = shares.iter().sum();
             shares.iter_mut().for_each(|share| *share /= total);
             let (position, moves) = (self.position.clone(), self.moves.clone());
@@ -217,12 +217,15 @@ impl<'a> SelfPlay<'a> {
 
     /// Draws the moves to try, by the Gumbel top-k trick.
     fn shortlist(&mut self, previous: Option<Move>, wants_all: bool) {
-        let most = SHORTLIST.max(self.moves.len() / 16);
+        if !wants_all {
+            self.adviser.sift(&self.position, &mut self.moves);
+        }
+        let most = self.manner().shortlist.max(self.moves.len() / 16);
         self.tried.clear();
         if wants_all || self.moves.len() <= most + most / 2 {
             return self.tried.extend((0..self.moves.len()).map(|at| (at, 0.0)));
         }
-        self.ranker.rank(&self.knowledge.policy, (&self.position, previous), &self.moves, &mut self.priors);
+        self.adviser.priors(&self.position, previous, &self.moves, &mut self.priors);
         self.tried.resize(most, (0, f32::MIN));
         for (at, prior) in self.priors.iter().enumerate() {
             let drawn = FLATTENING * prior + gumbel(&mut self.rng);

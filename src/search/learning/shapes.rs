@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use super::sites::{Plane, Site, Sites};
 use super::tuples::Tuple;
-use crate::model::bits::Cell;
+use crate::model::bits::{Cell, CellSet};
 use crate::model::board::{Board, Direction, Shape};
-use crate::model::facts::winning::Goals;
 use crate::model::typed::{Op, Rules};
 
 /// The most entries in the table of a block, of a whole line or a view, and of the ring round a cell.
@@ -16,81 +15,100 @@ const RING_ENTRIES: usize = 66_000;
 /// With more patterns through each cell, following a move costs more than they tell.
 const MOST_PER_CELL: usize = 48;
 
-/// The patterns by which a position is judged.
-pub(super) fn for_positions(rules: &Rules, sites: &Sites) -> Vec<Tuple> {
-    let (board, rough) = (&rules.board, sites.rough());
-    let fit = |plane: Plane, entries: usize| entries.ilog(sites.digits_in(plane).max(2)) as usize;
-    let goals = goals(rules);
-    let blocks = blocks(board, fit(rough, BLOCK_ENTRIES));
-    let is_flat = matches!(board.shape, Shape::Grid | Shape::Torus | Shape::Hexagons);
-    let lines = match goals.iter().map(Vec::len).max() {
-        // One cell more shows whether a line has room at its end.
-        Some(length) if is_flat && length < fit(rough, BLOCK_ENTRIES) && are_straight(board, &goals) => {
-            windows(board, length, length + 1)
-        }
-        Some(_) => goals.iter().filter(|line| line.len() <= fit(rough, LINE_ENTRIES)).cloned().collect(),
-        None if blocks.is_empty() => windows(board, 2, fit(rough, BLOCK_ENTRIES).min(4)),
-        None if !looks_along_lines(rules) => Vec::new(),
-        None if board.width.max(board.height) <= fit(rough, LINE_ENTRIES) => windows(board, 4, usize::MAX),
-        None => windows(board, 4, fit(rough, BLOCK_ENTRIES / 2)),
-    };
-    let pairs = if rough != Sites::EXACT && fit(Sites::EXACT, 2 * BLOCK_ENTRIES) >= 2 {
-        windows(board, 2, 2)
-    } else {
-        Vec::new()
-    };
-    let mut tuples: Vec<Tuple> = sites.numbers().map(|number| Tuple::in_place(vec![number])).collect();
-    for plane in sites.planes() {
-        tuples.extend(board.all.iter().map(|cell| Tuple::in_place(vec![Site::Cell(plane, cell)])));
-    }
-    let mut room = MOST_PER_CELL * board.all.len();
-    for (plane, mut patterns) in [(rough, lines), (Sites::EXACT, pairs), (rough, blocks)] {
-        let mut seen = BTreeSet::new();
-        patterns.retain(|cells| seen.insert(BTreeSet::from_iter(cells.clone())));
-        if let Some(left) = room.checked_sub(patterns.iter().map(Vec::len).sum()) {
-            room = left;
-            tuples.extend(patterns.iter().map(|cells| Tuple::in_place(on(plane, cells))));
-        }
-    }
-    tuples
+pub(super) struct Shapes<'a> {
+    rules: &'a Rules,
+    sites: &'a Sites,
+    /// The sets of cells that win for one player or another.
+    goals: Vec<Vec<Cell>>,
+    /// Crossings tell more than compact groups of cells do, which are then left out.
+    has_crossings: bool,
 }
 
-/// The patterns by which a move to or from a cell is judged: for each cell in turn, what can be seen from it.
-pub(super) fn for_moves(rules: &Rules, sites: &Sites) -> Vec<Tuple> {
-    let (board, rough) = (&rules.board, sites.rough());
-    let fit = |entries: usize| (entries.ilog(sites.digits_in(rough).max(2)) as usize).max(2);
-    let (around, axes) = (board.around(), axes(board));
-    let has_lines = !goals(rules).is_empty() || looks_along_lines(rules) || rules.piles;
-    let bridges = [[1, 1], [2, -1], [1, -2], [-1, -1], [-2, 1], [-1, 2]].map(|[x, y]| Direction::Offset([x, y, 0]));
-    let mut tuples = Vec::new();
-    for cell in board.all.iter() {
-        let mut views: Vec<Vec<Cell>> = Vec::new();
-        if board.shape != Shape::Stack {
-            let ring: Vec<Cell> = around.iter().filter_map(|way| board.neighbour(cell, way)).collect();
-            views.extend(ring.chunks(fit(RING_ENTRIES)).map(<[Cell]>::to_vec));
-        }
-        if has_lines {
-            let reach = |way: &Direction| board.ray(cell, way).take(fit(LINE_ENTRIES) / 2).collect::<Vec<_>>();
-            views.extend(axes.iter().map(|way| [reach(way), reach(&way.times(-1))].concat()));
-        } else if board.shape == Shape::Hexagons && fit(LINE_ENTRIES) >= bridges.len() {
-            views.push(bridges.iter().filter_map(|way| board.neighbour(cell, way)).collect());
-        }
-        tuples.push(Tuple { anchor: Some(cell), ..Tuple::in_place(on(Sites::EXACT, &[cell])) });
-        for mut view in views {
-            let mut seen = BTreeSet::from([cell]);
-            view.retain(|other| seen.insert(*other));
-            if view.len() > 1 {
-                tuples.push(Tuple { sites: on(rough, &view), anchor: Some(cell), minds_place: false });
+impl<'a> Shapes<'a> {
+    pub(super) fn new(rules: &'a Rules, sites: &'a Sites, goals: &[Vec<CellSet>], has_crossings: bool) -> Self {
+        let goals = BTreeSet::from_iter(goals.iter().flatten()).into_iter().map(|line| line.iter().collect()).collect();
+        Self { rules, sites, goals, has_crossings }
+    }
+
+    /// How many cells of a plane fit in a table of so many entries.
+    fn fit(&self, plane: Plane, entries: usize) -> usize {
+        entries.ilog(self.sites.digits_in(plane).max(2)) as usize
+    }
+
+    /// Each number, and then each cell of each plane.
+    pub(super) fn single_sites(&self) -> Vec<Tuple> {
+        let cells =
+            self.sites.planes().flat_map(|plane| self.rules.board.all.iter().map(move |cell| Site::Cell(plane, cell)));
+        self.sites.numbers().chain(cells).map(|site| Tuple::in_place(vec![site])).collect()
+    }
+
+    /// The patterns of several cells by which a position is judged.
+    pub(super) fn patterns(&self) -> Vec<Tuple> {
+        let (board, rough, goals) = (&self.rules.board, self.sites.rough(), &self.goals);
+        let fit = |entries: usize| self.fit(rough, entries);
+        let blocks = if self.has_crossings { Vec::new() } else { blocks(board, fit(BLOCK_ENTRIES)) };
+        let is_flat = matches!(board.shape, Shape::Grid | Shape::Torus | Shape::Hexagons);
+        let lines = match goals.iter().map(Vec::len).max() {
+            // One cell more shows whether a line has room at its end.
+            Some(length) if is_flat && length < fit(BLOCK_ENTRIES) && are_straight(board, goals) => {
+                windows(board, length, length + 1)
+            }
+            Some(_) => goals.iter().filter(|line| line.len() <= fit(LINE_ENTRIES)).cloned().collect(),
+            None if blocks.is_empty() => windows(board, 2, fit(BLOCK_ENTRIES).min(4)),
+            None if !looks_along_lines(self.rules) => Vec::new(),
+            None if board.width.max(board.height) <= fit(LINE_ENTRIES) => windows(board, 4, usize::MAX),
+            None => windows(board, 4, fit(BLOCK_ENTRIES / 2)),
+        };
+        let has_pairs = rough != Sites::EXACT && self.fit(Sites::EXACT, 2 * BLOCK_ENTRIES) >= 2;
+        let pairs = if has_pairs { windows(board, 2, 2) } else { Vec::new() };
+        let (mut tuples, mut room) = (Vec::new(), MOST_PER_CELL * board.all.len());
+        for (plane, mut patterns) in [(rough, lines), (Sites::EXACT, pairs), (rough, blocks)] {
+            let mut seen = BTreeSet::new();
+            patterns.retain(|cells| seen.insert(BTreeSet::from_iter(cells.clone())));
+            if let Some(left) = room.checked_sub(patterns.iter().map(Vec::len).sum()) {
+                room = left;
+                tuples.extend(patterns.iter().map(|cells| Tuple::in_place(on(plane, cells))));
             }
         }
+        tuples
     }
-    tuples
-}
 
-/// The sets of cells that win for one player or another.
-pub(super) fn goals(rules: &Rules) -> Vec<Vec<Cell>> {
-    let lines: BTreeSet<_> = (0..rules.seats).flat_map(|player| Goals::of(rules, player).lines).collect();
-    lines.iter().map(|line| line.iter().collect()).collect()
+    /// Each cell, as seen from itself.
+    pub(super) fn single_cells(&self) -> Vec<Tuple> {
+        let view = |cell| Tuple { anchor: Some(cell), ..Tuple::in_place(on(Sites::EXACT, &[cell])) };
+        self.rules.board.all.iter().map(view).collect()
+    }
+
+    /// The patterns by which a move to or from a cell is judged: for each cell in turn, what can be seen from it.
+    pub(super) fn views(&self) -> Vec<Tuple> {
+        let (board, rough) = (&self.rules.board, self.sites.rough());
+        let fit = |entries: usize| self.fit(rough, entries).max(2);
+        let (around, axes) = (board.around(), axes(board));
+        let has_lines = !self.goals.is_empty() || looks_along_lines(self.rules) || self.rules.piles;
+        let bridges = [[1, 1], [2, -1], [1, -2], [-1, -1], [-2, 1], [-1, 2]].map(|[x, y]| Direction::Offset([x, y, 0]));
+        let mut tuples = Vec::new();
+        for cell in board.all.iter() {
+            let mut views: Vec<Vec<Cell>> = Vec::new();
+            if board.shape != Shape::Stack && !self.has_crossings {
+                let ring: Vec<Cell> = around.iter().filter_map(|way| board.neighbour(cell, way)).collect();
+                views.extend(ring.chunks(fit(RING_ENTRIES)).map(<[Cell]>::to_vec));
+            }
+            if has_lines {
+                let reach = |way: &Direction| board.ray(cell, way).take(fit(LINE_ENTRIES) / 2).collect::<Vec<_>>();
+                views.extend(axes.iter().map(|way| [reach(way), reach(&way.times(-1))].concat()));
+            } else if board.shape == Shape::Hexagons && fit(LINE_ENTRIES) >= bridges.len() {
+                views.push(bridges.iter().filter_map(|way| board.neighbour(cell, way)).collect());
+            }
+            for mut view in views {
+                let mut seen = BTreeSet::from([cell]);
+                view.retain(|other| seen.insert(*other));
+                if view.len() > 1 {
+                    tuples.push(Tuple { sites: on(rough, &view), anchor: Some(cell), minds_place: false });
+                }
+            }
+        }
+        tuples
+    }
 }
 
 fn on(plane: Plane, cells: &[Cell]) -> Vec<Site> {

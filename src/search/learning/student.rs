@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Knowledge;
+use super::crossings::Crossings;
 use super::features::Features;
 use super::policy::{self, PolicyTrainer, Ranker};
 use super::self_play::{Lessons, SelfPlay};
@@ -132,9 +133,9 @@ impl Student {
 impl Trainer {
     fn train(&mut self, lessons: Vec<Lessons>, meter: &Meter) {
         let (features, seats) = (&*self.features, self.features.game.rules.seats);
-        let rate = if features.is_sharp { 0.5 } else { 1.0 };
+        let rate = features.manner.rate;
         let clock = Meter::of_clock(&meter.budget);
-        let mut ranker = Ranker::new(features);
+        let (mut ranker, mut crossings) = (Ranker::new(features), features.arms.as_ref().map(Crossings::new));
         for mut lessons in lessons {
             // The positions of one game are alike, and would drag the weights after its result.
             self.rng.shuffle(&mut lessons.valued);
@@ -152,7 +153,8 @@ impl Trainer {
                 },
             );
             for ranked in lessons.ranked.iter().take_while(|_| clock.spend(8).is_ok()) {
-                self.policy.train(&mut ranker, (&ranked.position, ranked.previous), &ranked.moves, &ranked.shares);
+                crossings.iter_mut().for_each(|crossings| crossings.follow(&ranked.position, |_, _| {}));
+                self.policy.train(&mut ranker, crossings.as_ref().map_or(&[], |crossings| &crossings.classes), ranked);
             }
         }
     }

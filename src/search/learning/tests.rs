@@ -11,6 +11,7 @@ use crate::engine::game::Game;
 use crate::model::bits::Cell;
 use crate::model::position::Machine;
 use crate::model::rng::Rng;
+use crate::search::player::tests::read;
 use crate::search::player::{Request, choose};
 use crate::search::{Budget, Root};
 use crate::testing::random_rules::{SMALL_BOARDS, random_rules};
@@ -37,7 +38,7 @@ fn learnt(game: &Game, nodes: u64) -> Knowledge {
 pub(crate) fn nonsense(game: &Game, rng: &mut Rng) -> Knowledge {
     let (features, mut weight) = (Arc::new(Features::of(game)), || rng.below(201) as f32 / 1000.0 - 0.1);
     let weights = (0..features.patterns.weights).map(|_| Lanes(std::array::from_fn(|_| weight()))).collect();
-    let policy = (0..policy::weight_count(&features)).map(|_| weight()).collect();
+    let policy = (0..policy::weight_count(&features)).map(|_| 20.0 * weight()).collect();
     Knowledge::new(features, 0, weights, policy)
 }
 
@@ -46,6 +47,10 @@ fn trial(challenger: Knowledge, holder: Option<Knowledge>, effort: u64) -> Tally
     let mut trial = Trial::new(Arc::new(challenger), holder.map(Arc::new), Pace::Effort(effort), Duration::MAX);
     assert!(trial.go_on(&Budget::default()));
     trial.tally
+}
+
+fn after(game: &Game, written: &str) -> Box<dyn Machine> {
+    Root { game, moves: &read(game, written) }.machine().unwrap()
 }
 
 /// Shows `visit` each position of a random game that is not over.
@@ -65,6 +70,55 @@ fn a_little_learning_beats_the_search_that_has_none() {
     let game = Game::shipped("reversi", &[("size", 6)]);
     let tally = trial(learnt(&game, 300_000), None, 20);
     assert!(tally.is_won() && tally.points > 0.7 * tally.games as f64, "{tally:?}");
+}
+
+/// With hundreds of moves, most are so unlikely that each alone is hardly worth learning from.
+#[test]
+fn among_many_moves_it_learns_to_win_to_block_and_to_fork() {
+    let game = Game::shipped("gomoku", &[]);
+    let known = learnt(&game, 400_000);
+    for (moves, best) in
+        [("h8 g8 i8 a1 j8 a15 k8 o1", "l8"), ("h8 g8 i8 a1 j8 a15 k8", "l8"), ("h8 a1 i8 a15 k8 o1", "j8")]
+    {
+        let (machine, mut legal, mut priors) = (after(&game, moves), Vec::new(), Vec::new());
+        machine.moves(&mut legal);
+        let top = known.adviser().priors(machine.position(), None, &legal, &mut priors);
+        let likeliest = legal[priors.iter().position(|prior| *prior == top).unwrap()];
+        assert_eq!(likeliest.written(&game.rules), best, "after {moves}");
+    }
+}
+
+#[test]
+fn crossings_show_what_a_piece_on_a_cell_would_make() {
+    let game = Game::shipped("gomoku", &[]);
+    let features = Features::of(&game);
+    let mut crossings = crossings::Crossings::new(features.arms.as_ref().unwrap());
+    for (moves, cell, menace) in [
+        ("h8 a1 i8 a15", "j8", Some(0)),
+        ("h8 g8 i8 a15", "j8", None),
+        ("h8 a1 i8 a15 j6 o1 j7", "j8", Some(1)),
+        ("h8 g8 i8 a1 j8", "k8", Some(2)),
+        ("h8 g8 i8 a1 j8 a15 k6 o1 k7", "k8", Some(3)),
+        ("h8 a1 i8 a15 j8", "k8", Some(4)),
+        ("a8 o15 b8 a15 c8", "d8", Some(2)),
+        ("h8 a1 i8 a15 k8 o1 l8", "j8", Some(5)),
+        ("h8 a1 i8 a15 k8 o1 l8 j8", "j8", None),
+    ] {
+        crossings.follow(after(&game, moves).position(), |_, _| {});
+        let [first, second] = crossings.classes[game.rules.board.find(cell).unwrap().index()];
+        assert_eq!((first.menace(), second.menace()), (menace, None), "{cell} after {moves}");
+        assert_eq!(crossings.has_threats(), menace == Some(5), "{moves}");
+    }
+}
+
+#[test]
+fn crossings_serve_where_most_cells_are_open_and_alone_only_in_a_plain_race() {
+    for (name, wanted) in
+        [("gomoku", (true, true)), ("pente", (true, false)), ("connect-four", (false, false)), ("hex", (false, false))]
+    {
+        let features = Features::of(&Game::shipped(name, &[]));
+        assert_eq!((features.arms.is_some(), features.is_open_race), wanted, "{name}");
+    }
 }
 
 #[test]
@@ -90,17 +144,18 @@ fn it_learns_with_dice_and_with_three_players() {
 #[test]
 fn judgements_do_not_depend_on_the_way_to_a_position() {
     let mut rng = Rng::new(5);
-    let mut games: Vec<Game> = VARIED.iter().map(|name| Game::shipped(name, &[])).collect();
+    let mut games: Vec<Game> =
+        VARIED.iter().chain(&["gomoku", "qubic", "teeko"]).map(|name| Game::shipped(name, &[])).collect();
     games.extend((0..40).map(|_| Game::of_text(&random_rules(&mut rng, SMALL_BOARDS))));
     let mut differing = 0;
     for game in games {
         let known = nonsense(&game, &mut rng);
-        let (mut judge, mut adviser, mut seen) = (known.judge(), known.adviser(), Vec::new());
+        let (mut judge, mut adviser, mut seen) = (known.adviser(), known.adviser(), Vec::new());
         for _ in 0..2 {
             wander(&mut *game.machine(), 20, &mut rng, |machine| {
                 let (position, mut moves, mut priors) = (machine.position(), Vec::new(), [Vec::new(), Vec::new()]);
                 let log_odds = judge.log_odds(machine, 0);
-                assert_eq!(log_odds, known.judge().log_odds(machine, 0), "{}", game.source().text);
+                assert_eq!(log_odds, known.adviser().log_odds(machine, 0), "{}", game.source().text);
                 machine.moves(&mut moves);
                 adviser.priors(position, moves.first().copied(), &moves, &mut priors[0]);
                 known.adviser().priors(position, moves.first().copied(), &moves, &mut priors[1]);
@@ -129,7 +184,7 @@ fn images_of_a_position_are_judged_alike() {
                 game.layout.write_set(&mut image, at, cells);
             }
             turned.load(&image).unwrap();
-            assert_eq!(known.judge().log_odds(&*turned, 0), known.judge().log_odds(machine, 0));
+            assert_eq!(known.adviser().log_odds(&*turned, 0), known.adviser().log_odds(machine, 0));
         }
     });
 }

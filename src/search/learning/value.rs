@@ -3,6 +3,7 @@
 //! An entry has several lanes, and whose turn it is and how full the board is decide how much each lane counts. So one sum
 //! can be kept up from move to move, while a pattern's worth still depends on who may act on it first.
 
+use super::crossings::{self, Class, Crossings};
 use super::features::Features;
 use super::odds::{ROUNDER, logistic};
 use super::sharing::Factor;
@@ -45,7 +46,6 @@ pub(super) struct Setting {
     status: Status,
     /// From -1 on an empty board to 1 on a full one.
     fullness: f32,
-    /// How readily a pattern's worth comes to depend on whose turn it is.
     tempo: f32,
 }
 
@@ -53,8 +53,7 @@ impl Setting {
     #[inline(always)]
     pub(super) fn of(features: &Features, position: &Position) -> Self {
         let empty: u32 = position[..features.game.layout.width].iter().map(|cells| cells.count_ones()).sum();
-        // A line that lacks one cell is a win or a mere threat, by the turn. Elsewhere it pays to learn from both at once.
-        let tempo = if features.is_sharp { 1.0 } else { 0.3 };
+        let tempo = features.manner.tempo;
         Self { status: Status::of(position), fullness: 1.0 - empty as f32 * features.two_per_cell, tempo }
     }
 
@@ -88,6 +87,11 @@ pub(super) struct Entry([i16; LANES]);
 
 impl Entry {
     const ONE: f32 = 1024.0;
+
+    #[inline(always)]
+    fn replace_in(self, sum: &mut [i32; LANES], old: Self) {
+        *sum = std::array::from_fn(|lane| sum[lane] + i32::from(self.0[lane]) - i32::from(old.0[lane]));
+    }
 }
 
 /// The worth of each entry, from the weights.
@@ -112,10 +116,11 @@ pub(super) fn fold(features: &Features, weights: &[Lanes], table: &mut Vec<Entry
 }
 
 /// One thread's judge of positions. It is quickest when each is like the one before.
-pub(crate) struct Judge<'a> {
+pub(super) struct Judge<'a> {
     features: &'a Features,
     table: &'a [Entry],
     cursor: Cursor,
+    pub(super) crossings: Option<Crossings<'a>>,
     /// What each tuple adds to the sum, and a bit for each for which that is out of date.
     counted: Vec<Entry>,
     stale: Vec<u64>,
@@ -130,7 +135,8 @@ impl<'a> Judge<'a> {
         let (counted, stale) =
             (vec![Entry::default(); cursor.entries.len()], vec![0; cursor.entries.len().div_ceil(64)]);
         let spare = features.minds_freedom.then(|| (features.game.machine(), features.sites.blank()));
-        Self { features, table, cursor, counted, stale, sum: [0; LANES], spare }
+        let crossings = features.arms.as_ref().map(Crossings::new);
+        Self { features, table, cursor, crossings, counted, stale, sum: [0; LANES], spare }
     }
 
     fn freedom(&mut self, machine: &dyn Machine) -> Freedom {
@@ -150,9 +156,32 @@ impl<'a> Judge<'a> {
         [0, (8.0 * (measure(first) - measure(second))) as i64]
     }
 
-    /// The log-odds of a player's score in the machine's position, which must not be over.
-    pub(crate) fn log_odds(&mut self, machine: &dyn Machine, player: PlayerId) -> f32 {
+    fn first_crossing(&self) -> usize {
+        self.table.len().saturating_sub(crossings::ENTRIES)
+    }
+
+    /// Each cell's classes, or none in a game without crossings.
+    pub(super) fn classes_in(&mut self, position: &Position) -> &[[Class; 2]] {
+        let table = &self.table[self.first_crossing()..];
+        let Some(crossings) = &mut self.crossings else { return &[] };
+        with_fast_instructions(
+            #[inline(always)]
+            || {
+                let mut sum = self.sum;
+                crossings.follow(
+                    position,
+                    #[inline(always)]
+                    |old, new| table[new].replace_in(&mut sum, table[old]),
+                );
+                self.sum = sum;
+            },
+        );
+        &crossings.classes
+    }
+
+    pub(super) fn log_odds(&mut self, machine: &dyn Machine, player: PlayerId) -> f32 {
         let (features, position, freedom) = (self.features, machine.position(), self.freedom(machine));
+        self.classes_in(position);
         with_fast_instructions(
             #[inline(always)]
             || {
@@ -164,12 +193,15 @@ impl<'a> Judge<'a> {
                     while stale != 0 {
                         let tuple = word * 64 + stale.trailing_zeros() as usize;
                         stale &= stale - 1;
-                        let (old, new) = (counted[tuple], self.table[entries[tuple] as usize]);
-                        sum = std::array::from_fn(|lane| sum[lane] + i32::from(new.0[lane]) - i32::from(old.0[lane]));
-                        counted[tuple] = new;
+                        let new = self.table[entries[tuple] as usize];
+                        new.replace_in(&mut sum, std::mem::replace(&mut counted[tuple], new));
                     }
                 }
                 self.sum = sum;
+                if let Some(crossings) = &self.crossings {
+                    self.table[self.first_crossing() + crossings.entry_of_menaces()]
+                        .replace_in(&mut sum, Entry::default());
+                }
                 let lanes = Setting::of(features, position).lanes(features.game.rules.seats, player);
                 Lanes(sum.map(|lane| lane as f32)).dot(&lanes) / Entry::ONE
             },
@@ -185,6 +217,9 @@ impl<'a> Judge<'a> {
             end += usize::from(entry != first);
         }
         out.truncate(end);
+        if let Some(crossings) = &self.crossings {
+            crossings.each_entry(|entry| out.push((self.first_crossing() + entry) as u32));
+        }
     }
 }
 
@@ -214,7 +249,7 @@ impl ValueTrainer {
     #[inline(always)]
     pub(super) fn train(&mut self, features: &Features, entries: &[u32], setting: Setting, scores: &[f32], rate: f32) {
         let (weights, uses) = (&mut self.weights[..], &mut self.uses[..]);
-        self.active.resize(2 * features.patterns.first_entries.len(), (0, 0.0));
+        self.active.resize(2 * entries.len(), (0, 0.0));
         let (active, mut count) = (&mut self.active[..], 0);
         for entry in entries {
             for Factor { id: weight, times: amount } in features.patterns.factors[*entry as usize] {

@@ -13,7 +13,7 @@ mod monte_carlo;
 mod schedule;
 mod start;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod threats;
 mod traps;
 

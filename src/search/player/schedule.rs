@@ -1,6 +1,7 @@
 //! The search for one move: which searches run, in what order, and with what share of the budget.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -63,16 +64,19 @@ impl<'a> Schedule<'a> {
                 self.meter.cap(FEW_NODES);
             }
         }
-        let insight = reading.insight(self.start.game, &self.meter.share(0.5));
-        let insight = insight.as_deref();
         if !self.is_done() {
+            let insight = if self.request.knowledge.is_some() { None } else { self.read(reading) };
             if insight.is_some() || self.request.knowledge.is_some() {
-                self.run_alpha_beta(self.settings(Aim::Play, insight), self.meter.rest());
+                self.run_alpha_beta(self.settings(Aim::Play, insight.as_deref()), self.meter.rest());
             } else {
                 self.simulate();
             }
         }
-        self.settle_distance(insight);
+        self.settle_distance(reading);
+    }
+
+    fn read(&self, reading: &Reading) -> Option<Arc<Insight>> {
+        reading.insight(self.start.game, &self.meter.share(0.5))
     }
 
     /// What a search is granted whatever the budget.
@@ -141,13 +145,13 @@ impl<'a> Schedule<'a> {
     }
 
     /// The first win that is found need not be the quickest, nor the last loss the slowest.
-    fn settle_distance(&mut self, insight: Option<&Insight>) {
+    fn settle_distance(&mut self, reading: &Reading) {
         if let Prospect::Win(moves) | Prospect::Loss(moves) = self.candidates.best().prospect
             && moves.is_none_or(|moves| moves > 2)
         {
             let depth = self.depth.into_iter().chain(moves.map(|moves| moves - 1)).min();
             self.run_alpha_beta(
-                alpha_beta::Settings { depth, ..self.settings(Aim::Proofs, insight) },
+                alpha_beta::Settings { depth, ..self.settings(Aim::Proofs, self.read(reading).as_deref()) },
                 self.meter.share(0.3),
             );
         }

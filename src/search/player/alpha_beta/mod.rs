@@ -1,12 +1,13 @@
-//! Alpha-beta search with iterative deepening and quiescence. Its threads share only a table (lazy SMP).
+//! Alpha-beta search with iterative deepening and quiescence.
 
 mod order;
 mod score;
 mod searcher;
 mod table;
+mod team;
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use super::candidates::Candidates;
 use super::insight::{CLEAR_LEAD, Guide, Insight};
@@ -18,7 +19,7 @@ use crate::search::learning::Knowledge;
 use crate::search::{Budget, threads};
 use score::{INFINITE, LARGEST_GUESS, MOST_PLIES, PLY, Score};
 use searcher::{Breadth, Searcher, Stopped, Window};
-use table::ScoreTable;
+use team::Team;
 
 /// How many first moves are searched deeply where the guide can rank them.
 const FIRST_MOVES: usize = 24;
@@ -52,26 +53,22 @@ pub(super) fn search(
     candidates: &mut Candidates,
     report: Report,
 ) -> u64 {
-    let table = ScoreTable::new(budget.expected_nodes(), budget.memory_bytes);
-    let is_called_off = AtomicBool::new(false);
-    let run = |helper: usize, candidates: &mut Candidates, report: Report| {
+    let team = Team::new(budget);
+    let run = |candidates: &mut Candidates, report: Report| {
         let guide = || Guide::new(settings.insight, settings.knowledge, start);
-        let mut searcher = Searcher::new(start, guide(), (&table, &is_called_off), budget, settings.seed);
+        let mut searcher = Searcher::new(start, guide(), &team, budget, settings.seed);
         searcher.breadth = if settings.aim == Aim::Play { Breadth::Selective } else { Breadth::Full };
         let mut deepening = Deepening::new(start, settings, guide(), searcher, candidates);
-        // Helpers only fill the table. They are of most use where the first thread has yet to come.
-        let rest = deepening.moves.get_mut(1..).unwrap_or_default();
-        rest.rotate_left(helper % rest.len().max(1));
-        let _ = deepening.run(1 + helper as u32 % 2, candidates, report);
+        let _ = deepening.run(candidates, report);
         deepening.searcher.meter.spent()
     };
-    let copies: Vec<_> = (1..budget.threads).map(|helper| (helper, candidates.clone())).collect();
+    let copies = vec![candidates.clone(); budget.threads.saturating_sub(1)];
     let lead = || {
-        let nodes = run(0, candidates, report);
-        is_called_off.store(true, Ordering::Relaxed);
+        let nodes = run(candidates, report);
+        team.is_called_off.store(true, Ordering::Relaxed);
         nodes
     };
-    let (nodes, helped) = threads::alongside(lead, copies, |(helper, mut copy)| run(helper, &mut copy, &|_, _| {}));
+    let (nodes, helped) = threads::alongside(lead, copies, |mut copy| run(&mut copy, &|_, _| {}));
     nodes + helped.iter().sum::<u64>()
 }
 
@@ -125,15 +122,16 @@ impl<'a> Deepening<'a> {
             moves.iter_mut().zip(priors).for_each(|(first, prior)| first.cost = Some(order::cost_of(prior)));
             moves
                 .sort_by_cached_key(|first| (first.cost, Reverse(guide.rate(&start.position, start.me, first.choice))));
-            if guide.can_rank() && settings.aim == Aim::Play && !settings.every_move {
+            if guide.sees_lines() && settings.aim == Aim::Play && !settings.every_move {
                 width = FIRST_MOVES + moves.iter().filter(|first| !Guide::can_rate(first.choice)).count();
             }
         }
         Self { start, settings, searcher, moves, width }
     }
 
-    fn run(&mut self, mut depth: u32, candidates: &mut Candidates, report: Report) -> Result<(), Stopped> {
+    fn run(&mut self, candidates: &mut Candidates, report: Report) -> Result<(), Stopped> {
         let deepest = self.settings.depth.unwrap_or(u32::MAX).clamp(1, MOST_PLIES as u32 - 20);
+        let mut depth = 1;
         while depth <= deepest && !self.moves.is_empty() {
             let guesses = self.searcher.guesses;
             let finished = self.iterate(depth as i32);
@@ -172,38 +170,50 @@ impl<'a> Deepening<'a> {
 
     /// Searches the first moves to one depth. Whatever it finds before it is stopped holds.
     fn iterate(&mut self, depth: i32) -> Result<(), Stopped> {
-        let mut best = -INFINITE;
-        for tried in 0..self.moves.len() {
-            if tried >= self.width && depth > 2 && best >= -LARGEST_GUESS {
-                self.searcher.guesses += 1;
-                break;
-            }
-            let FirstMove { choice, handicap, cost, .. } = self.moves[tried];
+        let (mut best, mut put_off, team) = (-INFINITE, Vec::new(), self.searcher.team);
+        for at in 0..self.moves.len() {
+            let FirstMove { choice, cost, .. } = self.moves[at];
             // An unlikely move waits for a deeper search, unless all the others lose.
-            if !self.settings.every_move && best >= -LARGEST_GUESS && cost.is_some_and(|cost| cost > (depth + 2) * PLY)
-            {
+            let is_unlikely = !self.settings.every_move && cost.is_some_and(|cost| cost > (depth + 2) * PLY);
+            if (is_unlikely || at >= self.width && depth > 2) && best >= -LARGEST_GUESS {
                 self.searcher.guesses += 1;
-                continue;
+            } else if !team.has_helpers() || at == 0 && !self.settings.every_move {
+                self.try_move(at, depth, &mut best)?;
+            } else if let Some(_task) = team.take(depth as u64, choice) {
+                self.try_move(at, depth, &mut best)?;
+            } else {
+                put_off.push(choice);
             }
-            let low = if self.settings.every_move { -INFINITE } else { score::shifted(best, handicap) };
-            let mut score = INFINITE;
-            if low > -INFINITE && depth > 1 {
-                let cut = match cost {
-                    _ if self.settings.aim != Aim::Play || low < -LARGEST_GUESS => 0,
-                    Some(cost) => ((cost - PLY) * 3 / 4).clamp(0, (depth - 1) * PLY),
-                    None => PLY * i32::from(tried >= 4 && depth >= 4),
-                };
-                score = self.searcher.first_move(choice, depth * PLY - cut, Window { low, high: low + 1 })?;
+        }
+        for at in 0..self.moves.len() {
+            if put_off.contains(&self.moves[at].choice) {
+                self.try_move(at, depth, &mut best)?;
             }
-            if score > low {
-                score = self.searcher.first_move(choice, depth * PLY, Window { low, high: INFINITE })?;
-            }
-            // That a move wins no sooner than the best does not mean that it wins.
-            self.moves[tried].score = Some(if score <= low { score.min(LARGEST_GUESS) } else { score });
-            if score > low && score::shifted(score, -handicap) > best {
-                best = score::shifted(score, -handicap);
-                self.moves[..=tried].rotate_right(1);
-            }
+        }
+        Ok(())
+    }
+
+    /// Searches one of the first moves, and puts it first if it is better than the `best` so far.
+    fn try_move(&mut self, tried: usize, depth: i32, best: &mut Score) -> Result<(), Stopped> {
+        let FirstMove { choice, handicap, cost, .. } = self.moves[tried];
+        let low = if self.settings.every_move { -INFINITE } else { score::shifted(*best, handicap) };
+        let mut score = INFINITE;
+        if low > -INFINITE && depth > 1 {
+            let cut = match cost {
+                _ if self.settings.aim != Aim::Play || low < -LARGEST_GUESS => 0,
+                Some(cost) => ((cost - PLY) * 3 / 4).clamp(0, (depth - 1) * PLY),
+                None => PLY * i32::from(tried >= 4 && depth >= 4),
+            };
+            score = self.searcher.first_move(choice, depth * PLY - cut, Window { low, high: low + 1 })?;
+        }
+        if score > low {
+            score = self.searcher.first_move(choice, depth * PLY, Window { low, high: INFINITE })?;
+        }
+        // That a move wins no sooner than the best does not mean that it wins.
+        self.moves[tried].score = Some(if score <= low { score.min(LARGEST_GUESS) } else { score });
+        if score > low && score::shifted(score, -handicap) > *best {
+            *best = score::shifted(score, -handicap);
+            self.moves[..=tried].rotate_right(1);
         }
         Ok(())
     }

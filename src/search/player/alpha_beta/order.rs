@@ -53,22 +53,27 @@ impl<'a> Order<'a> {
         !self.priors.is_empty()
     }
 
-    /// Pushes the moves of the position that `previous` led to, and gives the greatest urgency among them.
+    /// Pushes the moves of the position that `previous` led to, and gives the greatest urgency among them. Unless it
+    /// `wants_all`, the guide may leave some out.
     pub(super) fn push(
         &mut self,
         machine: &dyn Machine,
         mut guide: Option<&mut Guide>,
         (ply, previous): (usize, Option<Move>),
         best: Option<u16>,
+        wants_all: bool,
     ) -> Urgency {
         let (position, mover) = (machine.position(), machine.status().to_move());
         self.listed.clear();
         machine.moves(&mut self.listed);
         if let Some(guide) = &mut guide {
+            if !wants_all {
+                guide.sift(position, &mut self.listed);
+            }
             guide.look_at((position, previous), &self.listed, &mut self.priors);
         }
         let guide = guide.as_deref();
-        let can_rank = guide.is_some_and(Guide::can_rank);
+        let sees_lines = guide.is_some_and(Guide::sees_lines);
         let (record, killer) = (&self.record[mover * self.keys.count()..], self.killers[ply]);
         let mut most_urgent = Urgency::Quiet;
         self.stack.extend(self.listed.iter().enumerate().map(|(at, &choice)| {
@@ -91,7 +96,7 @@ impl<'a> Order<'a> {
                     };
                     (cost_of(prior), (prior * 1000.0) as i32)
                 }
-                None if can_rank => (PLY, promise),
+                None if sees_lines => (PLY, promise),
                 None => (PLY, record[usize::from(self.keys.of(choice))]),
             };
             Rated { choice, urgency, cost, priority: tier * Self::TIER + promise }
@@ -99,8 +104,8 @@ impl<'a> Order<'a> {
         most_urgent
     }
 
-    /// The best move not yet tried of those on top of the stack, which begin at `first`.
-    pub(super) fn pick(&mut self, first: usize, tried: usize) -> Option<Rated> {
+    /// The best move not yet tried of those on top of the stack, which begin at `first`. There must be one.
+    pub(super) fn pick(&mut self, first: usize, tried: usize) -> Rated {
         let untried = &mut self.stack[first + tried..];
         if tried < Self::PICKED_SINGLY {
             let mut best = (i32::MIN, 0);
@@ -109,13 +114,11 @@ impl<'a> Order<'a> {
                     best = (rated.priority, at);
                 }
             }
-            if !untried.is_empty() {
-                untried.swap(0, best.1);
-            }
+            untried.swap(0, best.1);
         } else if tried == Self::PICKED_SINGLY {
             untried.sort_by_key(|rated| -rated.priority);
         }
-        untried.first().copied()
+        untried[0]
     }
 
     pub(super) fn reward(&mut self, mover: PlayerId, chosen: Move, ply: usize, depth: i32) {

@@ -5,7 +5,7 @@ use super::material::Material;
 use super::{Insight, SCORE_PER_LOG_ODDS};
 use crate::model::position::{Choice, Machine, Move, Position, Status};
 use crate::model::typed::PlayerId;
-use crate::search::learning::{Adviser, Judge, Knowledge};
+use crate::search::learning::{Adviser, Knowledge};
 use crate::search::player::start::Start;
 
 /// The share of the likeliest move's improbability that is taken off every move's. Where no move stands out, none
@@ -24,65 +24,50 @@ pub(in crate::search::player) enum Urgency {
 }
 
 pub(in crate::search::player) enum Guide<'a> {
-    /// Most positions are only judged, so the costlier tally of each cell is kept apart. That tally ranks moves
-    /// better than what is learnt does, and in half the time.
+    /// Most positions are only judged, so the costlier tally of each cell is kept apart.
     Lines {
         totals: Box<LineCounts<'a, false>>,
         cells: Box<LineCounts<'a, true>>,
-        learnt: Option<Outlook<'a>>,
     },
     Material {
         material: &'a Material,
         machine: Box<dyn Machine>,
     },
+    /// All the other players are one side against `me`, and `even` is the log-odds of an equal share.
     Learnt {
-        outlook: Outlook<'a>,
         adviser: Box<Adviser<'a>>,
+        me: PlayerId,
+        even: f32,
     },
-}
-
-/// A learnt judge of positions, to whom all the other players are one side against `me`.
-pub(in crate::search::player) struct Outlook<'a> {
-    judge: Box<Judge<'a>>,
-    me: PlayerId,
-    /// The log-odds of an equal share.
-    even: f32,
-}
-
-impl<'a> Outlook<'a> {
-    fn new(knowledge: &'a Knowledge, start: &Start) -> Self {
-        Self { judge: knowledge.judge().into(), me: start.me, even: -((start.game.rules.seats.max(2) - 1) as f32).ln() }
-    }
-
-    fn advantage(&mut self, machine: &dyn Machine, mover: PlayerId) -> i32 {
-        let mine = ((self.judge.log_odds(machine, self.me) - self.even) * SCORE_PER_LOG_ODDS) as i32;
-        if mover == self.me { mine } else { mine.saturating_neg() }
-    }
 }
 
 impl<'a> Guide<'a> {
     /// `None` if there is nothing to go by.
     pub(crate) fn new(insight: Option<&'a Insight>, knowledge: Option<&'a Knowledge>, start: &Start) -> Option<Self> {
-        Some(match (insight, knowledge) {
-            (Some(Insight::Lines(lines)), _) => Self::Lines {
-                totals: LineCounts::new(lines).into(),
-                cells: LineCounts::new(lines).into(),
-                learnt: knowledge.map(|known| Outlook::new(known, start)),
-            },
-            (_, Some(known)) => Self::Learnt { outlook: Outlook::new(known, start), adviser: known.adviser().into() },
-            (Some(Insight::Material(material)), None) => Self::Material { material, machine: start.game.machine() },
-            (None, None) => return None,
+        if let Some(known) = knowledge {
+            let even = -((start.game.rules.seats.max(2) - 1) as f32).ln();
+            return Some(Self::Learnt { adviser: known.adviser().into(), me: start.me, even });
+        }
+        Some(match insight? {
+            Insight::Lines(lines) => {
+                Self::Lines { totals: LineCounts::new(lines).into(), cells: LineCounts::new(lines).into() }
+            }
+            Insight::Material(material) => Self::Material { material, machine: start.game.machine() },
         })
     }
 
     /// Whether [`Self::judge`] was learnt, and so foretells the result well enough to cut a search short.
     pub(crate) fn is_learnt(&self) -> bool {
-        matches!(self, Self::Lines { learnt: Some(_), .. } | Self::Learnt { .. })
+        matches!(self, Self::Learnt { .. })
     }
 
-    /// Whether [`Self::rate`] is good enough to leave most moves untried.
-    pub(crate) fn can_rank(&self) -> bool {
-        matches!(self, Self::Lines { .. })
+    /// Whether it reads the lines that win. It then ranks moves well enough to leave most of them untried.
+    pub(crate) fn sees_lines(&self) -> bool {
+        match self {
+            Self::Lines { .. } => true,
+            Self::Material { .. } => false,
+            Self::Learnt { adviser, .. } => adviser.sees_lines(),
+        }
     }
 
     /// The advantage of the player to move, and whether it could be overturned at once.
@@ -90,15 +75,24 @@ impl<'a> Guide<'a> {
         let position = machine.position();
         let mover = Status::of(position).to_move();
         match self {
-            Self::Lines { totals, learnt, .. } => {
+            Self::Lines { totals, .. } => {
                 totals.follow(position);
-                let learnt = learnt.as_mut().map(|outlook| outlook.advantage(machine, mover));
-                (learnt.unwrap_or_else(|| totals.advantage(position, mover)), totals.has_threats())
+                (totals.advantage(position, mover), totals.has_threats())
             }
             Self::Material { material, machine: spare } => {
                 (material.advantage(machine, &mut **spare), material.has_captures)
             }
-            Self::Learnt { outlook, .. } => (outlook.advantage(machine, mover), false),
+            Self::Learnt { adviser, me, even } => {
+                let mine = ((adviser.log_odds(machine, *me) - *even) * SCORE_PER_LOG_ODDS) as i32;
+                (if mover == *me { mine } else { mine.saturating_neg() }, adviser.sees_threats())
+            }
+        }
+    }
+
+    /// Drops moves that are not worth rating, but never all.
+    pub(crate) fn sift(&mut self, position: &Position, moves: &mut Vec<Move>) {
+        if let Self::Learnt { adviser, .. } = self {
+            adviser.sift(position, moves);
         }
     }
 
@@ -128,19 +122,23 @@ impl<'a> Guide<'a> {
     /// How urgent a move looks, and how promising.
     #[inline]
     pub(crate) fn rate(&self, position: &Position, mover: PlayerId, chosen: Move) -> (Urgency, i32) {
-        match (self, chosen.choice()) {
-            (Self::Lines { cells, .. }, Choice::Place { to, .. }) => cells.rate(mover, to),
-            (Self::Lines { cells, .. }, Choice::Move { to, .. }) => match cells.rate(mover, to) {
-                // The opponent may have no piece that can get there.
-                (Urgency::Block, promise) => (Urgency::Quiet, promise),
-                rating => rating,
-            },
+        let (urgency, promise) = match (self, chosen.choice()) {
+            (Self::Lines { cells, .. }, Choice::Place { to, .. } | Choice::Move { to, .. }) => cells.rate(mover, to),
             // A move that fills no cell is beyond the tally, so it is always worth a try.
             (Self::Lines { .. }, _) => (Urgency::Quiet, lines::MOST_PROMISE),
             (Self::Material { material, .. }, _) if material.is_capture(position, mover, chosen) => {
                 (Urgency::Capture, 0)
             }
+            (Self::Learnt { adviser, .. }, Choice::Place { to, .. } | Choice::Move { to, .. }) => {
+                match adviser.completes(to) {
+                    [false, false] => (Urgency::Quiet, 0),
+                    by_player => (if by_player[mover] { Urgency::Win } else { Urgency::Block }, 0),
+                }
+            }
             (Self::Material { .. } | Self::Learnt { .. }, _) => (Urgency::Quiet, 0),
-        }
+        };
+        // The opponent may have no piece that can get there.
+        let is_doubtful = urgency == Urgency::Block && matches!(chosen.choice(), Choice::Move { .. });
+        (if is_doubtful { Urgency::Quiet } else { urgency }, promise)
     }
 }

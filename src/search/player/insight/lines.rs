@@ -7,8 +7,8 @@ use crate::engine::game::Game;
 use crate::model::bits::{Cell, CellSet};
 use crate::model::facts::winning::Goals;
 use crate::model::position::{Outcome, Position};
-use crate::model::rng::Rng;
 use crate::model::typed::{PlayerId, Trigger, Verdict};
+use crate::search::playouts::glimpse;
 use crate::search::{Budget, Meter};
 
 /// A line's state for one player is the number of cells missing, plus this for each that the other holds.
@@ -75,18 +75,9 @@ impl Lines {
 /// Whether the goals decide a fair share of some random games, or are only a side issue.
 fn decide_games(game: &Game, goals: &[Goals; 2], budget: &Budget) -> bool {
     const GAMES: usize = 16;
-    const LONGEST_GAME: usize = 400;
-    let (mut machine, mut rng, clock) = (game.machine(), Rng::new(0), Meter::of_clock(budget));
     let (mut by_goals, mut by_others) = (0, 0);
-    for _ in 0..GAMES {
-        let mut is_sound = machine.start().is_ok();
-        for _ in 0..LONGEST_GAME {
-            if !is_sound || machine.move_count() == 0 || clock.spend(1).is_err() {
-                break;
-            }
-            is_sound = machine.playout(&mut rng, 1, None).is_ok();
-        }
-        let is_won = is_sound && matches!(machine.status().outcome(), Some(Outcome::Win(_)));
+    glimpse(game, GAMES, &Meter::of_clock(budget), |machine| {
+        let is_won = matches!(machine.status().outcome(), Some(Outcome::Win(_)));
         if let Some(index) = machine.endings_applied().last().filter(|_| is_won) {
             // A loss by one's own move is a blunder that any search avoids.
             let ending = &game.rules.endings[*index];
@@ -95,10 +86,7 @@ fn decide_games(game: &Game, goals: &[Goals; 2], budget: &Budget) -> bool {
             by_goals += usize::from(is_goal);
             by_others += usize::from(!is_goal && !is_blunder);
         }
-        if clock.is_spent() {
-            break;
-        }
-    }
+    });
     by_others <= 3 * by_goals
 }
 

@@ -26,7 +26,7 @@ fn machine_after(game: &Game, moves: &[Move]) -> Box<dyn Machine> {
 }
 
 /// Reads moves that are written out in full.
-fn read(game: &Game, text: &str) -> Vec<Move> {
+pub(in crate::search) fn read(game: &Game, text: &str) -> Vec<Move> {
     let mut machine = machine_after(game, &[]);
     let play = |word| {
         let chosen = legal(&*machine).into_iter().find(|legal| legal.written(&game.rules) == word).expect(word);

@@ -169,3 +169,46 @@ fn proofs_agree_with_minimax() {
     }
     assert!(proofs.iter().all(|proofs| *proofs > ROUNDS / 2), "{proofs:?}");
 }
+
+/// On a roomy board a learnt search drops most moves unseen, and with bad knowledge the only defence among them.
+#[test]
+fn moves_that_are_sifted_out_still_count_against_a_proof() {
+    let game =
+        Game::of_text("game \"Roomy\"\nplayers X, O\nboard grid(9, 9)\nplace on empty\nwin when mine has line(4)");
+    let mut checked = 0;
+    for seed in 0..12 {
+        let mut rng = Rng::new(seed);
+        let (known, mut moves) = (nonsense(&game, &mut rng), random_game(&game, 16, &mut rng));
+        moves.pop();
+        let (start, mut machine) = Start::new(Root { game: &game, moves: &moves }, &mut Played::default()).unwrap();
+        let mut candidates = Candidates::new(legal(&*machine), &mut rng);
+        let settings = alpha_beta::Settings {
+            aim: Aim::Play,
+            insight: None,
+            knowledge: Some(&known),
+            every_move: true,
+            adventurous: false,
+            depth: Some(3),
+            seed,
+        };
+        alpha_beta::search(&start, settings, &nodes(20_000), &mut candidates, &|_, _| {});
+        for (choice, claim) in candidates.decision(0).moves {
+            let (winner, length) = match claim {
+                Prospect::Win(Some(length @ ..=3)) => (start.me, length),
+                Prospect::Loss(Some(length @ ..=4)) => (1 - start.me, length),
+                _ => continue,
+            };
+            start.play(&mut *machine, choice).unwrap();
+            let has_won = |machine: &dyn Machine| machine.status().outcome() == Some(Outcome::Win(winner));
+            assert!(
+                can_force(&mut *machine, winner, length - 1, &has_won),
+                "{choice:?} is no {claim:?} after {moves:?}"
+            );
+            checked += 1;
+            if checked % 12 == 0 {
+                break;
+            }
+        }
+    }
+    assert!(checked > 10, "{checked}");
+}

@@ -6,13 +6,14 @@ use super::{Breadth, MOST_OVERRUN, Searcher, Stopped, WIDTH, Window};
 use crate::model::rng::Rng;
 use crate::model::typed::{PlayerId, Priority};
 use crate::search::learning;
+use crate::search::player::alpha_beta::order::Rated;
 use crate::search::player::alpha_beta::score::{self, LARGEST_GUESS, PLY, Score};
 use crate::search::player::alpha_beta::table::ScoreTable;
 use crate::search::player::insight::{self, Guide, Urgency};
 
-/// How many moves are tried if one has to be a block, and how many are enough with a learnt judge.
+/// How many moves are tried if one has to be a block, and how many are enough where lines win and priors were learnt.
 const WIDTH_UNDER_THREAT: usize = 2;
-const WIDTH_WITH_KNOWLEDGE: usize = 8;
+const WIDTH_WITH_KNOWLEDGE: usize = 6;
 /// How far a learnt guess may be out, and how much further for each move of depth.
 const MARGIN: Score = 70;
 /// Of more picks than this, chance's are sampled.
@@ -35,12 +36,12 @@ impl Searcher<'_> {
         }
         let (guess, is_tense) = self.guess();
         let Some(guide) = &mut self.guide else { return Ok(0) };
-        let can_stand = !guide.can_rank() && !self.has_forced_moves;
+        let can_stand = !guide.sees_lines() && !self.has_forced_moves;
         if !is_tense || depth <= -MOST_OVERRUN || can_stand && guess >= window.high {
             return Ok(guess);
         }
-        let first = self.order.stack.len();
-        let urgency = self.order.push(&*self.machine, Some(guide), (ply, self.previous), None);
+        let (first, wants_all) = (self.order.stack.len(), self.breadth != Breadth::Selective);
+        let urgency = self.order.push(&*self.machine, Some(guide), (ply, self.previous), None, wants_all);
         let rule = self.order.stack[first].choice.rule();
         let is_forced = rule.is_some_and(|rule| self.start.game.rules.moves[rule].priority == Priority::Must);
         let urgent = self.order.stack[first..].iter().filter(|rated| rated.urgency == urgency).count();
@@ -90,17 +91,29 @@ impl Searcher<'_> {
         ControlFlow::Continue(if guess + margin <= window.low { reach - PLY } else { reach })
     }
 
+    /// The depth that a move costs at first, if so many rank before it. `is_lost` says whether those tried so far all lose.
+    #[inline(always)]
+    pub(super) fn cost(&self, rated: Rated, rank: usize, depth: i32, is_only_move: bool, is_lost: bool) -> i32 {
+        let is_late = rank >= 3 && depth >= 3 * PLY && rated.urgency == Urgency::Quiet && !is_lost;
+        match () {
+            () if self.breadth == Breadth::Full => PLY,
+            () if depth > 0 && (is_only_move || rated.urgency == Urgency::Block) => 0,
+            () if self.order.has_priors() => rated.cost,
+            () => PLY * (1 + i32::from(is_late) + i32::from(is_late && rank >= 8 && depth >= 5 * PLY)),
+        }
+    }
+
     /// How many of the moves on the stack from `first` are worth trying, if none may cost more than `reach`.
     pub(super) fn width(&self, first: usize, urgency: Urgency, reach: i32) -> usize {
         let moves = self.order.stack[first..].iter();
         let unrated = || moves.clone().filter(|rated| !Guide::can_rate(rated.choice)).count();
-        match urgency {
-            _ if self.breadth == Breadth::Full => usize::MAX,
-            _ if self.order.has_priors() => moves.clone().filter(|rated| rated.cost <= reach).count().max(1),
-            _ if !self.guide.as_ref().is_some_and(Guide::can_rank) => usize::MAX,
+        let most = match urgency {
+            _ if self.breadth == Breadth::Full => return usize::MAX,
+            _ if !self.guide.as_ref().is_some_and(Guide::sees_lines) => usize::MAX,
             Urgency::Block => WIDTH_UNDER_THREAT + unrated(),
             _ if self.is_learnt => WIDTH_WITH_KNOWLEDGE + unrated(),
             _ => WIDTH + unrated(),
-        }
+        };
+        if self.is_learnt { moves.clone().filter(|rated| rated.cost <= reach).count().clamp(1, most) } else { most }
     }
 }

@@ -3,11 +3,12 @@
 mod guessing;
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
-use super::order::Order;
+use super::order::{Order, Rated};
 use super::score::{self, LARGEST_GUESS, LIKELY, MOST_PLIES, PLY, PROVEN, Score};
 use super::table::{Entry, ScoreTable};
+use super::team::Team;
 use crate::model::position::{Machine, Move, Outcome};
 use crate::model::typed::{PlayerId, Priority};
 use crate::search::player::insight::{Guide, Urgency};
@@ -18,6 +19,8 @@ use crate::search::{Budget, Meter, WORK_PER_NODE};
 const MOST_OVERRUN: i32 = 8 * PLY;
 /// How many moves are tried where the guide can rank them.
 const WIDTH: usize = 12;
+/// A shallower search is over too soon to be worth sharing out.
+const LEAST_SHARED_DEPTH: i32 = 3 * PLY;
 
 /// The budget ran out.
 pub(super) struct Stopped;
@@ -45,12 +48,13 @@ impl Window {
 
 pub(super) struct Searcher<'a> {
     start: &'a Start<'a>,
-    table: &'a ScoreTable,
-    is_called_off: &'a AtomicBool,
+    pub(super) team: &'a Team,
     pub(super) meter: Meter,
     machine: Box<dyn Machine>,
     guide: Option<Guide<'a>>,
     order: Order<'a>,
+    /// A stack of the moves that wait for another thread, each with its rank.
+    put_off: Vec<(usize, Rated)>,
     /// The position at each ply of the present line.
     line: Vec<u64>,
     /// The move that led to the machine's position.
@@ -66,23 +70,17 @@ pub(super) struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub(super) fn new(
-        start: &'a Start,
-        guide: Option<Guide<'a>>,
-        (table, is_called_off): (&'a ScoreTable, &'a AtomicBool),
-        budget: &Budget,
-        seed: u64,
-    ) -> Self {
+    pub(super) fn new(start: &'a Start, guide: Option<Guide<'a>>, team: &'a Team, budget: &Budget, seed: u64) -> Self {
         Self {
             start,
-            table,
-            is_called_off,
+            team,
             meter: Meter::new(budget),
             machine: start.machine(),
             is_learnt: guide.as_ref().is_some_and(Guide::is_learnt),
             previous: None,
             guide,
             order: Order::new(&start.game.rules),
+            put_off: Vec::new(),
             line: vec![0; start.position.len() * MOST_PLIES],
             has_forced_moves: start.game.rules.moves.iter().any(|rule| rule.priority == Priority::Must),
             seed,
@@ -95,6 +93,7 @@ impl<'a> Searcher<'a> {
     pub(super) fn first_move(&mut self, chosen: Move, depth: i32, window: Window) -> Result<Score, Stopped> {
         self.count_move()?;
         self.order.stack.clear();
+        self.put_off.clear();
         self.previous = Some(chosen);
         match self.start.play(&mut *self.machine, chosen) {
             Ok(()) => self.after_move(self.start.me, depth - PLY, 1, window),
@@ -103,7 +102,7 @@ impl<'a> Searcher<'a> {
     }
 
     fn count_move(&mut self) -> Result<(), Stopped> {
-        if self.meter.is_spent() || self.is_called_off.load(Ordering::Relaxed) {
+        if self.meter.is_spent() || self.team.is_called_off.load(Ordering::Relaxed) {
             return Err(Stopped);
         }
         self.meter.add_work(WORK_PER_NODE);
@@ -172,7 +171,7 @@ impl<'a> Searcher<'a> {
             return self.quiesce(depth, ply, window);
         }
         let hash = ScoreTable::hash(self.machine.position());
-        let entry = self.table.get(hash);
+        let entry = self.team.table.get(hash);
         if let Some(score) = entry.and_then(|entry| self.recall(entry, depth, ply, window)) {
             return Ok(score);
         }
@@ -181,13 +180,15 @@ impl<'a> Searcher<'a> {
             ControlFlow::Continue(reach) => reach,
         };
         let (guesses, first, best) = (self.guesses, self.order.stack.len(), entry.map(|entry| entry.best));
-        let urgency = self.order.push(&*self.machine, self.guide.as_mut(), (ply, self.previous), best);
+        let wants_all = self.breadth != Breadth::Selective;
+        let urgency = self.order.push(&*self.machine, self.guide.as_mut(), (ply, self.previous), best, wants_all);
         let width = self.width(first, urgency, reach);
         let low = window.low;
         let (score, best) = self.try_moves(first, width, depth, ply, &mut window)?;
         let depth = if self.guesses == guesses { Entry::TO_THE_END } else { depth.max(0) as u16 };
         let (is_floor, is_ceiling, best) = (score > low, score < window.high, self.order.keys.of(best));
-        self.table.put(hash, Entry { score: score::rebased(score, ply as Score), is_floor, is_ceiling, depth, best });
+        let entry = Entry { score: score::rebased(score, ply as Score), is_floor, is_ceiling, depth, best };
+        self.team.table.put(hash, entry);
         Ok(score)
     }
 
@@ -217,47 +218,57 @@ impl<'a> Searcher<'a> {
         window: &mut Window,
     ) -> Result<(Score, Move), Stopped> {
         let (mover, kept) = (self.machine.status().to_move(), (ply, self.keep_position(ply)));
-        let count = self.order.stack.len() - first;
-        let mut best = (-score::INFINITE, self.order.stack[first].choice);
-        for tried in 0..count {
+        let (count, listed) = (self.machine.move_count(), self.order.stack.len() - first);
+        let is_shared = self.team.has_helpers() && depth >= LEAST_SHARED_DEPTH;
+        let (team, hash) = (self.team, is_shared.then(|| ScoreTable::hash(self.machine.position())));
+        let (mut best, mut picked, waiting) =
+            ((-score::INFINITE, self.order.stack[first].choice), 0, self.put_off.len());
+        while best.0 < window.high {
             let is_lost = best.0 < -LARGEST_GUESS;
-            let goes_on = is_lost && (self.breadth == Breadth::Thorough || depth > 0 && tried < WIDTH);
-            if tried >= width && !goes_on {
-                self.guesses += 1;
-                best.0 = if is_lost && score::is_proven(best.0) { best.0 + PROVEN - LIKELY } else { best.0 };
+            let goes_on = is_lost && (self.breadth == Breadth::Thorough || depth > 0 && picked < WIDTH);
+            let mut task = None;
+            let (rank, rated) = if picked < listed && (picked < width || goes_on) {
+                let next = (picked, self.order.pick(first, picked));
+                picked += 1;
+                // Every thread needs the first move's score, to search the others with a narrow window.
+                if let Some(hash) = hash.filter(|_| next.0 > 0) {
+                    task = team.take(hash, next.1.choice);
+                    if task.is_none() {
+                        self.put_off.push(next);
+                        continue;
+                    }
+                }
+                next
+            } else if self.put_off.len() > waiting {
+                self.put_off.remove(waiting)
+            } else {
+                if picked < count {
+                    self.guesses += 1;
+                    best.0 += if is_lost && score::is_proven(best.0) { PROVEN - LIKELY } else { 0 };
+                }
                 break;
-            }
-            let Some(rated) = self.order.pick(first, tried) else { break };
-            let is_selective = self.breadth != Breadth::Full;
-            let is_free = is_selective && (count == 1 || rated.urgency == Urgency::Block) && depth > 0;
-            let is_late = tried >= 3 && depth >= 3 * PLY && rated.urgency == Urgency::Quiet && !is_lost;
-            let cost = match () {
-                () if is_free => 0,
-                () if !is_selective => PLY,
-                () if self.order.has_priors() => rated.cost,
-                () => PLY * (1 + i32::from(is_late) + i32::from(is_late && tried >= 8 && depth >= 5 * PLY)),
             };
+            let cost = self.cost(rated, rank, depth, count == 1, is_lost);
             // Most moves are no better than the first, which a narrow and shallow search shows cheaply.
             let (deeper, narrow) = (depth - cost.min(PLY), Window { low: window.low, high: window.low + 1 });
             let mut score = score::INFINITE;
-            if tried > 0 && deeper > 0 && (cost > PLY || window.high > narrow.high) {
+            if rank > 0 && deeper > 0 && (cost > PLY || window.high > narrow.high) {
                 score = self.attempt(kept, mover, rated.choice, depth - cost, narrow)?;
             }
             if score > window.low {
                 score = self.attempt(kept, mover, rated.choice, deeper, *window)?;
             }
+            drop(task);
             if score > best.0 {
                 best = (score, rated.choice);
                 window.low = window.low.max(score);
             }
-            if score >= window.high {
-                if rated.urgency == Urgency::Quiet {
-                    self.order.reward(mover, rated.choice, ply, depth);
-                }
-                break;
+            if score >= window.high && rated.urgency == Urgency::Quiet {
+                self.order.reward(mover, rated.choice, ply, depth);
             }
         }
         self.order.stack.truncate(first);
+        self.put_off.truncate(waiting);
         Ok(best)
     }
 }
