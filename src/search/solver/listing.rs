@@ -11,7 +11,7 @@ use super::{Reached, first_visits};
 use crate::engine::game::Game;
 use crate::model::position::{Fault, Machine, Position, Status};
 use crate::search::graph::{Node, PositionTable};
-use crate::search::symmetry::{Exchange, Scratch, Symmetries};
+use crate::search::symmetry::{Exchange, Scratch, Symmetries, Twin};
 use crate::search::{Faulted, Meter, Root, Shortfall, threads};
 
 /// Moves that one thread makes before their positions are looked up together.
@@ -35,6 +35,8 @@ pub(super) struct Listing {
 /// One thread's tools, and what it made of its share of a batch.
 struct Worker {
     machine: Box<dyn Machine>,
+    /// If the exchange has to be tried.
+    twin: Option<Twin>,
     scratch: Scratch,
     keys: Vec<u64>,
     /// For each position, its turn and its number of moves.
@@ -46,27 +48,29 @@ enum Trouble {
     Short(Shortfall),
     NoRoomFor(Vec<u64>),
     FaultAfter(usize, Fault),
+    SidesDiffer,
 }
 
 impl Listing {
     /// Lists each position as it is, and keeps no moves.
     pub(super) fn for_counting(game: &Game, root: &Reached) -> Result<Self, Shortfall> {
-        Self::new(game, root, Arc::new(Symmetries::none(game)), None)
+        Self::new(game, root, Arc::new(Symmetries::none(game)), None, None)
     }
 
     /// Lists one of each class of symmetric positions, and one finished game for each outcome.
     pub(super) fn for_solving(game: &Game, root: &Reached, symmetries: Arc<Symmetries>) -> Result<Self, Shortfall> {
-        Self::new(game, root, symmetries, Some(KeptMoves::new(&game.rules)))
+        let exchange = Exchange::of(game, &root.position).filter(|_| !has_chance(&game.rules));
+        Self::new(game, root, symmetries, exchange, Some(KeptMoves::new(&game.rules)))
     }
 
     fn new(
         game: &Game,
         root: &Reached,
         symmetries: Arc<Symmetries>,
+        exchange: Option<Exchange>,
         graph: Option<KeptMoves>,
     ) -> Result<Self, Shortfall> {
         let mut first = root.position.clone();
-        let exchange = Exchange::of(game, &first).filter(|_| matches!(graph, Some(KeptMoves::Backward { .. })));
         exchange.iter().for_each(|exchange| exchange.give_first_the_move(&mut first));
         symmetries.least(&mut first, &mut Scratch::default());
         Ok(Self {
@@ -140,12 +144,23 @@ impl Listing {
                 Ok(()) => {}
                 Err(Trouble::Short(shortfall)) => return Err(shortfall.into()),
                 Err(Trouble::NoRoomFor(position)) => self.positions.make_room(&position, room)?,
-                Err(Trouble::FaultAfter(number, fault)) => return Err(self.trace(number, fault, meter)),
+                // The rules may fail for only one side, in a position that is only ever reached by the other.
+                Err(Trouble::FaultAfter(number, fault)) if self.exchange_on_trial().is_none() => {
+                    return Err(self.trace(number, fault, meter));
+                }
+                Err(Trouble::FaultAfter(..) | Trouble::SidesDiffer) => {
+                    let (symmetries, graph) = (Arc::clone(&self.symmetries), KeptMoves::new(&self.game.rules));
+                    *self = Self::new(&self.game, &self.root, symmetries, None, Some(graph))?;
+                }
             }
             meter.progress.listed.store(self.len() as u64, Relaxed);
             meter.progress.followed.store(self.followed as u64, Relaxed);
         }
         Ok(self.followed == self.len())
+    }
+
+    fn exchange_on_trial(&self) -> Option<&Exchange> {
+        self.exchange.as_ref().filter(|exchange| !exchange.is_certain)
     }
 
     fn follow_batch(&mut self, workers: &mut Vec<Worker>, room: usize, meter: &Meter) -> Result<(), Trouble> {
@@ -215,7 +230,7 @@ impl Listing {
 impl Worker {
     fn new(game: &Game) -> Self {
         let (keys, turns, likelihoods) = Default::default();
-        Self { machine: first_visits(game), scratch: Scratch::default(), keys, turns, likelihoods }
+        Self { machine: first_visits(game), twin: None, scratch: Scratch::default(), keys, turns, likelihoods }
     }
 
     fn follow(&mut self, listing: &Listing, numbers: Range<usize>, room: usize, meter: &Meter) -> Result<(), Trouble> {
@@ -224,6 +239,9 @@ impl Worker {
         self.likelihoods.clear();
         let (mut position, mut reduced) = (listing.positions.blank(), listing.positions.blank());
         let (machine, mut moves) = (&mut *self.machine, Vec::new());
+        let mut trial = listing
+            .exchange_on_trial()
+            .map(|exchange| (exchange, self.twin.get_or_insert_with(|| Twin::new(first_visits(&listing.game)))));
         for number in numbers {
             let failed = |fault| Trouble::FaultAfter(number, fault);
             listing.positions.read(number, &mut position);
@@ -239,11 +257,16 @@ impl Worker {
             if listing.has_chance_rules && listing.graph.is_some() {
                 self.likelihoods.extend(likelihoods(machine));
             }
-            for chosen in &moves {
+            if trial.as_mut().is_some_and(|(exchange, twin)| !twin.face(exchange, &position, moves.len())) {
+                return Err(Trouble::SidesDiffer);
+            }
+            for (at, chosen) in moves.iter().enumerate() {
                 machine.play_from(&position, *chosen).map_err(failed)?;
                 meter.spend_on_move(machine, &mut charged)?;
                 let mut after = machine.position();
-                if listing.graph.is_some() {
+                if trial.as_mut().is_some_and(|(exchange, twin)| !twin.agrees(exchange, at, after)) {
+                    return Err(Trouble::SidesDiffer);
+                } else if listing.graph.is_some() {
                     reduced.copy_from_slice(after);
                     listing.reduce(&mut reduced, &mut self.scratch);
                     after = &reduced;

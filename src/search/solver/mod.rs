@@ -149,6 +149,7 @@ impl Solver {
 
     pub(crate) fn has_prospect_in(&self, position: &Position, budget: &Budget) -> bool {
         self.oracle.as_ref().is_some_and(|oracle| oracle.positions.listed_value(position).is_some())
+            || claims::has_prospect(&self.game, position, budget)
             || Scouting::from(&self.game, position, budget).cost() <= budget.expected_nodes() as f64
     }
 }

@@ -12,7 +12,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub(crate) use exchange::Exchange;
+pub(crate) use exchange::{Exchange, Twin};
 pub(crate) use structure::{class_count, mix, palette, singled_out, undecided};
 
 use crate::engine::game::Game;

@@ -146,8 +146,8 @@ fn the_image_of_a_game_is_a_game() {
 }
 
 #[test]
-fn players_change_sides_only_where_no_rule_tells_them_apart() {
-    for (rule, can_change) in [
+fn a_change_of_sides_is_certain_only_where_no_rule_tells_them_apart() {
+    for (rule, is_certain) in [
         ("start X on b1\nhand 3\nwin when count(theirs) > hand(next)", true),
         ("X wins when a1 in filled", false),
         ("win when b1 in O", false),
@@ -157,7 +157,11 @@ fn players_change_sides_only_where_no_rule_tells_them_apart() {
         ("pass then again", false),
     ] {
         let game = Game::of_text(&format!("game \"Variant\" extends \"tic-tac-toe\"\n{rule}"));
-        assert_eq!(Exchange::of(&game, &vec![0; game.layout.len]).is_some(), can_change, "{rule}");
+        assert_eq!(
+            Exchange::of(&game, &vec![0; game.layout.len]).is_some_and(|it| it.is_certain),
+            is_certain,
+            "{rule}"
+        );
     }
 }
 
@@ -169,7 +173,8 @@ fn a_change_of_sides_changes_nothing_else() {
         for text in [small_game(&mut rng), moving_game(&mut rng), random_rules(&mut rng, SMALL_BOARDS)] {
             let game = Game::of_text(&text);
             let (mut own, mut image) = (game.machine(), game.machine());
-            let Some(exchange) = own.start().ok().and_then(|()| Exchange::of(&game, own.position())) else { continue };
+            let exchange = own.start().ok().and_then(|()| Exchange::of(&game, own.position()));
+            let Some(exchange) = exchange.filter(|exchange| exchange.is_certain) else { continue };
             let reduced = |machine: &dyn Machine| {
                 let mut position = machine.position().to_vec();
                 exchange.give_first_the_move(&mut position);

@@ -14,13 +14,14 @@ mod threats;
 use std::sync::Arc;
 
 use super::Question;
-use super::filling::{Aims, Filling, Mirrors, empty_in};
+use super::filling::{Aims, Filling, Mirrors, empty_in, recognise};
 use super::table::{Bounds, Key};
+use crate::engine::game::Game;
 use crate::model::bits::Wide;
 use crate::model::position::{Position, Status};
 use crate::model::typed::PlayerId;
 use crate::search::symmetry::Symmetries;
-use crate::search::{Meter, Shortfall};
+use crate::search::{Budget, Meter, Shortfall};
 use chains::Chains;
 use numbers::ProofNumbers;
 use threats::Threats;
@@ -97,6 +98,15 @@ pub(super) fn claims(filling: &Arc<Filling>, symmetries: &Symmetries) -> Option<
         }
         Aims::Lines(lines) => Box::new(Search::new(Threats::<4>::new(filling, lines)?, filling, symmetries)),
     })
+}
+
+/// Whether the game is a race for chains with few enough cells left, which random games would make look far too large.
+pub(super) fn has_prospect(game: &Game, position: &Position, budget: &Budget) -> bool {
+    /// The nodes grow by about this factor with each empty cell.
+    const GROWTH: f64 = 1.38;
+    GROWTH.powi(empty_in(game, position).len() as i32) <= budget.expected_nodes() as f64
+        && matches!(Aims::of(game, position), Some(Aims::Chains(_)))
+        && recognise(game, position, budget).is_some_and(|filling| filling.is_free())
 }
 
 fn set_of<const W: usize>(cells: impl Iterator<Item = usize>) -> Wide<W> {

@@ -17,7 +17,7 @@ pub(in super::super) enum Aims {
 
 impl Aims {
     /// Reads the endings that come before the first draw.
-    pub(super) fn of(game: &Game, root: &Position) -> Option<Self> {
+    pub(in super::super) fn of(game: &Game, root: &Position) -> Option<Self> {
         lines(game, root).map(Self::Lines).or_else(|| chains(game, root).map(Box::new).map(Self::Chains))
     }
 }

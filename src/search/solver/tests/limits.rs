@@ -84,4 +84,11 @@ fn only_small_games_are_within_reach() {
     for (name, is_small) in [("tic-tac-toe", true), ("two-part", true), ("gomoku", false), ("draughts", false)] {
         assert_eq!(Solver::new(&Game::shipped(name, &[])).has_prospect(&[], &budget), is_small, "{name}");
     }
+    for (size, is_small) in [(5, true), (8, false)] {
+        assert_eq!(
+            Solver::new(&Game::shipped("hex", &[("size", size)])).has_prospect(&[], &budget),
+            is_small,
+            "{size}"
+        );
+    }
 }

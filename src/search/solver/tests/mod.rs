@@ -91,6 +91,43 @@ fn games_that_go_round_agree_with_minimax() {
     }
 }
 
+/// The rules name the players, so only trying each move from both sides can tell whether they may change places.
+#[test]
+fn a_listing_has_the_players_change_sides_only_if_they_fare_alike() {
+    let (mut changed, mut kept) = (0, 0);
+    for seed in seeds(120) {
+        let mut rng = Rng::new(3 << 32 | seed);
+        let named = [
+            "lose when me = X and a1 in X and b1 in O\nlose when me = O and a1 in O and b1 in X",
+            "X wins when me = X and {a1, b1} in X\nO wins when me = O and {a1, b1} in O",
+            "X wins when me = X and {a1, b1} in X\nO wins when me = O and {a1, b2} in O",
+            "draw when me = O and hand = 0 and to = odd and a2 in X",
+            "pass when me = O and hand = 0 and odd in X",
+            "pass when me = X and hand = 0 and odd in O",
+        ][seed as usize % 6];
+        let text = format!("{}\n{named}", moving_game(&mut rng));
+        let (game, meter) = (Game::of_text(&text), &Meter::new(&Budget { threads: 2, ..Budget::default() }));
+        let Some(plain) = WholeGames::after(&game, &[], 4000) else { continue };
+        let root = Reached { position: plain.states[0].position.clone(), moves: Vec::new() };
+        let symmetries = Arc::new(Symmetries::of(&game, &meter.budget));
+        let mut listing = Listing::for_solving(&game, &root, symmetries).unwrap();
+        assert!(listing.advance(u64::MAX, 1 << 28, meter).is_ok_and(|is_complete| is_complete), "{text}");
+        let values = listing.solve(meter).unwrap();
+        for state in plain.states.iter().filter(|state| !state.moves.is_empty()) {
+            let win = match values.get(listing.find(&state.position).unwrap()) {
+                Value::Win { player, moves } => {
+                    moves.map(|moves| (player ^ usize::from(listing.changes_sides(&state.position)), moves))
+                }
+                _ => None,
+            };
+            assert_eq!(win, state.win, "after {:?} in\n{text}", state.way);
+        }
+        let has_changed = plain.states.iter().any(|state| listing.changes_sides(&state.position));
+        *if has_changed { &mut changed } else { &mut kept } += 1;
+    }
+    assert!(changed > 10 && kept > 20, "{changed} with a change of sides and {kept} without");
+}
+
 #[test]
 fn random_rule_files_agree_with_minimax() {
     let mut solved = 0;
