@@ -13,7 +13,7 @@ pub(crate) struct Level(u8);
 
 struct Traits {
     name: &'static str,
-    /// Of every hundred moves, how many it thinks about, and before how many it checks the replies.
+    /// Of every hundred moves, how many it thinks about besides one, and before how many it checks the replies.
     attention: usize,
     care: usize,
     /// How many moves it looks ahead, and with how much work as users count it.
@@ -22,14 +22,14 @@ struct Traits {
 
 const TRAITS: [Traits; 10] = [
     Traits { name: "easy", attention: 0, care: 50, foresight: Some((0, 0)) },
-    Traits { name: "2", attention: 10, care: 65, foresight: Some((1, 50)) },
-    Traits { name: "3", attention: 24, care: 80, foresight: Some((2, 50)) },
-    Traits { name: "4", attention: 42, care: 92, foresight: Some((2, 100)) },
-    Traits { name: "medium", attention: 60, care: 100, foresight: Some((3, 250)) },
-    Traits { name: "6", attention: 76, care: 100, foresight: Some((4, 800)) },
-    Traits { name: "7", attention: 88, care: 100, foresight: Some((6, 2500)) },
-    Traits { name: "8", attention: 96, care: 100, foresight: Some((8, 7000)) },
-    Traits { name: "9", attention: 100, care: 100, foresight: Some((12, 25_000)) },
+    Traits { name: "2", attention: 7, care: 50, foresight: Some((1, 50)) },
+    Traits { name: "3", attention: 17, care: 66, foresight: Some((2, 50)) },
+    Traits { name: "4", attention: 30, care: 85, foresight: Some((2, 100)) },
+    Traits { name: "medium", attention: 46, care: 100, foresight: Some((3, 200)) },
+    Traits { name: "6", attention: 62, care: 100, foresight: Some((4, 600)) },
+    Traits { name: "7", attention: 76, care: 100, foresight: Some((6, 2000)) },
+    Traits { name: "8", attention: 90, care: 100, foresight: Some((8, 7000)) },
+    Traits { name: "9", attention: 100, care: 100, foresight: Some((13, 30_000)) },
     Traits { name: "hard", attention: 100, care: 100, foresight: None },
 ];
 
@@ -99,7 +99,7 @@ impl Level {
         let (rules, mut open) = (&start.game.rules, candidates.open());
         let noticed = match self.traits().attention {
             100 => return,
-            attention => ((open.len() * attention + rng.below(100)) / 100).max(2),
+            attention => 1 + (open.len().saturating_sub(1) * attention + rng.below(100)) / 100,
         };
         if noticed >= open.len() {
             return;
