@@ -102,16 +102,23 @@ impl ProofTable {
         (self.bytes() / BUCKET_BYTES * 4) as u64
     }
 
+    /// The old table and the new are held at once, so each size is a quarter of the next. Far below the limit they do not
+    /// depend on it, so that a short search goes the same way whatever its share of the memory.
+    fn size_for(wanted: usize, most_bytes: usize) -> usize {
+        let rising = std::iter::successors(Some(Self::SMALLEST), |bytes| bytes.checked_mul(4));
+        let small = rising.take_while(|bytes| *bytes <= most_bytes / 8).find(|bytes| *bytes >= wanted);
+        let falling =
+            std::iter::successors(Some(most_bytes / 5 * 4), |bytes| Some(bytes / 4).filter(|less| *less >= wanted));
+        small.or_else(|| falling.last()).unwrap_or(0).max(Self::SMALLEST) / BUCKET_BYTES * BUCKET_BYTES
+    }
+
     /// Grows if the table is filling up, and says whether it has all the room that it wants.
     pub(super) fn grow(&mut self, most_bytes: usize, meter: &Meter) -> Result<bool, Shortfall> {
         if 2 * self.capacity() > 3 * self.written {
             return Ok(true);
         }
-        // The old table and the new are held at once, so each size is a quarter of the next.
-        let wanted = (self.written as usize).saturating_mul(BUCKET_BYTES / 2).max(Self::SMALLEST);
-        let sizes =
-            std::iter::successors(Some(most_bytes / 5 * 4), |bytes| Some(bytes / 4).filter(|less| *less >= wanted));
-        let bytes = sizes.last().unwrap_or(0).max(Self::SMALLEST) / BUCKET_BYTES * BUCKET_BYTES;
+        let wanted = (self.written as usize).saturating_mul(BUCKET_BYTES / 2).max(2 * self.bytes()).max(Self::SMALLEST);
+        let bytes = Self::size_for(wanted, most_bytes);
         if bytes < 2 * self.bytes() {
             return Ok(false);
         }
