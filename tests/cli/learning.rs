@@ -79,12 +79,12 @@ fn what_is_learnt_is_used_against_the_clock_and_otherwise_only_if_asked() {
 fn a_cache_that_is_damaged_or_cannot_be_written_is_no_error() {
     let (sandbox, path) = taught();
     let whole = std::fs::read(&path).unwrap();
-    for damaged in [&whole[..whole.len() / 2], b"", b"tittat learnt, format 2\n"] {
+    for damaged in [&whole[..whole.len() / 2], b"", b"tittat learnt, format 1\n"] {
         std::fs::write(&path, damaged).unwrap();
         assert_eq!(who_has_learnt(&sandbox, "--time 0.01"), [false; 2]);
     }
     assert_eq!(learn(&sandbox, 0.1).0, path);
-    assert!(std::fs::read(&path).unwrap().starts_with(b"tittat learnt, format 1\n"));
+    assert!(std::fs::read(&path).unwrap().starts_with(b"tittat learnt, format 2\n"));
 
     std::fs::remove_dir_all(sandbox.path(".cache")).unwrap();
     let output = sandbox.write(".cache", "not a folder").run(&["learn", "race.tat", "--time", "0.1", "--json"]);

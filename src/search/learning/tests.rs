@@ -74,6 +74,29 @@ fn a_little_learning_beats_the_search_that_has_none() {
 
 /// With hundreds of moves, most are so unlikely that each alone is hardly worth learning from.
 #[test]
+fn moves_become_as_likely_as_they_are_best_however_many_there_are() {
+    let game = Game::shipped("mnk", &[("width", 19), ("height", 19), ("length", 5)]);
+    let (mut known, machine, mut moves) = (learnt(&game, 0), after(&game, "j10 a1"), Vec::new());
+    machine.moves(&mut moves);
+    let (position, classes) = (machine.position(), known.adviser().judge.classes_in(machine.position()).to_vec());
+    let is_near = |at: &usize| classes[moves[*at].choice().to().unwrap().index()][0] != Default::default();
+    let (near, far): (Vec<_>, Vec<_>) = (0..moves.len()).partition(is_near);
+    let mut trainer = policy::PolicyTrainer { weights: known.policy.clone(), visits: vec![0.0; known.policy.len()] };
+    let (mut ranker, mut rng) = (policy::Ranker::new(&known.features), Rng::new(0));
+    for best in [&near, &far].repeat(300) {
+        let mut shares = vec![0.0; moves.len()];
+        shares[best[rng.below(best.len())]] = 1.0;
+        let lesson = self_play::Ranked { position: position.to_vec(), previous: None, moves: moves.clone(), shares };
+        trainer.train(&mut ranker, &classes, &lesson);
+    }
+    known.policy = trainer.weights;
+    let mut priors = Vec::new();
+    known.adviser().priors(position, None, &moves, &mut priors);
+    let share: f32 = near.iter().map(|at| priors[*at].exp()).sum();
+    assert!((0.42..0.58).contains(&share), "{share} for {} of {} moves", near.len(), moves.len());
+}
+
+#[test]
 fn among_many_moves_it_learns_to_win_to_block_and_to_fork() {
     let game = Game::shipped("gomoku", &[]);
     let known = learnt(&game, 400_000);
