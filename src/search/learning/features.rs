@@ -44,7 +44,8 @@ pub(super) struct Features {
     pub(super) sites: Sites,
     /// What a position is judged by.
     pub(super) patterns: Tuples,
-    /// Where lines win between two players, and most empty cells may be filled. The entries of the crossings come after those of the patterns.
+    /// For the crossings, whose entries come after those of the patterns. Only where lines win between two players, and
+    /// most empty cells may be filled.
     pub(super) arms: Option<Arms>,
     /// What a move is judged by. Those seen from cell n are numbered from `first_view[n]` up to the next cell's.
     pub(super) views: Tuples,

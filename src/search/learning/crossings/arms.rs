@@ -40,7 +40,8 @@ impl Arms {
     /// From the sets of cells that win for each of two players. `None` if there are none, or they are too irregular.
     pub(in super::super) fn of(game: &Game, goals: [&[CellSet]; 2]) -> Option<Self> {
         let (layout, board) = (&game.layout, &game.rules.board);
-        let radix: usize = if game.rules.kinds.iter().any(|kind| kind.shared) { 4 } else { 3 };
+        let can_bar_both = game.rules.players.len() > 2 || game.rules.kinds.iter().any(|kind| kind.shared);
+        let radix: usize = if can_bar_both { 4 } else { 3 };
         let longest = MOST_ARM_ENTRIES.ilog(radix) as usize;
         let mut through = vec![[Vec::new(), Vec::new()]; board.span()];
         for (player, lines) in goals.iter().enumerate() {
