@@ -8,9 +8,13 @@ import argparse
 import json
 import os
 import random
+import re
+import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from rivals import TITTAT, Engine
 
@@ -47,22 +51,48 @@ def levels(game: str, args: argparse.Namespace) -> str:
         clock = ["--time", args.hard, "--no-learnt"] if level == 10 else []
         return both_seats(game, args, lambda one, other: ["--level", f"{one}={level}", "--level", f"{other}={level - 1}", *clock])
 
-    return "  ".join(f"{level}: {step(level):.0%}" for level in range(2, args.top + 1))
+    return "  ".join(f"{level}: {step(level):.0%}" for level in args.levels)
 
 
 def threads(game: str, args: argparse.Namespace) -> str:
     if args.learn:
         tittat("learn", game, "--time", args.learn)
-    two, one = (Engine.start(TITTAT, "engine", game, "--threads", count) for count in (2, 1))
-    rng, points = random.Random(args.seed), 0.0
+    two, one, other = (Engine.start(TITTAT, "engine", game, "--threads", count, "--learnt") for count in (2, 1, 1))
+    rng, points, gains = random.Random(args.seed), 0.0, []
     for _ in range(args.games // 2):
         opening: list[str] = []
         for _ in range(4):
             opening.append(rng.choice(sorted(tittat("show", game, "--moves", " ".join(opening))["legal"])))
         points += duel([two, one], opening, args.milliseconds) + 1 - duel([one, two], opening, args.milliseconds)
-    for engine in (two, one):
+        alone = search([one], opening, "movetime 100")
+        limits = f"depth {alone.depth} movetime 400"
+        sooner = search([one], opening, limits).seconds / search([two], opening, limits).seconds
+        gains.append((sooner, search([one, other], opening, "movetime 100").nodes / alone.nodes))
+    for engine in (two, one, other):
         engine.process.terminate()
-    return f"{points / (args.games // 2 * 2):4.0%} for two threads against one"
+    sooner, ceiling = map(statistics.geometric_mean, zip(*gains))
+    return (
+        f"{points / (args.games // 2 * 2):4.0%} for two threads against one, and {sooner:.2f} times as soon to a depth;"
+        f" two processes do {ceiling:.2f} times the work of one"
+    )
+
+
+class Searched(NamedTuple):
+    depth: int
+    nodes: int
+    seconds: float
+
+
+def search(engines: list[Engine], opening: list[str], limits: str) -> Searched:
+    """Has the engines search side by side, and adds up their nodes."""
+    for engine in engines:
+        engine.ask(f"uginewgame\nposition startpos moves {' '.join(opening)}\nisready", "readyok")
+    began = time.perf_counter()
+    for engine in engines[1:]:
+        engine.tell(f"go {limits}")
+    answers = [engines[0].ask(f"go {limits}", "bestmove"), *(engine.ask("", "bestmove") for engine in engines[1:])]
+    found = [re.findall(r"depth (\d+).* nodes (\d+)", "".join(lines))[-1] for lines in answers]
+    return Searched(int(found[0][0]), sum(int(nodes) for _, nodes in found), time.perf_counter() - began)
 
 
 def duel(engines: list[Engine], opening: list[str], milliseconds: int) -> float:
@@ -87,7 +117,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--milliseconds", type=int, default=20, help="for each move")
     parser.add_argument("--learn", type=float, default=60, help="seconds of `tittat learn` for each game")
-    parser.add_argument("--top", type=int, default=10, help="the highest level to try")
+    parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="each plays the one below it")
     parser.add_argument("--hard", type=float, default=1, help="level 10's seconds for a move")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
